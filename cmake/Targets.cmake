@@ -1,0 +1,28 @@
+# Adds every .cpp file in and below the given folders to a target, so that a new file needs no
+# edit here. A unity build compiles each folder as one file: file-local names must be unique in it.
+function(casebook_add_sources target)
+  foreach(folder IN LISTS ARGN)
+    get_filename_component(folder "${folder}" ABSOLUTE)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+    list(FILTER sources EXCLUDE REGEX "/fixtures/")
+    foreach(source IN LISTS sources)
+      get_filename_component(parent "${source}" DIRECTORY)
+      file(RELATIVE_PATH group "${PROJECT_SOURCE_DIR}" "${parent}")
+      string(MAKE_C_IDENTIFIER "${group}" group)
+      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+    endforeach()
+    target_sources(${target} PRIVATE ${sources})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${CASEBOOK_UNITY} UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# A GoogleTest program of the sources in the current folder. Its tests get NAME as their label.
+function(casebook_add_test_program name)
+  add_executable(${name}_tests)
+  casebook_add_sources(${name}_tests .)
+  target_link_libraries(${name}_tests PRIVATE casebook_testing GTest::gtest_main ${ARGN})
+  # Optimising test code costs more time than it saves.
+  target_compile_options(${name}_tests PRIVATE -O0)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       NO_PRETTY_VALUES PROPERTIES LABELS ${name} TIMEOUT 600)
+endfunction()

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace casebook::evidence {
+
+/// A place in a program. What the log does not say is empty, or line 0.
+struct Frame {
+  std::string function;
+  std::string file;
+  int line = 0;
+  std::string module;  ///< the executable or library of a host frame
+
+  bool operator==(const Frame&) const = default;
+};
+
+/// Innermost first, inlined calls included.
+using Frames = std::vector<Frame>;
+
+}  // namespace casebook::evidence

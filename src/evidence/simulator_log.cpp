@@ -1,0 +1,1 @@
+#include "evidence/simulator_log.hpp"

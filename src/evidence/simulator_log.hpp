@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "evidence/finding.hpp"
+
+// The simulator's log is JSON Lines: a start line, its findings, and a summary line. Each function
+// returns one line with its newline. A log without the summary is of a run that did not finish.
+namespace casebook::evidence::simulator_log {
+
+/// The environment variables that steer a simulated program.
+inline constexpr const char* log_variable = "CASEBOOK_SIM_LOG";        ///< a path; else stderr
+inline constexpr const char* trace_variable = "CASEBOOK_SIM_TRACE";    ///< 1: trace the findings
+inline constexpr const char* kernel_variable = "CASEBOOK_SIM_KERNEL";  ///< a kernel's name...
+inline constexpr const char* block_variable = "CASEBOOK_SIM_BLOCK";    ///< ...and its X,Y,Z to run
+inline constexpr const char* budget_variable = "CASEBOOK_SIM_BUDGET";  ///< warp steps for a block
+inline constexpr const char* print_limit_variable = "CASEBOOK_SIM_PRINT_LIMIT";  ///< 100; 0: all
+
+std::string start_line();
+std::string finding_line(const Finding& finding);
+/// The run met something that the simulator lacks, so it cannot be judged.
+std::string unsupported_line(const std::string& what, const Frame& where);
+/// `errors` includes those beyond the print limit.
+std::string summary_line(std::uint64_t errors);
+
+}  // namespace casebook::evidence::simulator_log
