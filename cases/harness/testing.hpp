@@ -1,0 +1,35 @@
+#pragma once
+
+// All that a case's test.cpp needs.
+
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "harness/compare.hpp"
+#include "harness/cuda_check.hpp"
+#include "harness/data.hpp"
+#include "harness/device_buffer.hpp"
+#include "harness/text.hpp"
+
+namespace harness {
+
+// The fixture of every case: `using Pooling = harness::DeviceTest;`, then TEST_F(Pooling, ...).
+class DeviceTest : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    if (device_lost) GTEST_SKIP() << "not run: a kernel faulted in an earlier test";
+  }
+};
+
+// Fails the test unless `actual` agrees with the CPU reference. `input` says what was run, and
+// `describe(i)` names element i.
+template <typename T, typename Describe>
+void expect_matches(const std::string& input, const std::vector<T>& actual,
+                    const std::vector<T>& expected, Describe describe, Tolerance tolerance = {}) {
+  const std::string report = differences(actual, expected, describe, tolerance);
+  if (!report.empty()) ADD_FAILURE() << input << ": " << report;
+}
+
+}  // namespace harness
