@@ -1,1 +1,129 @@
 #include "evidence/simulator_log.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "evidence/names.hpp"
+
+// What is empty is left out, and 64-bit patterns are hex strings, which any JSON tool keeps exact.
+namespace casebook::evidence::simulator_log {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string as_line(const Json& record) {
+  return record.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+template <typename Value>
+void put(Json& object, const char* key, const std::optional<Value>& value) {
+  if (!value) return;
+  if constexpr (std::is_enum_v<Value>) {
+    object[key] = name_of(*value);
+  } else {
+    object[key] = *value;
+  }
+}
+
+template <typename Item>
+void put(Json& object, const char* key, const std::vector<Item>& items,
+         Json (*encode)(const Item&)) {
+  for (const Item& item : items) object[key].push_back(encode(item));
+}
+
+Json encode_frame(const Frame& frame) {
+  Json object = Json::object();
+  if (!frame.function.empty()) object["function"] = frame.function;
+  if (!frame.file.empty()) object["file"] = frame.file;
+  if (frame.line != 0) object["line"] = frame.line;
+  if (!frame.module.empty()) object["module"] = frame.module;
+  return object;
+}
+
+Json encode_related(const RelatedPlace& place) {
+  Json object;
+  object["role"] = name_of(place.role);
+  put(object, "access", place.access);
+  put(object, "thread", place.thread);
+  put(object, "block", place.block);
+  put(object, "frames", place.frames, encode_frame);
+  return object;
+}
+
+Json encode_value(const TraceValue& value) {
+  Json object;
+  object["name"] = value.name;
+  object["type"] = name_of(value.type);
+  object["width"] = value.width;
+  object["bits"] = format_address(value.bits);
+  put(object, "true_value", value.true_value);
+  return object;
+}
+
+Json encode_step(const TraceStep& step) {
+  Json object;
+  object["where"] = encode_frame(step.where);
+  object["text"] = step.text;
+  put(object, "values", step.values, encode_value);
+  put(object, "mark", step.mark);
+  return object;
+}
+
+void put_site(Json& record, const Site& site) {
+  if (!site.details.empty()) record["details"] = site.details;
+  put(record, "device_frames", site.device_frames, encode_frame);
+  put(record, "host_frames", site.host_frames, encode_frame);
+  put(record, "related", site.related, encode_related);
+  if (site.api_error) {
+    record["api_error"]["code"] = site.api_error->code;
+    record["api_error"]["name"] = site.api_error->name;
+    record["api_error"]["call"] = site.api_error->call;
+  }
+  if (site.launch) {
+    record["launch"]["grid"] = site.launch->grid;
+    record["launch"]["block"] = site.launch->block;
+  }
+  put(record, "trace", site.trace, encode_step);
+}
+
+}  // namespace
+
+std::string start_line() { return "{\"casebook_simulator\":\"start\",\"format\":1}\n"; }
+
+std::string finding_line(const Finding& finding) {
+  Json record;
+  record[record_key] = "finding";
+  record["kind"] = name_of(finding.kind);
+  record["title"] = finding.site->title;
+  put(record, "space", finding.space);
+  put(record, "access", finding.access);
+  put(record, "size", finding.size);
+  put(record, "thread", finding.thread);
+  put(record, "block", finding.block);
+  if (finding.address) record["address"] = format_address(*finding.address);
+  if (finding.nearest) {
+    Json& nearest = record["nearest"];
+    nearest["relation"] = name_of(finding.nearest->relation);
+    put(nearest, "distance", finding.nearest->distance);
+    nearest["base"] = format_address(finding.nearest->base);
+    nearest["size"] = finding.nearest->size;
+  }
+  put_site(record, *finding.site);
+  return as_line(record);
+}
+
+std::string unsupported_line(const std::string& what, const Frame& where) {
+  Json record;
+  record[record_key] = "unsupported";
+  record["what"] = what;
+  record["where"] = encode_frame(where);
+  return as_line(record);
+}
+
+std::string summary_line(std::uint64_t errors) {
+  Json record;
+  record[record_key] = "summary";
+  record["errors"] = errors;
+  return as_line(record);
+}
+
+}  // namespace casebook::evidence::simulator_log

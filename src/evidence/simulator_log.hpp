@@ -17,6 +17,9 @@ inline constexpr const char* block_variable = "CASEBOOK_SIM_BLOCK";    ///< ...a
 inline constexpr const char* budget_variable = "CASEBOOK_SIM_BUDGET";  ///< warp steps for a block
 inline constexpr const char* print_limit_variable = "CASEBOOK_SIM_PRINT_LIMIT";  ///< 100; 0: all
 
+/// The first key of every line, whose value says which of the four it is.
+inline constexpr const char* record_key = "casebook_simulator";
+
 std::string start_line();
 std::string finding_line(const Finding& finding);
 /// The run met something that the simulator lacks, so it cannot be judged.

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "evidence/pack/notes.hpp"
+#include "evidence/run.hpp"
+
+namespace casebook::evidence {
+
+inline constexpr int pack_format = 1;
+
+struct SourceFile {
+  std::string name;  ///< a relative path, such as "broken.cu"
+  std::string text;
+  /// What the logs call it. If empty, any path that ends as `name` does.
+  std::vector<std::string> logged_as;
+};
+
+/// Evidence that stands alone, on disk or only in memory.
+struct Pack {
+  std::string name;  ///< of its folder or its log: the title, where the notes give none
+  std::vector<Run> runs;
+  std::vector<SourceFile> sources;
+  /// The files that `user_frame` should lead to, such as a case's "broken.cu". May be empty.
+  std::vector<std::string> own_files;
+  Notes notes;
+  /// For the reader, and not saved: a source that changed, an ambiguous name.
+  std::vector<std::string> warnings;
+};
+
+/// The run that the pages are about: the GPU's where there is one, and of several the first with a
+/// finding. Throws InputError if the pack has no run.
+const Run& primary_run(const Pack& pack);
+
+/// The trace of the first finding that any run traced; else null.
+const Finding* traced_finding(const Pack& pack);
+
+/// The step at which that trace shows that the address went wrong; else null.
+const TraceStep* origin_step(const Pack& pack);
+
+/// Reads nothing outside the folder. Throws InputError for a damaged pack or a newer format.
+Pack load_pack(const std::filesystem::path& folder);
+
+/// A pack's folder, its `pack.json`, a log, or `-` for a log on standard input. Sources that are
+/// missing are looked for under `source_root`.
+Pack open_pack_or_log(const std::filesystem::path& target,
+                      const std::optional<std::filesystem::path>& source_root = std::nullopt);
+
+enum class Replace : bool { no, yes };
+
+/// Throws the InputError that `save_pack` would, so that a capture can refuse before it runs.
+/// Only an empty folder, one with just `notes.toml`, or (with Replace::yes) a pack may be there.
+void check_pack_destination(const std::filesystem::path& folder, Replace replace);
+
+/// Builds the pack beside the folder and swaps it in whole. Keeps `notes.toml` and any other file
+/// that people put there; `pack.notes` is not written.
+void save_pack(const Pack& pack, const std::filesystem::path& folder, Replace replace);
+
+/// Differs after any file of the pack, or the log, has changed. Cheap enough to poll.
+std::string change_stamp(const std::filesystem::path& target);
+
+}  // namespace casebook::evidence

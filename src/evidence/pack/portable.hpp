@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "evidence/run.hpp"
+
+namespace casebook::evidence {
+
+/// A path under one of `roots` becomes relative to it, a system or toolkit header becomes
+/// `$include/cub/...`, and any other absolute path becomes its base name.
+std::string strip_paths(std::string_view text, std::span<const std::filesystem::path> roots);
+
+/// Strips the paths from a captured run's log, output and command, and reads its findings again.
+void make_portable(Run& run, std::span<const std::filesystem::path> roots);
+
+}  // namespace casebook::evidence

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "evidence/finding.hpp"
+
+namespace casebook::evidence {
+
+enum class Backend : std::uint8_t { gpu, cpu };
+
+enum class Tool : std::uint8_t {
+  unknown,  ///< a sanitizer's log that does not show which tool wrote it
+  memcheck,
+  racecheck,
+  initcheck,
+  synccheck,
+  simulator,
+  none,  ///< a plain run, which has output and no log
+};
+
+/// How a run was made. What is not known is empty.
+struct Provenance {
+  std::string device;
+  std::string driver;
+  std::string toolkit;
+  std::vector<std::string> command;                  ///< the program and its arguments
+  std::string date;                                  ///< as `date_now` gives it
+  std::map<std::string, std::string> source_hashes;  ///< SHA-256 by the source's name
+};
+
+/// Something that the simulator lacks.
+struct Unsupported {
+  std::string what;
+  Frame where;
+};
+
+/// One execution of a program under one tool.
+struct Run {
+  Backend backend = Backend::gpu;
+  Tool tool = Tool::unknown;
+  std::string log;  ///< as it was printed
+  /// The reader puts here the lines of the log that are not the tool's.
+  std::string program_output;
+  std::optional<int> exit_status;
+  Provenance provenance;
+
+  // The rest is read from the log.
+  std::vector<Finding> findings;
+  bool complete = false;  ///< the run reached its summary
+  std::optional<std::uint64_t> reported_errors;
+  /// Not findings, but the run is not clean: "Target application returned an error".
+  std::vector<std::string> notices;
+  /// Lines of the tool's that judge nothing, such as the print limit's.
+  std::vector<std::string> remarks;
+  std::optional<Unsupported> unsupported;
+};
+
+/// Whether the run reached its summary with nothing to report.
+bool is_clean(const Run& run);
+
+/// UTC, as in 2026-01-31T09:30:00Z.
+std::string date_now();
+
+}  // namespace casebook::evidence

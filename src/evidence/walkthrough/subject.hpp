@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "evidence/pack/pack.hpp"
+
+namespace casebook::evidence {
+
+/// The texts behind the Fix page.
+struct FixMaterial {
+  std::string broken;
+  std::string fixed;
+  std::optional<std::string> learner;
+  /// Whole `wrong/*.patch` files: a title line, a paragraph, then a unified diff.
+  std::vector<std::string> wrong_patches;
+};
+
+/// A pack and what its case adds to it. For a plain pack or log, only `pack` is set.
+struct Subject {
+  Pack pack;
+  std::string case_name;  ///< "case01_adaptive_avg_pool"
+  std::string symptom;
+  std::string upstream;  ///< "re-creates AdaptiveAveragePooling.cu of PyTorch"
+  std::optional<FixMaterial> fix;
+  /// False in an unsolved exercise: the walkthrough then holds nothing that gives the cause away.
+  bool spoilers = true;
+};
+
+}  // namespace casebook::evidence
