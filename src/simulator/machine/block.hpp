@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "simulator/machine/launch.hpp"
+#include "simulator/machine/lazy_pages.hpp"
+#include "simulator/machine/warp.hpp"
+
+namespace casebook::simulator {
+
+class Machine;
+
+/// Lanes that came to a barrier together.
+struct Arrival {
+  Warp* warp = nullptr;
+  Strand strand;
+};
+
+/// A shared variable as one block has it.
+struct SharedRegion {
+  std::uint64_t base = 0;  ///< its address in the shared space
+  std::uint64_t size = 0;
+  std::uint64_t storage_offset = 0;
+};
+
+/// A resident thread block. The object is reused for one block of the grid after another.
+class Block {
+ public:
+  /// Offsets into a block's shared storage are below this.
+  static constexpr std::uint64_t shared_capacity = 512 * 1024;
+  static constexpr unsigned barrier_count = 16;
+
+  Block(Machine& machine, const Launch& launch, unsigned seat);
+  Block(const Block&) = delete;
+  Block& operator=(const Block&) = delete;
+
+  Machine& machine() const { return machine_; }
+  const Launch& launch() const { return launch_; }
+  Index3 index() const { return index_; }
+  /// Blocks run one after another in seat 0. More seats fill only while those in them seem to wait.
+  unsigned seat() const { return seat_; }
+  unsigned thread_count() const;
+  const std::deque<Warp>& warps() const { return warps_; }
+  std::deque<Warp>& warps() { return warps_; }
+  bool has_ended() const;
+
+  /// The variable whose slot holds a shared address; null if there is none.
+  const SharedRegion* shared_region(std::uint64_t address);
+  std::byte* shared_storage() const { return shared_storage_.data(); }
+
+  void start(Index3 index);
+  /// Gives each warp a turn. Returns the instructions run, which is 0 if all wait.
+  std::uint64_t run_round();
+
+  /// `expected` is the instruction's thread count, or 0 for the whole block.
+  void arrive(unsigned barrier, unsigned expected, const Arrival& arrival);
+
+ private:
+  struct Barrier {
+    unsigned expected = 0;
+    std::vector<Arrival> arrivals;
+  };
+
+  bool is_complete(const Barrier& barrier) const;
+  void release(unsigned number);
+
+  Machine& machine_;
+  const Launch& launch_;
+  unsigned seat_;
+  Index3 index_{};
+  std::deque<Warp> warps_;
+  std::array<Barrier, barrier_count> barriers_;
+  LazyPages shared_storage_{shared_capacity};
+  std::uint64_t shared_bytes_used_ = 0;
+  std::vector<SharedRegion> shared_regions_;
+};
+
+}  // namespace casebook::simulator

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "evidence/frame.hpp"
+#include "simulator/machine/instruction.hpp"
+#include "simulator/ptx/syntax.hpp"
+
+namespace casebook::simulator {
+
+class Module;
+struct Function;
+
+/// A parameter's place among a launch's parameters, or in a call's parameter area.
+struct ParameterSlot {
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;
+};
+
+/// A call instruction's arguments and results, as slots in the caller's parameter area.
+struct Call {
+  Function* callee = nullptr;  ///< null for a call through a pointer or to a built-in
+  std::vector<ParameterSlot> arguments;
+  std::vector<ParameterSlot> results;
+};
+
+/// A kernel or a device function. The members from `body` on are filled at its first use.
+struct Function {
+  Module* module = nullptr;
+  const ptx::Function* syntax = nullptr;
+  std::uint64_t address = 0;
+  std::vector<ParameterSlot> parameters;
+  std::vector<ParameterSlot> results;
+  std::uint32_t signature_bytes = 0;
+
+  ptx::Body body;
+  std::vector<Instruction> code;
+  std::vector<Call> calls;
+  std::vector<std::vector<std::uint32_t>> branch_tables;
+  std::vector<std::uint32_t> shared_slots;  ///< of the shared variables that it names
+  std::vector<std::byte> constants;
+  std::uint32_t register_bytes = 0;
+  std::uint32_t local_bytes = 0;
+  std::uint32_t parameter_area_bytes = 0;
+
+  /// Demangled: "void scale<float>(float*, int)".
+  std::string name() const;
+  /// The instruction's source line and the inlined calls around it. The line can be 0.
+  evidence::Frames frames_at(const Instruction& instruction) const;
+};
+
+}  // namespace casebook::simulator

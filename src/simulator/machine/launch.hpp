@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <vector>
+
+#include "evidence/finding.hpp"
+#include "simulator/machine/device_memory.hpp"
+
+namespace casebook::simulator {
+
+struct Function;
+using evidence::Index3;
+
+/// One kernel launch. The caller has checked it against the device's limits.
+struct Launch {
+  Function* kernel = nullptr;
+  evidence::LaunchShape shape;
+  std::vector<std::byte> parameters;  ///< laid out as Function::parameters says
+  std::uint64_t dynamic_shared_bytes = 0;
+  std::optional<Index3> only_block;
+  /// Warp instructions that may pass with no block ending, before the launch counts as endless.
+  std::uint64_t budget = 100'000'000;
+  std::uint64_t stack_bytes = 1024;  ///< cudaLimitStackSize
+  HostStack host_stack;
+};
+
+/// How a launch ended. It stops at the first warp that faults.
+enum class Outcome : std::uint8_t {
+  completed,
+  illegal_address,
+  misaligned_address,
+  illegal_instruction,
+  assertion,
+  trap,
+  stack_overflow,
+  stalled,
+};
+
+/// Something that the simulator lacks. The run cannot be judged.
+class Unsupported : public std::runtime_error {
+ public:
+  explicit Unsupported(const std::string& what, evidence::Frames where = {})
+      : std::runtime_error(what), frames(std::move(where)) {}
+
+  evidence::Frames frames;  ///< innermost first
+};
+
+}  // namespace casebook::simulator

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "simulator/machine/device_memory.hpp"
+#include "simulator/machine/launch.hpp"
+#include "simulator/machine/module.hpp"
+#include "simulator/machine/observer.hpp"
+
+namespace casebook::simulator {
+
+/// The simulated device. It runs one launch at a time, on the calling thread.
+class Machine {
+ public:
+  /// As %nsmid and the device's properties give it. So many blocks can wait for each other.
+  static constexpr unsigned multiprocessor_count = 4;
+  static constexpr unsigned max_resident_blocks = 16 * multiprocessor_count;
+
+  Machine();
+
+  /// Throws Unsupported for PTX that it cannot read.
+  Module& load(std::string ptx);
+  /// Runs the kernel to its end. Throws Unsupported. A kernel's printf goes to stdout.
+  Outcome run(const Launch& launch);
+
+  DeviceMemory& memory() { return memory_; }
+  /// Releases the allocation and tells the observers.
+  void release(const Allocation& allocation, CallSite site);
+
+  /// The observer must outlive the machine's last use.
+  void add_observer(Observer& observer) { observers_.push_back(&observer); }
+  template <typename Event, typename... Arguments>
+  void notify(Event event, const Arguments&... arguments) const {
+    for (Observer* observer : observers_) (observer->*event)(arguments...);
+  }
+  bool is_watched(const Warp& warp) const;
+
+  /// Gives a function an address.
+  std::uint64_t register_function(Function& function);
+  /// Null if the address is no function's.
+  Function* function_at(std::uint64_t address) const;
+  const Allocation& kernel_parameters() const { return kernel_parameters_; }
+
+  /// What kernels may still take with malloc: cudaLimitMallocHeapSize at first.
+  std::uint64_t heap_bytes_left = 8 << 20;
+  /// Where the clocks of the next block start.
+  std::uint64_t clock = 0;
+
+ private:
+  DeviceMemory memory_;
+  Allocation& kernel_parameters_;
+  std::deque<Module> modules_;
+  std::vector<Function*> functions_;
+  std::vector<Observer*> observers_;
+};
+
+}  // namespace casebook::simulator

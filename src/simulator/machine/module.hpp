@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "simulator/machine/device_memory.hpp"
+#include "simulator/machine/function.hpp"
+#include "simulator/ptx/syntax.hpp"
+
+namespace casebook::simulator {
+
+class Machine;
+
+struct SharedVariable {
+  std::string name;
+  std::uint64_t size = 0;
+};
+
+/// The PTX of one source file, with its variables in device memory.
+class Module {
+ public:
+  Module(Machine& machine, std::string text);
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+
+  /// By PTX name; null if there is none.
+  Function* function(std::string_view name);
+  const Allocation* variable(std::string_view name);
+
+  /// The bytes of `__shared__` variables in a kernel and in what it calls by name.
+  std::uint64_t static_shared_bytes(Function& kernel);
+  /// Gives the variable a slot of the shared window at its first use.
+  std::uint32_t shared_slot(const ptx::Variable& variable);
+  /// By slot. Slot 0 stands for dynamic shared memory.
+  const std::vector<SharedVariable>& shared_variables() const { return shared_variables_; }
+
+  /// Puts a variable in device memory, with its initial value, at its first use.
+  const Allocation& place(const ptx::Variable& variable);
+  const ptx::Variable* declaration(std::string_view name) const;
+  const ptx::Module& syntax() const { return syntax_; }
+
+ private:
+  std::uint64_t initial_bits(const ptx::InitialValue& value, ptx::Type type);
+
+  Machine& machine_;
+  std::string text_;
+  ptx::Module syntax_;
+  std::unordered_map<std::string_view, Function> functions_;
+  std::unordered_map<std::string_view, const ptx::Variable*> declarations_;
+  std::unordered_map<const ptx::Variable*, const Allocation*> placed_;
+  std::unordered_map<const ptx::Variable*, std::uint32_t> shared_slots_;
+  std::vector<SharedVariable> shared_variables_;
+};
+
+}  // namespace casebook::simulator

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "evidence/finding.hpp"
+#include "simulator/machine/block.hpp"
+#include "simulator/machine/device_memory.hpp"
+#include "simulator/machine/launch.hpp"
+#include "simulator/machine/warp.hpp"
+
+namespace casebook::simulator {
+
+/// A valid access by some lanes of the running strand to one object, just before it happens.
+/// Local, constant and parameter memory is reported only for watched warps.
+struct MemoryAccess {
+  const Warp& warp;
+  const Instruction& instruction;
+  evidence::Space space;
+  evidence::Access access;
+  std::uint32_t size;  ///< for each lane; a power of two up to 32, and the offsets are aligned
+  LaneMask lanes;
+  const Allocation* allocation;  ///< for global and constant memory
+  /// Into the allocation, the block's shared storage, or the lane's own part of a frame. A lane
+  /// that takes no part repeats the first that does, so loops can run over all 32.
+  const Lanes<std::uint64_t>& offsets;
+  std::uint64_t base;        ///< plus an offset gives the address within its space
+  const std::byte* storage;  ///< plus an offset gives the bytes; for local memory, lane 0's
+  bool contiguous;           ///< all 32 lanes take part, each `size` bytes after the one before
+};
+
+/// One lane's access that cannot be made. The launch ends after those of this instruction.
+struct BadAccess {
+  enum class Cause : std::uint8_t { outside, misaligned, released, dead_frame, read_only };
+
+  const Warp& warp;
+  const Instruction& instruction;
+  unsigned lane;
+  Cause cause;
+  evidence::Space space;
+  evidence::Access access;
+  std::uint32_t size;
+  std::uint64_t address;  ///< within its space
+  /// The nearest allocation, shared variable or frame; of size 0 at base 0 if there is none.
+  std::uint64_t object_base = 0;
+  std::uint64_t object_size = 0;
+  const Allocation* allocation = nullptr;  ///< that object, if it is an allocation
+  const DeadFrame* dead_frame = nullptr;   ///< null if it returned too long ago
+};
+
+/// Lanes of the running strand that end the launch.
+struct Abort {
+  enum class Cause : std::uint8_t {
+    assertion,
+    trap,
+    stack_overflow,
+    not_in_mask,  ///< a lane ran a `_sync` operation whose mask leaves it out
+    bad_call,     ///< through a pointer that is no function
+    bad_free,
+    bad_barrier,  ///< its number or thread count is out of range
+  };
+
+  const Warp& warp;
+  LaneMask lanes;
+  Cause cause;
+  std::string text;         ///< the assertion's condition
+  std::uint64_t value = 0;  ///< the first lane's mask or pointer
+};
+
+/// The launch cannot finish. Each warp's parked strands say where its threads are.
+struct Stall {
+  bool over_budget;  ///< else every thread waits
+  std::span<const Block* const> blocks;
+};
+
+/// A copy or a memset. A strided one comes as one access for each row.
+struct HostAccess {
+  const Allocation& allocation;
+  std::uint64_t offset;
+  std::uint64_t size;
+  evidence::Access access;
+  const HostStack& stack;
+  /// For the write of a copy within the device: where its bytes come from. Such a copy has no
+  /// separate read.
+  const Allocation* source = nullptr;
+  std::uint64_t source_offset = 0;
+};
+
+/// Watches the machine and changes nothing in it.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void on_release(const Allocation&) {}
+  virtual void on_host_access(const HostAccess&) {}
+  /// The program ends, or resets the device.
+  virtual void on_shutdown(const DeviceMemory&) {}
+
+  virtual void on_launch_begin(const Launch&) {}
+  virtual void on_launch_end(const Launch&, Outcome) {}
+  virtual void on_block_begin(const Block&) {}
+  virtual void on_block_end(const Block&) {}
+
+  virtual void on_access(const MemoryAccess&) {}
+  virtual void on_bad_access(const BadAccess&) {}
+  virtual void on_fence(const Warp&, const Instruction&, LaneMask) {}
+  /// A block barrier opens. Threads that are not among the arrivals have exited, unless the
+  /// instruction has a thread count. The activation of a `bar.arrive` may be gone by now.
+  virtual void on_barrier(const Block&, std::span<const Arrival>) {}
+  /// The strands meet in a shuffle, vote, match or `bar.warp.sync`; only the last orders memory.
+  /// Lanes of `mask` that are not `members` have exited or hold no thread.
+  virtual void on_warp_sync(const Warp&, std::span<const Strand>, LaneMask /*members*/,
+                            LaneMask /*mask*/) {}
+  virtual void on_abort(const Abort&) {}
+  virtual void on_stall(const Stall&) {}
+
+  /// Asked as a warp starts, after on_block_begin. Only watched warps pay for the next two.
+  virtual bool watches(const Warp&) { return false; }
+  /// The lanes are those that pass its guard, and Warp::read gives its sources.
+  virtual void before_instruction(const Warp&, const Instruction&, LaneMask) {}
+  /// Warp::read gives its destinations. For one that waits, this comes when the wait is over;
+  /// for other steering instructions it does not come.
+  virtual void after_instruction(const Warp&, const Instruction&, LaneMask) {}
+};
+
+}  // namespace casebook::simulator

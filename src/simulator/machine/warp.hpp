@@ -1,0 +1,143 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "evidence/finding.hpp"
+#include "simulator/machine/function.hpp"
+#include "simulator/machine/instruction.hpp"
+#include "simulator/machine/lanes.hpp"
+
+namespace casebook::simulator {
+
+class Block;
+
+/// One call of a function, shared by the lanes that made it together. Reused once they all return.
+struct Activation {
+  const Function* function = nullptr;
+  Activation* caller = nullptr;
+  const Instruction* call = nullptr;  ///< in the caller
+  std::uint32_t depth = 0;
+  std::uint64_t serial = 0;  ///< counts the calls of a warp
+  LaneMask lanes = 0;        ///< those that have not returned
+  std::vector<std::byte> registers;
+  std::vector<std::byte> memory;  ///< for each lane: local variables, then the parameter area
+
+  /// The local address of its variables.
+  std::uint64_t local_base() const;
+  std::size_t lane_bytes() const { return function->local_bytes + function->parameter_area_bytes; }
+  std::byte* locals(unsigned lane) { return memory.data() + lane * lane_bytes(); }
+  std::byte* parameter_area(unsigned lane) { return locals(lane) + function->local_bytes; }
+};
+
+/// A call that has returned, kept to explain a pointer into its frame.
+struct DeadFrame {
+  std::uint64_t serial = 0;
+  const Function* function = nullptr;
+  const Instruction* return_instruction = nullptr;
+  const Function* caller = nullptr;
+  const Instruction* call = nullptr;
+};
+
+/// Lanes of a warp that are at the same instruction of the same call.
+struct Strand {
+  enum class State : std::uint8_t { ready, at_warp_sync, at_barrier };
+
+  LaneMask lanes = 0;
+  const Instruction* at = nullptr;
+  Activation* activation = nullptr;
+  State state = State::ready;
+  std::uint32_t awaited = 0;  ///< the member mask, or the barrier's number
+  bool yielded = false;       ///< it seems to spin, so the others go first
+
+  /// The device call stack, innermost first, inlined calls included.
+  evidence::Frames frames() const;
+};
+
+/// 32 threads. They run in lockstep until they diverge; then the strand that is furthest behind
+/// runs first, so that they meet again.
+class Warp {
+ public:
+  Warp(Block& block, unsigned index);
+
+  Block& block() const { return block_; }
+  unsigned index() const { return index_; }
+  evidence::Index3 thread(unsigned lane) const;
+  /// The lanes that hold a thread: fewer than 32 in a block's last warp.
+  LaneMask present() const { return present_; }
+  /// The lanes that have not exited.
+  LaneMask alive() const { return alive_; }
+  /// Whether an observer asked to see each of its instructions.
+  bool is_watched() const { return watched_; }
+
+  /// The strand that is executing, during a handler or an observer's call from one.
+  const Strand& running() const { return running_; }
+  /// All strands but the running one.
+  std::vector<Strand>& parked() { return parked_; }
+  const std::vector<Strand>& parked() const { return parked_; }
+  /// The most recent ones.
+  const std::vector<DeadFrame>& dead_frames() const { return dead_frames_; }
+  std::uint64_t calls_made() const { return calls_made_; }
+
+  /// An operand of the running call, as 32 values of 4 or 8 bytes.
+  template <typename Stored>
+  Stored* values(Operand operand) const {
+    return reinterpret_cast<Stored*>(banks_[static_cast<std::size_t>(operand.bank)] +
+                                     operand.offset);
+  }
+  /// Zero-extended from the operand's width.
+  std::uint64_t read(Operand operand, unsigned lane) const;
+  void write(Operand operand, unsigned lane, std::uint64_t bits) const;
+  /// The lanes in which a predicate holds.
+  LaneMask where(Operand predicate) const;
+  /// Makes operands refer to that call.
+  void select(Activation& activation);
+
+  /// Puts the warp at the start of its block's kernel.
+  void start();
+  /// Runs until all its strands wait, or for about `limit` instructions. Returns how many.
+  std::uint64_t run(std::uint64_t limit);
+
+  // For handlers that steer. Each takes lanes from the running strand; the rest go on.
+  void jump(LaneMask lanes, const Instruction* target);
+  void wait(LaneMask lanes, Strand::State state, std::uint32_t awaited);
+  /// Returns the callee's activation.
+  Activation& call(LaneMask lanes, const Function& callee);
+  void return_to_caller(LaneMask lanes);
+  void exit(LaneMask lanes);
+
+  /// Set by accesses that code uses to wait for another thread.
+  bool polled = false;
+  /// The carry flag of add.cc and its kin.
+  LaneMask carry = 0;
+  /// What %clock64 and %globaltimer read: instructions run, plus nanoseconds slept.
+  std::uint64_t clock = 0;
+
+ private:
+  void park(const Strand& strand);
+  bool resume_strand();
+  std::uint32_t rank_to_stop_at() const;
+  template <bool watched>
+  std::uint64_t run_strand(std::uint64_t limit);
+  Activation& activate(const Function& function, Activation* caller, LaneMask lanes);
+  void leave(Activation& activation, LaneMask lanes);
+
+  Block& block_;
+  unsigned index_;
+  LaneMask present_ = 0;
+  LaneMask alive_ = 0;
+  bool watched_ = false;
+  std::array<std::byte*, 3> banks_{};
+  std::vector<std::byte> specials_;
+  Strand running_;
+  std::vector<Strand> parked_;
+  std::vector<std::unique_ptr<Activation>> activations_;
+  std::vector<Activation*> spare_activations_;
+  std::vector<DeadFrame> dead_frames_;
+  std::uint64_t calls_made_ = 0;
+};
+
+}  // namespace casebook::simulator

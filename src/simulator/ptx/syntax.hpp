@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "simulator/ptx/type.hpp"
+
+// PTX as written. Every string_view points into the module's text, which must outlive it.
+namespace casebook::ptx {
+
+enum class StateSpace : std::uint8_t { generic, global, shared, local, constant, parameter, reg };
+
+/// A number, a name, or a name plus a number.
+struct Term {
+  enum class Number : std::uint8_t { integer, binary32, binary64 };
+
+  std::string_view name;
+  std::uint64_t bits = 0;
+  Number number = Number::integer;
+  bool negated = false;  ///< !%p
+};
+
+struct Operand {
+  /// a    [a+4]    {a, b}    a|b    (a, b)
+  enum class Shape : std::uint8_t { scalar, address, vector, pair, list };
+
+  Shape shape = Shape::scalar;
+  std::vector<Term> terms;
+};
+
+/// One `.loc` directive.
+struct Location {
+  int file = 0;
+  int line = 0;
+  int column = 0;
+  std::string_view function_label;  ///< of the inlined function's name, in Module::strings
+  int inlined_at = -1;              ///< the caller's index in Body::locations
+};
+
+struct Instruction {
+  std::string_view mnemonic;  ///< "mul.wide.s32"
+  std::optional<Term> guard;
+  std::vector<Operand> operands;
+  std::uint32_t scope = 0;
+  int location = -1;
+};
+
+struct InitialValue {
+  Term term;
+  /// `0xFF00(name)` stores one byte of an address; this is that mask, or 0.
+  std::uint64_t byte_mask = 0;
+};
+
+struct Variable {
+  std::string_view name;
+  StateSpace space = StateSpace::global;
+  Type type;  ///< of 0 bytes if it is one that the simulator lacks, such as .texref
+  std::uint64_t size = 0;
+  std::uint64_t alignment = 1;
+  std::uint32_t numbered = 0;  ///< %r<5> declares %r0 to %r4
+  bool is_extern = false;
+  bool is_managed = false;
+  std::vector<InitialValue> initial;
+  std::uint32_t scope = 0;
+};
+
+struct Label {
+  std::string_view name;
+  std::uint32_t instruction = 0;
+  std::uint32_t scope = 0;
+  std::vector<std::string_view> targets;  ///< of a .branchtargets list
+};
+
+struct Body {
+  /// Each pair of braces is a scope. Scope 0 is the function; a parent precedes its children.
+  std::vector<std::uint32_t> scope_parents;
+  std::vector<Variable> variables;
+  std::vector<Label> labels;
+  std::vector<Location> locations;
+  std::vector<Instruction> instructions;
+};
+
+struct Function {
+  std::string_view name;
+  bool is_kernel = false;
+  std::vector<Variable> results;
+  std::vector<Variable> parameters;
+  std::optional<std::uint64_t> max_threads;  ///< from __launch_bounds__
+  std::string_view body;                     ///< unparsed; empty for a declaration
+};
+
+struct Module {
+  int target = 0;  ///< 75 for sm_75
+  bool is_debug = false;
+  std::vector<Variable> variables;
+  std::vector<Function> functions;
+  std::map<int, std::string> files;
+  std::map<std::string_view, std::string> strings;
+};
+
+}  // namespace casebook::ptx
