@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace casebook::workshop {
+
+/// An error of the compiler or the linker.
+struct Diagnostic {
+  std::string file;  ///< empty if it has no place
+  int line = 0;
+  std::string message;
+
+  bool operator==(const Diagnostic&) const = default;
+};
+
+/// Picks the errors out of what nvcc, the host compiler or the linker printed. An error inside a
+/// header moves to the line of `own_file` that included or instantiated it.
+std::vector<Diagnostic> read_diagnostics(std::string_view output, const std::string& own_file);
+
+}  // namespace casebook::workshop

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "evidence/finding.hpp"
+
+namespace casebook::workshop {
+
+inline constexpr const char* broken_file_name = "broken.cu";
+inline constexpr const char* fixed_file_name = "fixed.cu";
+
+/// Where the bug lived. The function and the links are spoilers.
+struct Upstream {
+  std::string project;
+  std::string file;
+  std::string function;
+  std::string report;
+  std::string fix;
+};
+
+struct BuildSettings {
+  std::vector<std::string> nvcc_flags;  ///< for the learner's file
+  std::vector<std::string> sources;     ///< compiled once, and linked into the test and the repro
+};
+
+struct CheckSettings {
+  std::vector<std::string> tools;  ///< of Compute Sanitizer
+  std::vector<std::string> sanitizer_flags;
+  bool plain_run = false;  ///< on a GPU, also run with no tool, as tools can hide timing bugs
+  std::chrono::seconds timeout{60};
+};
+
+struct ReproSettings {
+  std::vector<std::string> args;
+  std::vector<std::string> cpu_args;
+  std::vector<std::string> tools;
+  std::string kernel;  ///< with `block`: the simulator runs only that block of this kernel
+  std::optional<evidence::Index3> block;
+};
+
+/// What a back end must report for broken.cu.
+struct Expectation {
+  std::optional<evidence::Kind> kind;  ///< none: no finding, but a test fails
+  std::optional<int> line;
+  std::optional<evidence::OriginKind> origin;  ///< in the pack's trace
+};
+
+/// A case's folder and its `case.toml`.
+struct Case {
+  std::string name;  ///< "case01_adaptive_avg_pool"
+  std::filesystem::path folder;
+  std::filesystem::path solution_folder;
+  std::string title;
+  std::string symptom;
+  int difficulty = 1;               ///< 1 to 3
+  std::vector<std::string> topics;  ///< spoilers
+  std::vector<std::string> hints;
+  Upstream upstream;
+  BuildSettings build;
+  CheckSettings check;
+  ReproSettings repro;
+  Expectation on_gpu;
+  Expectation on_cpu;
+
+  /// "case01", which every command accepts.
+  std::string short_name() const { return name.substr(0, name.find('_')); }
+  std::filesystem::path brief_file() const { return folder / "README.md"; }
+  std::filesystem::path broken_file() const { return folder / broken_file_name; }
+  std::filesystem::path fixed_file() const { return folder / fixed_file_name; }
+  std::filesystem::path pack_folder() const { return folder / "evidence"; }
+};
+
+/// Throws InputError with the file, line and key of a mistake.
+Case read_case(const std::filesystem::path& folder);
+
+}  // namespace casebook::workshop

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "workshop/course/case.hpp"
+
+namespace casebook::workshop {
+
+/// A stretch of the learning path.
+struct Module {
+  std::string name;
+  std::string title;
+  std::string summary;
+  std::vector<std::string> cases;  ///< full names, all of them in the catalogue
+};
+
+/// The cases of a folder, in the order of its `path.toml`.
+struct Catalogue {
+  std::vector<Case> cases;
+  std::vector<Module> modules;  ///< cases that the path leaves out form a last one
+  /// Why a case could not be read, by name. One author's mistake does not stop the others' cases.
+  std::map<std::string, std::string> unreadable;
+  std::string showcase;  ///< the case that the window opens on until one is started; may be empty
+
+  /// Throws InputError if the folder or its `path.toml` cannot be read.
+  static Catalogue read(const std::filesystem::path& folder);
+
+  /// Takes a full name, "case01", "1" or a unique part of a name. Null if nothing matches.
+  /// Throws InputError if several do, or if the one that does is unreadable.
+  const Case* match(std::string_view query) const;
+  /// The same, but also throws if nothing matches.
+  const Case& find(std::string_view query) const;
+};
+
+}  // namespace casebook::workshop

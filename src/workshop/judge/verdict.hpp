@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "evidence/pack/pack.hpp"
+#include "workshop/compile/diagnostics.hpp"
+
+namespace casebook::workshop {
+
+enum class Verdict : std::uint8_t { pass, fail, not_judged };
+
+std::string_view name_of(Verdict verdict);
+
+struct TestResult {
+  /// `unfinished`: it began, and the program ended. `not_run`: skipped, or never reached.
+  enum class Status : std::uint8_t { passed, failed, unfinished, not_run };
+
+  std::string name;  ///< "Pooling.MatchesReference"
+  Status status = Status::not_run;
+  std::string message;  ///< which input gave what
+};
+
+std::string_view name_of(TestResult::Status status);
+
+/// Its text comes from the learner's program: make it printable before showing it.
+struct CheckResult {
+  Verdict verdict = Verdict::not_judged;
+  std::string reason;                        ///< one sentence
+  std::string next_step;                     ///< one sentence, which names no command or button
+  std::optional<evidence::Backend> backend;  ///< none if this machine has neither
+  int line = 0;                              ///< in the learner's file, where there is one to blame
+  std::vector<Diagnostic> compiler_errors;
+  std::vector<TestResult> tests;
+  /// Always holds the checked file as its first source. It has no run if nothing ran.
+  evidence::Pack attempt;
+
+  /// Those of the run that decided the verdict.
+  const std::vector<evidence::Finding>& findings() const;
+};
+
+}  // namespace casebook::workshop

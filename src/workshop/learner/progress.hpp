@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+
+namespace casebook::workshop {
+
+struct CaseProgress {
+  std::string original_hash;  ///< of the broken.cu that was copied
+  int hints_taken = 0;
+  bool revealed = false;
+  bool solved = false;
+
+  /// Whether the cause, the fix and the topics may be shown.
+  bool spoilers_open() const { return solved || revealed; }
+};
+
+struct Progress {
+  std::string current;  ///< a case's full name, or empty
+  std::map<std::string, CaseProgress> cases;
+  /// Not stored. If the file is damaged, a sentence for the learner; the rest is then empty.
+  std::string damage;
+
+  CaseProgress of(const std::string& case_name) const;
+};
+
+/// A missing file is no progress yet. Throws InputError for a newer format.
+Progress read_progress(const std::filesystem::path& file);
+
+/// Reads, changes and writes under a lock. A damaged file is first set aside.
+void update_progress(const std::filesystem::path& file,
+                     const std::function<void(Progress&)>& change);
+
+}  // namespace casebook::workshop

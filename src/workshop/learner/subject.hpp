@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "evidence/walkthrough/subject.hpp"
+#include "workshop/course/catalogue.hpp"
+#include "workshop/learner/workspace.hpp"
+
+namespace casebook::workshop {
+
+/// What a TARGET on the command line names.
+struct Target {
+  const Case* exercise = nullptr;  ///< points into the catalogue; null for a plain pack or log
+  std::filesystem::path path;      ///< of the pack or the log; `-` is standard input
+};
+
+/// A case, a pack or a log. A pack or a file that exists wins over a case of that name. Reads no
+/// evidence, so it is quick. Throws InputError if it is none of these.
+Target resolve_target(const std::string& target, const Catalogue& catalogue);
+
+struct SubjectOptions {
+  bool review = false;  ///< show spoilers even of an unsolved case
+  std::optional<std::filesystem::path> source_root;
+};
+
+/// Reads the evidence, and for a case adds its fix, the learner's version and their progress.
+evidence::Subject load_subject(const Target& target, const Workspace& workspace,
+                               const SubjectOptions& options = {});
+
+/// The same around any pack of the case, such as a check's attempt.
+evidence::Subject case_subject(const Case& exercise, evidence::Pack pack,
+                               const Workspace& workspace, bool review = false);
+
+}  // namespace casebook::workshop

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace casebook::workshop {
+
+/// Thrown by whatever takes a stop token, once it has ended its processes.
+class Cancelled : public std::runtime_error {
+ public:
+  Cancelled() : std::runtime_error("interrupted") {}
+};
+
+using Arguments = std::vector<std::string>;
+
+struct Command {
+  Arguments arguments;           ///< the program first; no shell reads them
+  std::filesystem::path folder;  ///< to run in; empty: the current one
+  std::map<std::string, std::optional<std::string>> environment;  ///< changes; nullopt removes
+  std::optional<std::chrono::seconds> timeout;
+  std::size_t kept_output = std::size_t{1} << 20;  ///< beyond this, the middle is left out
+  std::optional<std::uint64_t> output_limit;       ///< a program that prints more is ended
+};
+
+struct ProcessResult {
+  enum class Ending : std::uint8_t { exited, signalled, timed_out, flooded };
+
+  Ending ending = Ending::exited;
+  int code = 0;        ///< the exit code, or the signal
+  std::string output;  ///< stdout and stderr, in the order written
+
+  bool succeeded() const { return ending == Ending::exited && code == 0; }
+  /// Completes "The program ...": "exited with code 3".
+  std::string describe_ending() const;
+};
+
+/// Runs a program with no input, in a process group that ends with this call, and also if this
+/// process is killed. Thread-safe. Throws EnvironmentError if it cannot start, and Cancelled.
+ProcessResult run_process(const Command& command, const std::stop_token& stop = {});
+
+/// Starts a program that outlives this one. Throws EnvironmentError if it cannot.
+void start_detached(const Arguments& arguments);
+
+/// Looks in PATH as a shell does.
+std::optional<std::filesystem::path> find_program(const std::string& name);
+
+/// Empty if it is not set.
+std::string environment_variable(const char* name);
+
+}  // namespace casebook::workshop
