@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "simulator/checks/reporter.hpp"
+#include "simulator/machine/machine.hpp"
+#include "simulator/machine/observer.hpp"
+
+namespace casebook::simulator {
+
+struct CheckOptions {
+  /// Give findings a trace. Every instruction is then recorded, which is many times slower.
+  bool trace = false;
+};
+
+/// Owns every check and attaches them to the machine. It must outlive the machine's last use.
+class AllChecks {
+ public:
+  AllChecks(Machine& machine, Reporter& reporter, CheckOptions options = {});
+
+ private:
+  std::vector<std::unique_ptr<Observer>> observers_;
+};
+
+}  // namespace casebook::simulator
