@@ -11,6 +11,7 @@
 #include "harness/cuda_check.hpp"
 #include "harness/data.hpp"
 #include "harness/device_buffer.hpp"
+#include "harness/outcome.hpp"
 #include "harness/text.hpp"
 
 namespace harness {
@@ -23,13 +24,16 @@ class DeviceTest : public ::testing::Test {
   }
 };
 
+inline void expect_right(const Outcome& outcome) {
+  if (!outcome.differences.empty()) ADD_FAILURE() << outcome.input << ": " << outcome.differences;
+}
+
 // Fails the test unless `actual` agrees with the CPU reference. `input` says what was run, and
 // `describe(i)` names element i.
 template <typename T, typename Describe>
 void expect_matches(const std::string& input, const std::vector<T>& actual,
                     const std::vector<T>& expected, Describe describe, Tolerance tolerance = {}) {
-  const std::string report = differences(actual, expected, describe, tolerance);
-  if (!report.empty()) ADD_FAILURE() << input << ": " << report;
+  expect_right({input, differences(actual, expected, describe, tolerance)});
 }
 
 }  // namespace harness
