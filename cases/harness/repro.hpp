@@ -24,6 +24,12 @@ inline void print_launch(dim3 blocks, dim3 threads) {
   print_parameter("launch", "blocks ", blocks, ", threads ", threads);
 }
 
+// Prints what differences() found, and returns whether the result was right.
+inline bool print_result(const std::string& differences) {
+  std::puts(differences.empty() ? "the result matches the CPU reference" : differences.c_str());
+  return differences.empty();
+}
+
 // A whole number that `name=value` on the command line can change.
 struct Argument {
   std::string_view name;
