@@ -33,7 +33,7 @@ struct ProcessResult {
   enum class Ending : std::uint8_t { exited, signalled, timed_out, flooded };
 
   Ending ending = Ending::exited;
-  int code = 0;        ///< the exit code, or the signal
+  int code = 0;        ///< the exit code, the signal, or the seconds that it was given
   std::string output;  ///< stdout and stderr, in the order written
 
   bool succeeded() const { return ending == Ending::exited && code == 0; }
@@ -47,11 +47,5 @@ ProcessResult run_process(const Command& command, const std::stop_token& stop = 
 
 /// Starts a program that outlives this one. Throws EnvironmentError if it cannot.
 void start_detached(const Arguments& arguments);
-
-/// Looks in PATH as a shell does.
-std::optional<std::filesystem::path> find_program(const std::string& name);
-
-/// Empty if it is not set.
-std::string environment_variable(const char* name);
 
 }  // namespace casebook::workshop
