@@ -31,8 +31,8 @@ class Watches {
       paths_.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored));
     }
     if (!events_.valid() || !wake_.valid() || (!renew() && errno == ENOSPC)) {
-      throw EnvironmentError(fmt::format(
-          "cannot watch files ({}): raise the fs.inotify limits", std::strerror(errno)));
+      throw EnvironmentError(fmt::format("cannot watch files ({}): raise the fs.inotify limits",
+                                         std::strerror(errno)));
     }
   }
 
