@@ -14,7 +14,6 @@ __device__ Peak group_peak(Peak own, int width) {
   const int lane = threadIdx.x % kWarpSize;
   const int group = lane / width;
   const unsigned mask = width == kWarpSize ? 0xffffffff : ((1u << width) - 1) << (group * width);
-  __syncwarp(mask);
 
   float best = own.value;
   for (int step = width / 2; step > 0; step /= 2) {

@@ -34,11 +34,13 @@ __global__ void attention(const float* scores, const float* values, float* outpu
 
   if (leader) {
     float top = -INFINITY;
-    float total = 0.0f;
     for (int i = warp; i < warp + group; ++i) top = fmaxf(top, weights[i]);
-    for (int i = warp; i < warp + group; ++i) total += sums[i] * expf(weights[i] - top);
+    const float scale = expf(weights[warp + lane % group] - top);
+    if (lane < group) sums[warp + lane] *= scale;
     __syncthreads();
-    if (lane < group) weights[warp + lane] = expf(weights[warp + lane] - top) / total;
+    float total = 0.0f;
+    for (int i = warp; i < warp + group; ++i) total += sums[i];
+    if (lane < group) weights[warp + lane] = scale / total;
   }
   __syncthreads();
 

@@ -32,15 +32,18 @@ __global__ void attention(const float* scores, const float* values, float* outpu
   }
   __syncthreads();
 
-  float top = -INFINITY;
-  float total = 0.0f;
+  float scale = 0.0f;
   if (leader) {
+    float top = -INFINITY;
     for (int i = warp; i < warp + group; ++i) top = fmaxf(top, weights[i]);
-    for (int i = warp; i < warp + group; ++i) total += sums[i] * expf(weights[i] - top);
+    scale = expf(weights[warp + lane % group] - top);
+    if (lane < group) sums[warp + lane] *= scale;
   }
   __syncthreads();  // Outside the branch: every warp of the block must reach this same barrier.
   if (leader) {
-    if (lane < group) weights[warp + lane] = expf(weights[warp + lane] - top) / total;
+    float total = 0.0f;
+    for (int i = warp; i < warp + group; ++i) total += sums[i];
+    if (lane < group) weights[warp + lane] = scale / total;
   }
   __syncthreads();
 
