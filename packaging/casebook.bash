@@ -1,0 +1,7 @@
+# shellcheck shell=bash
+# Bash completion for casebook. The program knows its own commands, options and cases; where it
+# offers nothing, bash completes a file name.
+_casebook() {
+  mapfile -t COMPREPLY < <("${1/#\~/$HOME}" complete "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
+}
+complete -o default -F _casebook casebook
