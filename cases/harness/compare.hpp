@@ -33,6 +33,7 @@ template <typename T>
 bool is_poison(T value) {
   T poison;
   std::memset(&poison, kPoisonByte, sizeof(T));
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): only its bits tell one NaN from another.
   return std::is_floating_point_v<T> && std::memcmp(&value, &poison, sizeof(T)) == 0;
 }
 

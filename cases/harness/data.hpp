@@ -20,6 +20,7 @@ class Random {
     if constexpr (std::is_floating_point_v<T>) {
       return low + (high - low) * static_cast<T>(next() >> 8) / T{1 << 24};
     } else {
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): an int8_t is a number, and keeps its sign.
       const auto start = static_cast<std::uint64_t>(low);
       const std::uint64_t count = static_cast<std::uint64_t>(high) - start + 1;
       return static_cast<T>(start + (next() * count >> 32));
