@@ -21,6 +21,7 @@ dependencies:
   # Libraries
   - cli11
   - elfutils
+  - liblzma-devel  # libdw.pc requires it.
   - fmt
   - gmock
   - gtest
