@@ -53,8 +53,12 @@ class Block {
   std::byte* shared_storage() const { return shared_storage_.data(); }
 
   void start(Index3 index);
-  /// Gives each warp a turn. Returns the instructions run, which is 0 if all wait.
-  std::uint64_t run_round();
+  struct Round {
+    std::uint64_t steps = 0;  ///< 0 if all threads wait
+    bool polled = false;      ///< a warp that is still alive may be waiting for another thread
+  };
+  /// Gives each warp a turn.
+  Round run_round();
 
   /// `expected` is the instruction's thread count, or 0 for the whole block.
   void arrive(unsigned barrier, unsigned expected, const Arrival& arrival);

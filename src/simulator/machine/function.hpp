@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,9 @@ namespace casebook::simulator {
 
 class Module;
 struct Function;
+
+/// A C++ name as its source has it. Other names are returned as they are.
+std::string demangle(std::string_view symbol);
 
 /// A parameter's place among a launch's parameters, or in a call's parameter area.
 struct ParameterSlot {
@@ -41,10 +45,14 @@ struct Function {
   std::vector<Call> calls;
   std::vector<std::vector<std::uint32_t>> branch_tables;
   std::vector<std::uint32_t> shared_slots;  ///< of the shared variables that it names
+  std::vector<std::string> lacks;  ///< what its unsupported instructions need
   std::vector<std::byte> constants;
+  /// A register that no instruction writes: each call finds its Activation::local_base there.
+  Operand frame_base;
   std::uint32_t register_bytes = 0;
   std::uint32_t local_bytes = 0;
   std::uint32_t parameter_area_bytes = 0;
+  std::optional<std::uint64_t> static_shared_bytes;  ///< see Module::static_shared_bytes
 
   /// Demangled: "void scale<float>(float*, int)".
   std::string name() const;

@@ -40,6 +40,7 @@ class Module {
   /// Puts a variable in device memory, with its initial value, at its first use.
   const Allocation& place(const ptx::Variable& variable);
   const ptx::Variable* declaration(std::string_view name) const;
+  Machine& machine() const { return machine_; }
   const ptx::Module& syntax() const { return syntax_; }
 
  private:

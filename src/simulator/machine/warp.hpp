@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "evidence/finding.hpp"
+#include "simulator/machine/address_space.hpp"
 #include "simulator/machine/function.hpp"
 #include "simulator/machine/instruction.hpp"
 #include "simulator/machine/lanes.hpp"
@@ -27,7 +28,12 @@ struct Activation {
   std::vector<std::byte> memory;  ///< for each lane: local variables, then the parameter area
 
   /// The local address of its variables.
-  std::uint64_t local_base() const;
+  std::uint64_t local_base() const { return address_space::local_slot_base(local_slot(serial)); }
+  /// Slot 0 stays the kernel's. The others come round again after a quarter of a million calls.
+  static constexpr std::uint64_t local_slot(std::uint64_t serial) {
+    constexpr std::uint64_t slots = address_space::local.size / address_space::local_slot_size;
+    return serial == 0 ? 0 : 1 + (serial - 1) % (slots - 1);
+  }
   std::size_t lane_bytes() const { return function->local_bytes + function->parameter_area_bytes; }
   std::byte* locals(unsigned lane) { return memory.data() + lane * lane_bytes(); }
   std::byte* parameter_area(unsigned lane) { return locals(lane) + function->local_bytes; }
@@ -108,9 +114,13 @@ class Warp {
   Activation& call(LaneMask lanes, const Function& callee);
   void return_to_caller(LaneMask lanes);
   void exit(LaneMask lanes);
+  /// Lets waiting lanes go on to their next instruction.
+  void wake(LaneMask lanes);
 
-  /// Set by accesses that code uses to wait for another thread.
-  bool polled = false;
+  /// Counts, in this turn, the accesses that code uses to wait for another thread.
+  unsigned polls = 0;
+  /// After so many polls it gives up its turn.
+  bool seems_to_spin() const { return polls >= 32; }
   /// The carry flag of add.cc and its kin.
   LaneMask carry = 0;
   /// What %clock64 and %globaltimer read: instructions run, plus nanoseconds slept.
@@ -118,6 +128,7 @@ class Warp {
 
  private:
   void park(const Strand& strand);
+  Strand split(LaneMask lanes);
   bool resume_strand();
   std::uint32_t rank_to_stop_at() const;
   template <bool watched>
@@ -133,10 +144,12 @@ class Warp {
   std::array<std::byte*, 3> banks_{};
   std::vector<std::byte> specials_;
   Strand running_;
+  const Instruction* next_ = nullptr;
   std::vector<Strand> parked_;
   std::vector<std::unique_ptr<Activation>> activations_;
   std::vector<Activation*> spare_activations_;
   std::vector<DeadFrame> dead_frames_;
+  std::size_t next_dead_frame_ = 0;
   std::uint64_t calls_made_ = 0;
 };
 

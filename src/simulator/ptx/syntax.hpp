@@ -47,6 +47,7 @@ struct Instruction {
   std::vector<Operand> operands;
   std::uint32_t scope = 0;
   int location = -1;
+  bool is_readable = true;  ///< false if its operands have a form that the parser lacks
 };
 
 struct InitialValue {

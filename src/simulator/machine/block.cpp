@@ -1,0 +1,112 @@
+#include "simulator/machine/block.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "simulator/machine/instructions/barrier.hpp"
+#include "simulator/machine/machine.hpp"
+#include "simulator/machine/parameter_layout.hpp"
+
+namespace casebook::simulator {
+namespace {
+
+constexpr std::uint64_t steps_per_warp_turn = 4096;
+
+// A GPU leaves in shared memory what the last block left there. Zeros would hide a missing
+// initialisation; this is a large number both as an int and as a float.
+constexpr int shared_poison = 0x6b;
+
+}  // namespace
+
+Block::Block(Machine& machine, const Launch& launch, unsigned seat)
+    : machine_(machine), launch_(launch), seat_(seat) {
+  for (unsigned warp = 0; warp * warp_size < thread_count(); ++warp) warps_.emplace_back(*this, warp);
+}
+
+unsigned Block::thread_count() const {
+  const auto [x, y, z] = launch_.shape.block;
+  return x * y * z;
+}
+
+bool Block::has_ended() const {
+  return std::all_of(warps_.begin(), warps_.end(), [](const Warp& warp) { return warp.alive() == 0; });
+}
+
+const SharedRegion* Block::shared_region(std::uint64_t address) {
+  const std::uint64_t slot = address / address_space::shared_slot_size;
+  if (slot < shared_regions_.size() && shared_regions_[slot].base != 0) return &shared_regions_[slot];
+
+  // A variable gets its storage when it is first touched, as a call through a pointer can bring
+  // in variables that the kernel does not name.
+  const std::vector<SharedVariable>& variables = launch_.kernel->module->shared_variables();
+  if (slot >= variables.size()) return nullptr;
+  const std::uint64_t size = slot == 0 ? launch_.dynamic_shared_bytes : variables[slot].size;
+  const std::uint64_t offset = align_up(shared_bytes_used_, 32);
+  if (size > shared_capacity - offset) throw Unsupported("a block with this much shared memory");
+  shared_bytes_used_ = offset + size;
+  std::memset(shared_storage() + offset, shared_poison, size);
+  shared_regions_.resize(variables.size());
+  shared_regions_[slot] = {address_space::shared_slot_base(slot), size, offset};
+  return &shared_regions_[slot];
+}
+
+void Block::start(Index3 index) {
+  index_ = index;
+  std::memset(shared_storage(), shared_poison, shared_bytes_used_);
+  for (Barrier& barrier : barriers_) barrier.arrivals.clear();
+  machine_.notify(&Observer::on_block_begin, *this);
+  for (Warp& warp : warps_) warp.start();
+}
+
+Block::Round Block::run_round() {
+  Round round;
+  for (Warp& warp : warps_) {
+    round.steps += warp.run(steps_per_warp_turn);
+    round.polled |= warp.seems_to_spin() && warp.alive() != 0;
+  }
+  // Threads that exit no longer hold a barrier back.
+  for (unsigned number = 0; number < barrier_count; ++number) {
+    if (is_complete(barriers_[number])) release(number);
+  }
+  return round;
+}
+
+void Block::arrive(unsigned barrier, unsigned expected, const Arrival& arrival) {
+  Barrier& entered = barriers_[barrier];
+  entered.expected = expected;
+  entered.arrivals.push_back(arrival);
+  // A counted barrier must open before a further warp arrives, which belongs to its next phase.
+  if (expected != 0 && is_complete(entered)) {
+    release(barrier);
+    arrival.warp->select(*arrival.strand.activation);
+  }
+}
+
+bool Block::is_complete(const Barrier& barrier) const {
+  if (barrier.arrivals.empty()) return false;
+  Lanes<LaneMask> arrived{};
+  for (const Arrival& arrival : barrier.arrivals) arrived[arrival.warp->index()] |= arrival.strand.lanes;
+
+  // Hardware counts whole warps, each once all its threads have arrived or exited.
+  unsigned warps_arrived = 0;
+  bool any_missing = false;
+  for (const Warp& warp : warps_) {
+    const bool is_missing = (warp.alive() & ~arrived[warp.index()]) != 0;
+    any_missing |= is_missing;
+    if (!is_missing && arrived[warp.index()] != 0) ++warps_arrived;
+  }
+  const bool wants_whole_block = barrier.expected == 0 || barrier.expected >= thread_count();
+  return wants_whole_block ? !any_missing : warps_arrived * warp_size >= barrier.expected;
+}
+
+void Block::release(unsigned number) {
+  std::vector<Arrival>& arrivals = barriers_[number].arrivals;
+  machine_.notify(&Observer::on_barrier, *this, std::span<const Arrival>(arrivals));
+  finish_barrier(arrivals);
+  for (const Arrival& arrival : arrivals) {
+    if (arrival.strand.state == Strand::State::at_barrier) arrival.warp->wake(arrival.strand.lanes);
+  }
+  arrivals.clear();
+}
+
+}  // namespace casebook::simulator

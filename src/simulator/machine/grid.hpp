@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "simulator/machine/block.hpp"
+#include "simulator/machine/launch.hpp"
+
+namespace casebook::simulator {
+
+/// Schedules the blocks of a launch: in order and one at a time, unless they wait for each other.
+class Grid {
+ public:
+  Grid(Machine& machine, const Launch& launch);
+
+  /// Throws LaunchStopped.
+  void run();
+
+ private:
+  void admit_block();
+  /// Returns whether the block has ended.
+  bool run_turn(Block& block);
+  [[noreturn]] void stall(bool over_budget, const std::vector<const Block*>& blocks) const;
+
+  Machine& machine_;
+  const Launch& launch_;
+  std::uint64_t next_block_ = 0;
+  std::uint64_t end_block_ = 0;
+  std::uint64_t steps_since_progress_ = 0;
+  std::deque<Block> seats_;
+  std::vector<Block*> resident_;
+  std::vector<Block*> vacant_;
+};
+
+}  // namespace casebook::simulator

@@ -1,0 +1,129 @@
+// cvt. One general handler covers every form; the common ones have vectorised shortcuts.
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "simulator/machine/instructions/float_format.hpp"
+#include "simulator/machine/instructions/lanewise.hpp"
+#include "simulator/machine/instructions/opcodes.hpp"
+
+namespace casebook::simulator {
+namespace {
+
+/// Holds every value of every PTX type exactly, so a conversion rounds only once.
+using Exact = long double;
+
+constexpr std::uint32_t rounds_to_integer = 1;
+
+Exact exact_value(std::uint64_t bits, const Instruction& instruction) {
+  const ptx::Type type = instruction.source_type;
+  if (type == ptx::types::f16) return half_value(static_cast<std::uint16_t>(bits));
+  if (type == ptx::types::f64) return std::bit_cast<double>(bits);
+  if (type == ptx::types::f32) {
+    const auto value = std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+    return instruction.flushes_subnormals ? flushed(value) : value;
+  }
+  bits = extend(bits, type);
+  return type.is_signed() ? static_cast<Exact>(static_cast<std::int64_t>(bits)) : static_cast<Exact>(bits);
+}
+
+std::uint64_t to_integer(Exact value, const Instruction& instruction) {
+  const ptx::Type type = instruction.type;
+  const std::uint64_t top = 1ULL << (8 * type.bytes - 1);
+  if (std::isnan(value)) return type.bytes == 8 || instruction.source_type.bytes == 8 ? extend(top, type) : 0;
+  if (!type.is_signed()) return static_cast<std::uint64_t>(std::clamp<Exact>(value, 0, 2 * top - 1));
+  return static_cast<std::uint64_t>(static_cast<std::int64_t>(std::clamp<Exact>(value, -static_cast<Exact>(top), top - 1)));
+}
+
+std::uint64_t to_float(Exact value, const Instruction& instruction) {
+  if (instruction.saturates) value = saturated(value);
+  if (instruction.type == ptx::types::f16) return half_bits(static_cast<double>(value), instruction.rounding);
+  const RoundingScope rounding(instruction.rounding);
+  // Volatile keeps the conversion between the two changes of the rounding mode.
+  const volatile Exact source = value;
+  if (instruction.type == ptx::types::f64) {
+    const volatile auto result = static_cast<double>(source);
+    return std::bit_cast<std::uint64_t>(double{result});
+  }
+  const volatile auto rounded = static_cast<float>(source);
+  const float result = instruction.source_type == ptx::types::f64 ? rounded : canonical(rounded);
+  return std::bit_cast<std::uint32_t>(instruction.flushes_subnormals ? flushed(result) : result);
+}
+
+void execute_convert(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  for (const unsigned lane : EachLane{lanes}) {
+    Exact value = exact_value(warp.read(instruction.operands[1], lane), instruction);
+    if (instruction.detail == rounds_to_integer) value = round_to_integer(value, instruction.rounding);
+    warp.write(instruction.operands[0], lane,
+               instruction.type.is_float() ? to_float(value, instruction) : to_integer(value, instruction));
+  }
+}
+
+/// Between integers, without saturation. `To` and `From` are the registers' widths.
+template <typename To, typename From>
+void execute_resize(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  const From* source = warp.values<From>(instruction.operands[1]);
+  const ptx::Type from = instruction.source_type;
+  const ptx::Type to = instruction.type;
+  Lanes<To> result;
+  for (unsigned lane = 0; lane < warp_size; ++lane) result[lane] = static_cast<To>(extend(extend(source[lane], from), to));
+  commit(warp, instruction.operands[0], result, lanes);
+}
+
+template <typename To, typename From>
+To convert_as_host(From value) { return static_cast<To>(value); }
+
+std::int32_t truncate_to_int(float value) {
+  const auto inside = static_cast<std::int32_t>(std::fabs(value) < 0x1p31F ? value : 0);
+  return value >= 0x1p31F ? INT32_MAX : value <= -0x1p31F ? INT32_MIN : inside;
+}
+
+struct Shortcut {
+  std::string_view mnemonic;
+  Handler execute;
+};
+
+constexpr auto shortcuts = std::to_array<Shortcut>({
+    {"cvt.rn.f32.s32", Lanewise<convert_as_host<float, std::int32_t>>::execute},
+    {"cvt.rn.f32.u32", Lanewise<convert_as_host<float, std::uint32_t>>::execute},
+    {"cvt.rn.f32.u16", Lanewise<convert_as_host<float, std::uint16_t>>::execute},
+    {"cvt.rn.f64.s32", Lanewise<convert_as_host<double, std::int32_t>>::execute},
+    {"cvt.rn.f32.f64", Lanewise<convert_as_host<float, double>>::execute},
+    {"cvt.f64.f32", Lanewise<convert_as_host<double, float>>::execute},
+    {"cvt.rzi.s32.f32", Lanewise<truncate_to_int>::execute},
+});
+
+Handler decode_cvt(Decoder& decoder) {
+  Instruction& instruction = decoder.instruction;
+  const std::uint32_t rounding = decoder.take_one_of({"rn", "rz", "rm", "rp", "rni", "rzi", "rmi", "rpi"}).value_or(0);
+  instruction.rounding = static_cast<Rounding>(rounding % 4);
+  instruction.detail = rounding >= 4 ? rounds_to_integer : 0;
+  instruction.flushes_subnormals = decoder.take("ftz");
+  instruction.saturates = decoder.take("sat");
+  const ptx::Type to = decoder.take_type();
+  const ptx::Type from = decoder.take_type();
+  decoder.require((to.is_integer() || to.is_float()) && (from.is_integer() || from.is_float()));
+  decoder.destination(to, Decoder::Width::any);
+  decoder.source(from, Decoder::Width::any);
+
+  const bool to_wide = instruction.operands[0].is_wide();
+  const bool from_wide = instruction.operands[1].is_wide();
+  if (to.is_integer() && from.is_integer() && !instruction.saturates) {
+    if (to_wide) return from_wide ? execute_resize<std::uint64_t, std::uint64_t> : execute_resize<std::uint64_t, std::uint32_t>;
+    return from_wide ? execute_resize<std::uint32_t, std::uint64_t> : execute_resize<std::uint32_t, std::uint32_t>;
+  }
+  if (to_wide == (to.bytes == 8) && from_wide == (from.bytes == 8)) {
+    for (const Shortcut& shortcut : shortcuts) {
+      if (shortcut.mnemonic == instruction.syntax->mnemonic) return shortcut.execute;
+    }
+  }
+  return execute_convert;
+}
+
+constexpr auto convert_table = std::to_array<Opcode>({{"cvt", Domain::any, decode_cvt}});
+
+}  // namespace
+
+std::span<const Opcode> convert_opcodes() { return convert_table; }
+
+}  // namespace casebook::simulator

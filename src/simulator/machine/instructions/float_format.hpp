@@ -1,0 +1,57 @@
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+#include "simulator/machine/instruction.hpp"
+
+// The parts of floating point where a GPU differs from the host, or the host has no type.
+namespace casebook::simulator {
+
+/// Single-precision arithmetic yields only this NaN. Double precision keeps payloads, as x86 does.
+inline float canonical(float value) { return std::isnan(value) ? std::bit_cast<float>(0x7fff'ffffU) : value; }
+inline double canonical(double value) { return value; }
+
+/// `.ftz`
+template <typename T>
+T flushed(T value) {
+  return std::fabs(value) < std::numeric_limits<T>::min() ? std::copysign(T{0}, value) : value;
+}
+
+/// `.sat`, which also turns NaN into 0.
+template <typename T>
+T saturated(T value) { return value > 0 ? (value < 1 ? value : T{1}) : T{0}; }
+
+/// min and max prefer a number to NaN, and count -0 as less than +0.
+template <typename T>
+T float_minimum(T a, T b) { return std::isnan(a) || b < a || (a == b && std::signbit(b)) ? b : a; }
+template <typename T>
+T float_maximum(T a, T b) { return std::isnan(a) || b > a || (a == b && std::signbit(a)) ? b : a; }
+
+long double round_to_integer(long double value, Rounding rounding);
+
+double half_value(std::uint16_t bits);
+std::uint16_t half_bits(double value, Rounding rounding = Rounding::nearest);
+std::uint16_t flushed_half(std::uint16_t bits);
+
+/// Makes the host's arithmetic round that way.
+class RoundingScope {
+ public:
+  explicit RoundingScope(Rounding rounding) : changes_(rounding != Rounding::nearest) {
+    if (changes_) set(rounding);
+  }
+  ~RoundingScope() {
+    if (changes_) set(Rounding::nearest);
+  }
+  RoundingScope(const RoundingScope&) = delete;
+  RoundingScope& operator=(const RoundingScope&) = delete;
+
+ private:
+  static void set(Rounding rounding);
+
+  bool changes_;
+};
+
+}  // namespace casebook::simulator

@@ -1,0 +1,72 @@
+// Half precision, single and in pairs. A double holds each result exactly enough to round once.
+#include <array>
+#include <cmath>
+
+#include "simulator/machine/instructions/float_format.hpp"
+#include "simulator/machine/instructions/opcodes.hpp"
+#include "simulator/machine/warp.hpp"
+
+namespace casebook::simulator {
+namespace {
+
+using HalfArguments = std::array<double, 3>;
+using HalfOperation = double (*)(const HalfArguments&);
+
+template <HalfOperation operation>
+void execute_half(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  const auto flush = [&](std::uint16_t bits) { return instruction.flushes_subnormals ? flushed_half(bits) : bits; };
+  const std::span<const Operand> sources = instruction.sources();
+  for (const unsigned lane : EachLane{lanes}) {
+    std::uint64_t packed = 0;
+    for (unsigned shift = 0; shift < 8U * instruction.type.bytes; shift += 16) {
+      HalfArguments arguments{};
+      for (std::size_t n = 0; n < sources.size(); ++n) {
+        arguments[n] = half_value(flush(static_cast<std::uint16_t>(warp.read(sources[n], lane) >> shift)));
+      }
+      const double result = operation(arguments);
+      packed |= std::uint64_t{flush(half_bits(instruction.saturates ? saturated(result) : result))} << shift;
+    }
+    warp.write(instruction.operands[0], lane, packed);
+  }
+}
+
+template <int arity, HalfOperation operation>
+Handler decode_half(Decoder& decoder) {
+  decoder.take_one_of({"rn", "approx"});
+  decoder.instruction.flushes_subnormals = decoder.take("ftz");
+  decoder.instruction.saturates = decoder.take("sat");
+  const ptx::Type type = decoder.take_type();
+  decoder.destination(type);
+  for (int n = 0; n < arity; ++n) decoder.source(type);
+  return execute_half<operation>;
+}
+
+double half_add(const HalfArguments& x) { return x[0] + x[1]; }
+double half_subtract(const HalfArguments& x) { return x[0] - x[1]; }
+double half_multiply(const HalfArguments& x) { return x[0] * x[1]; }
+double half_fma(const HalfArguments& x) { return x[0] * x[1] + x[2]; }
+double half_negate(const HalfArguments& x) { return -x[0]; }
+double half_absolute(const HalfArguments& x) { return std::fabs(x[0]); }
+double half_min(const HalfArguments& x) { return float_minimum(x[0], x[1]); }
+double half_max(const HalfArguments& x) { return float_maximum(x[0], x[1]); }
+double half_exp2(const HalfArguments& x) { return std::exp2(x[0]); }
+double half_tanh(const HalfArguments& x) { return std::tanh(x[0]); }
+
+constexpr auto half_table = std::to_array<Opcode>({
+    {"add", Domain::half, decode_half<2, half_add>},
+    {"sub", Domain::half, decode_half<2, half_subtract>},
+    {"mul", Domain::half, decode_half<2, half_multiply>},
+    {"fma", Domain::half, decode_half<3, half_fma>},
+    {"neg", Domain::half, decode_half<1, half_negate>},
+    {"abs", Domain::half, decode_half<1, half_absolute>},
+    {"min", Domain::half, decode_half<2, half_min>},
+    {"max", Domain::half, decode_half<2, half_max>},
+    {"ex2", Domain::half, decode_half<1, half_exp2>},
+    {"tanh", Domain::half, decode_half<1, half_tanh>},
+});
+
+}  // namespace
+
+std::span<const Opcode> half_opcodes() { return half_table; }
+
+}  // namespace casebook::simulator

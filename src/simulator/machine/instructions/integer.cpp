@@ -1,0 +1,230 @@
+// Integer arithmetic. It wraps, so signed values are added and multiplied as unsigned ones.
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "simulator/machine/instructions/lanewise.hpp"
+#include "simulator/machine/instructions/opcodes.hpp"
+
+namespace casebook::simulator {
+namespace {
+
+/// The type of twice the width.
+template <typename T>
+using Twice = std::conditional_t<
+    std::is_signed_v<T>,
+    std::conditional_t<sizeof(T) == 2, std::int32_t, std::conditional_t<sizeof(T) == 4, std::int64_t, __int128_t>>,
+    std::conditional_t<sizeof(T) == 2, std::uint32_t, std::conditional_t<sizeof(T) == 4, std::uint64_t, __uint128_t>>>;
+
+struct Add {
+  template <typename T>
+  static T apply(T a, T b) { return static_cast<T>(static_cast<Stored<T>>(a) + static_cast<Stored<T>>(b)); }
+};
+struct Subtract {
+  template <typename T>
+  static T apply(T a, T b) { return static_cast<T>(static_cast<Stored<T>>(a) - static_cast<Stored<T>>(b)); }
+};
+struct MultiplyLow {
+  template <typename T>
+  static T apply(T a, T b) { return static_cast<T>(static_cast<Stored<T>>(a) * static_cast<Stored<T>>(b)); }
+};
+struct MultiplyWide {
+  template <typename T>
+  static Twice<T> apply(T a, T b) { return Twice<T>{a} * Twice<T>{b}; }
+};
+struct MultiplyHigh {
+  template <typename T>
+  static T apply(T a, T b) { return static_cast<T>(MultiplyWide::apply(a, b) >> (8 * sizeof(T))); }
+};
+template <int dropped_bits>
+struct Multiply24 {
+  template <typename T>
+  static T apply(T a, T b) {
+    const auto low_24 = [](T value) { return static_cast<T>(static_cast<T>(value << 8) >> 8); };
+    return static_cast<T>(MultiplyWide::apply(low_24(a), low_24(b)) >> dropped_bits);
+  }
+};
+template <typename Multiply>
+struct ThenAdd {
+  template <typename T, typename Product = decltype(Multiply::apply(T{}, T{}))>
+  static Product apply(T a, T b, Product c) { return Add::apply(Multiply::apply(a, b), c); }
+};
+struct Negate {
+  template <typename T>
+  static T apply(T a) { return Subtract::apply(T{0}, a); }
+};
+struct Absolute {
+  template <typename T>
+  static T apply(T a) { return a < 0 ? Negate::apply(a) : a; }
+};
+struct Minimum {
+  template <typename T>
+  static T apply(T a, T b) { return a < b ? a : b; }
+};
+struct Maximum {
+  template <typename T>
+  static T apply(T a, T b) { return a < b ? b : a; }
+};
+struct SumOfDifference {
+  template <typename T>
+  static T apply(T a, T b, T c) { return Add::apply(c, a < b ? Subtract::apply(b, a) : Subtract::apply(a, b)); }
+};
+
+// The ISA leaves division by zero to the machine, and GPUs give all ones.
+struct Divide {
+  template <typename T>
+  static T apply(T a, T b) {
+    if (b == 0) return static_cast<T>(-1);
+    return std::is_signed_v<T> && b == static_cast<T>(-1) ? Negate::apply(a) : static_cast<T>(a / b);
+  }
+};
+struct Remainder {
+  template <typename T>
+  static T apply(T a, T b) {
+    if (b == 0) return static_cast<T>(-1);
+    return std::is_signed_v<T> && b == static_cast<T>(-1) ? T{0} : static_cast<T>(a % b);
+  }
+};
+
+std::int32_t saturate_to_int(std::int64_t value) {
+  return static_cast<std::int32_t>(std::clamp<std::int64_t>(value, INT32_MIN, INT32_MAX));
+}
+template <int sign>
+std::int32_t add_saturated(std::int32_t a, std::int32_t b) { return saturate_to_int(a + sign * std::int64_t{b}); }
+template <typename Multiply>
+std::int32_t multiply_add_saturated(std::int32_t a, std::int32_t b, std::int32_t c) {
+  return add_saturated<1>(Multiply::apply(a, b), c);
+}
+
+template <auto operation>
+Handler bind_saturated(Decoder& decoder) {
+  decoder.require(decoder.take_type() == ptx::types::s32);
+  decoder.instruction.saturates = true;
+  return bind<operation>(decoder);
+}
+
+/// The forms of add, sub and mad that read or write the carry flag.
+namespace carry_mode {
+constexpr std::uint32_t reads = 1, writes = 2, subtracts = 4, multiplies = 8, takes_high_half = 16;
+}  // namespace carry_mode
+
+void execute_with_carry(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  const auto has = [&](std::uint32_t mode) { return (instruction.detail & mode) != 0; };
+  const std::span<const Operand> sources = instruction.sources();
+  const unsigned width = 8U * instruction.type.bytes;
+  const auto operand = [&](std::size_t index, unsigned lane) -> __uint128_t {
+    const std::uint64_t bits = extend(warp.read(sources[index], lane), instruction.type);
+    return instruction.type.is_signed() ? __int128_t{static_cast<std::int64_t>(bits)} : __int128_t{bits};
+  };
+  const __uint128_t word = (__uint128_t{1} << width) - 1;
+  for (const unsigned lane : EachLane{lanes}) {
+    __uint128_t left = operand(0, lane);
+    if (has(carry_mode::multiplies)) left = left * operand(1, lane) >> (has(carry_mode::takes_high_half) ? width : 0);
+    const __uint128_t right = (operand(sources.size() - 1, lane) & word) +
+                              (has(carry_mode::reads) && has_lane(warp.carry, lane) ? 1 : 0);
+    const __uint128_t result = has(carry_mode::subtracts) ? (left & word) - right : (left & word) + right;
+    warp.write(instruction.operands[0], lane, static_cast<std::uint64_t>(result));
+    if (!has(carry_mode::writes)) continue;
+    warp.carry = (warp.carry & ~lane_bit(lane)) | (result > word ? lane_bit(lane) : 0);
+  }
+}
+
+template <std::uint32_t mode>
+Handler decode_with_carry(Decoder& decoder) {
+  constexpr bool multiplies = (mode & carry_mode::multiplies) != 0;
+  decoder.instruction.detail = mode | (decoder.take("cc") ? carry_mode::writes : 0);
+  if (multiplies && decoder.require_one_of({"lo", "hi"}) == 1) decoder.instruction.detail |= carry_mode::takes_high_half;
+  const ptx::Type type = decoder.take_type();
+  decoder.destination(type);
+  for (int source = 0; source < (multiplies ? 3 : 2); ++source) decoder.source(type);
+  return execute_with_carry;
+}
+
+template <typename Operation, int sign>
+Handler decode_add(Decoder& decoder) {
+  if (decoder.take("sat")) return bind_saturated<add_saturated<sign>>(decoder);
+  if (decoder.instruction.has_modifier("cc")) return decode_with_carry<(sign < 0 ? carry_mode::subtracts : 0)>(decoder);
+  return typed<Operation, Words>(decoder);
+}
+
+using Widenable = TypeList<std::int16_t, std::int32_t, std::uint16_t, std::uint32_t>;
+using Ints = TypeList<std::int32_t, std::uint32_t>;
+
+Handler decode_mul(Decoder& decoder) {
+  if (decoder.take("wide")) return typed<MultiplyWide, Widenable>(decoder);
+  if (decoder.require_one_of({"lo", "hi"}) == 1) return typed<MultiplyHigh, Integers>(decoder);
+  return typed<MultiplyLow, Words>(decoder);
+}
+
+Handler decode_mad(Decoder& decoder) {
+  if (decoder.instruction.has_modifier("cc")) return decode_with_carry<carry_mode::multiplies>(decoder);
+  if (decoder.take("wide")) return typed<ThenAdd<MultiplyWide>, Widenable>(decoder);
+  if (decoder.require_one_of({"lo", "hi"}) == 0) return typed<ThenAdd<MultiplyLow>, Words>(decoder);
+  if (decoder.take("sat")) return bind_saturated<multiply_add_saturated<MultiplyHigh>>(decoder);
+  return typed<ThenAdd<MultiplyHigh>, Integers>(decoder);
+}
+
+Handler decode_mul24(Decoder& decoder) {
+  return decoder.require_one_of({"lo", "hi"}) == 0 ? typed<Multiply24<0>, Ints>(decoder) : typed<Multiply24<16>, Ints>(decoder);
+}
+
+Handler decode_mad24(Decoder& decoder) {
+  if (decoder.require_one_of({"lo", "hi"}) == 0) return typed<ThenAdd<Multiply24<0>>, Ints>(decoder);
+  if (decoder.take("sat")) return bind_saturated<multiply_add_saturated<Multiply24<16>>>(decoder);
+  return typed<ThenAdd<Multiply24<16>>, Ints>(decoder);
+}
+
+/// dp4a and dp2a. `detail` is the first byte of b that takes part.
+template <unsigned terms>
+void execute_dot_product(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  const ptx::Type a_part{instruction.type.family, 4 / terms};
+  const ptx::Type b_part{instruction.source_type.family, 1};
+  for (const unsigned lane : EachLane{lanes}) {
+    const std::uint64_t a = warp.read(instruction.operands[1], lane);
+    const std::uint64_t b = warp.read(instruction.operands[2], lane) >> (8 * instruction.detail);
+    std::uint64_t sum = warp.read(instruction.operands[3], lane);
+    for (unsigned term = 0; term < terms; ++term) {
+      sum += extend(a >> (8 * a_part.bytes * term), a_part) * extend(b >> (8 * term), b_part);
+    }
+    warp.write(instruction.operands[0], lane, sum);
+  }
+}
+
+template <unsigned terms>
+Handler decode_dot_product(Decoder& decoder) {
+  if (terms == 2) decoder.instruction.detail = 2 * decoder.require_one_of({"lo", "hi"});
+  decoder.take_type();
+  decoder.take_type();
+  decoder.destination(ptx::types::u32);
+  for (int source = 0; source < 3; ++source) decoder.source(ptx::types::u32);
+  return execute_dot_product<terms>;
+}
+
+using SignedIntegers = TypeList<std::int16_t, std::int32_t, std::int64_t>;
+
+constexpr auto integer_table = std::to_array<Opcode>({
+    {"add", Domain::integer, decode_add<Add, 1>},
+    {"sub", Domain::integer, decode_add<Subtract, -1>},
+    {"addc", Domain::integer, decode_with_carry<carry_mode::reads>},
+    {"subc", Domain::integer, decode_with_carry<carry_mode::reads | carry_mode::subtracts>},
+    {"madc", Domain::integer, decode_with_carry<carry_mode::reads | carry_mode::multiplies>},
+    {"mul", Domain::integer, decode_mul},
+    {"mad", Domain::integer, decode_mad},
+    {"mul24", Domain::integer, decode_mul24},
+    {"mad24", Domain::integer, decode_mad24},
+    {"div", Domain::integer, typed<Divide, Integers>},
+    {"rem", Domain::integer, typed<Remainder, Integers>},
+    {"neg", Domain::integer, typed<Negate, Words>},
+    {"abs", Domain::integer, typed<Absolute, SignedIntegers>},
+    {"min", Domain::integer, typed<Minimum, Integers>},
+    {"max", Domain::integer, typed<Maximum, Integers>},
+    {"sad", Domain::integer, typed<SumOfDifference, Integers>},
+    {"dp4a", Domain::integer, decode_dot_product<4>},
+    {"dp2a", Domain::integer, decode_dot_product<2>},
+});
+
+}  // namespace
+
+std::span<const Opcode> integer_opcodes() { return integer_table; }
+
+}  // namespace casebook::simulator

@@ -1,0 +1,84 @@
+#include "simulator/machine/machine.hpp"
+
+#include <algorithm>
+#include <cfenv>
+#include <cstring>
+
+#include "simulator/machine/decode.hpp"
+#include "simulator/machine/grid.hpp"
+#include "simulator/machine/launch_stopped.hpp"
+
+namespace casebook::simulator {
+namespace {
+
+constexpr std::uint64_t max_parameter_bytes = 32 * 1024;
+constexpr std::uint64_t function_spacing = 16;
+
+/// The host program may have changed the rounding mode, or switched subnormals off.
+class DefaultFloatingPoint {
+ public:
+  DefaultFloatingPoint() {
+    std::fegetenv(&hosts_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  ~DefaultFloatingPoint() { std::fesetenv(&hosts_); }
+  DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
+  DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
+
+ private:
+  std::fenv_t hosts_{};
+};
+
+}  // namespace
+
+Machine::Machine()
+    : kernel_parameters_(memory_.allocate(Allocation::Kind::parameters, max_parameter_bytes, {})) {}
+
+Module& Machine::load(std::string ptx) { return modules_.emplace_back(*this, std::move(ptx)); }
+
+Outcome Machine::run(const Launch& launch) {
+  const DefaultFloatingPoint floating_point;
+  decode(*launch.kernel);
+  if (launch.kernel->signature_bytes > max_parameter_bytes) {
+    throw Unsupported("a kernel with over 32 KB of parameters");
+  }
+  kernel_parameters_.size = launch.kernel->signature_bytes;
+  std::copy_n(launch.parameters.begin(), std::min(launch.parameters.size(), kernel_parameters_.size),
+              kernel_parameters_.bytes);
+
+  notify(&Observer::on_launch_begin, launch);
+  Grid grid(*this, launch);
+  Outcome outcome = Outcome::completed;
+  try {
+    grid.run();
+  } catch (const LaunchStopped& stopped) {
+    outcome = stopped.outcome;
+  }
+  notify(&Observer::on_launch_end, launch, outcome);
+  return outcome;
+}
+
+void Machine::release(const Allocation& allocation, CallSite site) {
+  memory_.release(allocation, std::move(site));
+  notify(&Observer::on_release, allocation);
+}
+
+bool Machine::is_watched(const Warp& warp) const {
+  // Every observer is asked, since the question also tells it that the warp starts.
+  bool watched = false;
+  for (Observer* observer : observers_) watched |= observer->watches(warp);
+  return watched;
+}
+
+std::uint64_t Machine::register_function(Function& function) {
+  functions_.push_back(&function);
+  return address_space::functions.base + (functions_.size() - 1) * function_spacing;
+}
+
+Function* Machine::function_at(std::uint64_t address) const {
+  const std::uint64_t offset = address - address_space::functions.base;
+  const bool is_function = offset % function_spacing == 0 && offset / function_spacing < functions_.size();
+  return is_function ? functions_[offset / function_spacing] : nullptr;
+}
+
+}  // namespace casebook::simulator

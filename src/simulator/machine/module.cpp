@@ -1,0 +1,123 @@
+#include "simulator/machine/module.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <cstring>
+#include <set>
+
+#include "simulator/machine/decode.hpp"
+#include "simulator/machine/literal.hpp"
+#include "simulator/machine/machine.hpp"
+#include "simulator/machine/parameter_layout.hpp"
+#include "simulator/ptx/parser.hpp"
+
+namespace casebook::simulator {
+
+Module::Module(Machine& machine, std::string text)
+    : machine_(machine), text_(std::move(text)), shared_variables_(1) {
+  try {
+    syntax_ = ptx::parse_module(text_);
+  } catch (const ptx::SyntaxError& error) {
+    throw Unsupported(fmt::format("this program's PTX ({})", error.what()));
+  }
+  for (const ptx::Variable& variable : syntax_.variables) declarations_[variable.name] = &variable;
+  for (const ptx::Function& syntax : syntax_.functions) {
+    if (syntax.body.empty()) continue;
+    const auto [entry, is_new] = functions_.try_emplace(syntax.name);
+    if (!is_new) continue;
+    Function& function = entry->second;
+    function.module = this;
+    function.syntax = &syntax;
+    function.address = machine.register_function(function);
+    for (const ptx::Variable& parameter : syntax.parameters) {
+      function.parameters.push_back(append_slot(function.signature_bytes, parameter));
+    }
+    for (const ptx::Variable& result : syntax.results) {
+      function.results.push_back(append_slot(function.signature_bytes, result));
+    }
+  }
+}
+
+Function* Module::function(std::string_view name) {
+  const auto found = functions_.find(name);
+  return found == functions_.end() ? nullptr : &found->second;
+}
+
+const ptx::Variable* Module::declaration(std::string_view name) const {
+  const auto found = declarations_.find(name);
+  return found == declarations_.end() ? nullptr : found->second;
+}
+
+const Allocation* Module::variable(std::string_view name) {
+  const ptx::Variable* declared = declaration(name);
+  if (declared == nullptr || declared->space == ptx::StateSpace::shared) return nullptr;
+  return &place(*declared);
+}
+
+const Allocation& Module::place(const ptx::Variable& variable) {
+  if (const auto placed = placed_.find(&variable); placed != placed_.end()) return *placed->second;
+  if (variable.is_extern) {
+    throw Unsupported(fmt::format("the variable {} of another file", demangle(variable.name)));
+  }
+  Allocation::Kind kind = Allocation::Kind::variable;
+  if (variable.space == ptx::StateSpace::constant) kind = Allocation::Kind::constant;
+  if (variable.is_managed) kind = Allocation::Kind::managed;
+  Allocation& allocation = machine_.memory().allocate(kind, variable.size, {});
+  allocation.name = demangle(variable.name);
+  // Recorded first, since its initial value may point to itself.
+  placed_[&variable] = &allocation;
+  std::byte* next = allocation.bytes;
+  for (const ptx::InitialValue& value : variable.initial) {
+    const std::uint64_t bits = initial_bits(value, variable.type);
+    std::memcpy(next, &bits, variable.type.bytes);
+    next += variable.type.bytes;
+  }
+  return allocation;
+}
+
+std::uint64_t Module::initial_bits(const ptx::InitialValue& value, ptx::Type type) {
+  std::uint64_t bits = literal_bits(value.term, type);
+  if (const Function* target = function(value.term.name)) {
+    bits += target->address;
+  } else if (const Allocation* pointee = variable(value.term.name)) {
+    bits += pointee->base;
+  } else if (!value.term.name.empty()) {
+    // Such as __cxa_pure_virtual in a vtable. A call to it is reported as one to no function.
+    bits = 0;
+  }
+  return value.byte_mask == 0 ? bits : (bits & value.byte_mask) >> std::countr_zero(value.byte_mask);
+}
+
+std::uint32_t Module::shared_slot(const ptx::Variable& variable) {
+  if (variable.is_extern) return 0;
+  const auto [entry, is_new] =
+      shared_slots_.try_emplace(&variable, static_cast<std::uint32_t>(shared_variables_.size()));
+  if (is_new) shared_variables_.push_back({demangle(variable.name), variable.size});
+  if (!address_space::shared.contains(address_space::shared.base +
+                                      address_space::shared_slot_base(entry->second))) {
+    throw Unsupported("a file with this many __shared__ variables");
+  }
+  return entry->second;
+}
+
+std::uint64_t Module::static_shared_bytes(Function& kernel) {
+  if (kernel.static_shared_bytes) return *kernel.static_shared_bytes;
+  std::set<std::uint32_t> slots;
+  std::set<Function*> seen{&kernel};
+  for (std::vector<Function*> pending{&kernel}; !pending.empty();) {
+    Function& function = *pending.back();
+    pending.pop_back();
+    decode(function);
+    slots.insert(function.shared_slots.begin(), function.shared_slots.end());
+    for (const Call& call : function.calls) {
+      if (call.callee != nullptr && seen.insert(call.callee).second) pending.push_back(call.callee);
+    }
+  }
+  std::uint64_t bytes = 0;
+  for (const std::uint32_t slot : slots) bytes += shared_variables_[slot].size;
+  kernel.static_shared_bytes = bytes;
+  return bytes;
+}
+
+}  // namespace casebook::simulator

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "simulator/machine/instruction.hpp"
+
+namespace casebook::simulator {
+
+/// The operand for a name such as `%tid.x`. The clocks are not among them, since they change.
+std::optional<Operand> special_register(std::string_view name);
+
+/// A warp's bank of special registers, but for the block's index.
+std::vector<std::byte> make_special_registers(const Warp& warp);
+
+/// Fills in the index of the block that the warp now belongs to.
+void set_block_index(const Warp& warp);
+
+}  // namespace casebook::simulator

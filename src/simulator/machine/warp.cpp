@@ -1,0 +1,146 @@
+// A warp's registers and calls. Its scheduling is in warp_schedule.cpp.
+#include "simulator/machine/warp.hpp"
+
+#include <algorithm>
+
+#include "simulator/machine/launch_stopped.hpp"
+#include "simulator/machine/machine.hpp"
+#include "simulator/machine/special_registers.hpp"
+
+namespace casebook::simulator {
+namespace {
+
+constexpr std::size_t dead_frames_kept = 256;
+
+/// Every frame takes at least a return address. The allowance is for call chains without
+/// recursion, which a GPU sizes its stack for whatever the limit.
+std::uint64_t max_call_depth(const Launch& launch) { return 256 + launch.stack_bytes / 8; }
+
+}  // namespace
+
+evidence::Frames Strand::frames() const {
+  evidence::Frames all;
+  const Instruction* instruction = at;
+  for (const Activation* call = activation; call != nullptr; call = call->caller) {
+    const evidence::Frames inlined = call->function->frames_at(*instruction);
+    all.insert(all.end(), inlined.begin(), inlined.end());
+    instruction = call->call;
+  }
+  return all;
+}
+
+Warp::Warp(Block& block, unsigned index) : block_(block), index_(index) {
+  const unsigned threads = std::min(warp_size, block.thread_count() - index * warp_size);
+  present_ = all_lanes >> (warp_size - threads);
+  specials_ = make_special_registers(*this);
+  banks_[static_cast<std::size_t>(Operand::Bank::specials)] = specials_.data();
+}
+
+evidence::Index3 Warp::thread(unsigned lane) const {
+  const auto [width, height, depth] = block_.launch().shape.block;
+  const unsigned number = index_ * warp_size + lane;
+  return {number % width, number / width % height, number / width / height};
+}
+
+std::uint64_t Warp::read(Operand operand, unsigned lane) const {
+  if (operand.is_wide()) return values<std::uint64_t>(operand)[lane];
+  const std::uint64_t bits = values<std::uint32_t>(operand)[lane] ^ (operand.negated ? 1U : 0U);
+  return bits & ((1ULL << (8 * operand.bytes)) - 1);
+}
+
+void Warp::write(Operand operand, unsigned lane, std::uint64_t bits) const {
+  if (operand.is_wide()) {
+    values<std::uint64_t>(operand)[lane] = bits;
+  } else {
+    values<std::uint32_t>(operand)[lane] = static_cast<std::uint32_t>(bits);
+  }
+}
+
+LaneMask Warp::where(Operand predicate) const {
+  const std::uint32_t* holds = values<std::uint32_t>(predicate);
+  LaneMask lanes = 0;
+  for (unsigned lane = 0; lane < warp_size; ++lane) lanes |= (holds[lane] & 1U) << lane;
+  return predicate.negated ? ~lanes : lanes;
+}
+
+void Warp::select(Activation& activation) {
+  banks_[static_cast<std::size_t>(Operand::Bank::registers)] = activation.registers.data();
+  // No instruction has a constant as its destination.
+  banks_[static_cast<std::size_t>(Operand::Bank::constants)] =
+      const_cast<std::byte*>(activation.function->constants.data());
+}
+
+void Warp::start() {
+  alive_ = present_;
+  carry = 0;
+  clock = block_.machine().clock;
+  calls_made_ = 0;
+  dead_frames_.clear();
+  next_dead_frame_ = 0;
+  set_block_index(*this);
+  const Function& kernel = *block_.launch().kernel;
+  parked_ = {{.lanes = present_, .at = kernel.code.data(), .activation = &activate(kernel, nullptr, present_)}};
+  watched_ = block_.machine().is_watched(*this);
+}
+
+Activation& Warp::activate(const Function& function, Activation* caller, LaneMask lanes) {
+  if (spare_activations_.empty()) {
+    spare_activations_.push_back(activations_.emplace_back(std::make_unique<Activation>()).get());
+  }
+  Activation& activation = *spare_activations_.back();
+  spare_activations_.pop_back();
+  activation.function = &function;
+  activation.caller = caller;
+  activation.call = caller != nullptr ? running_.at : nullptr;
+  activation.depth = caller != nullptr ? caller->depth + 1 : 0;
+  activation.serial = calls_made_++;
+  activation.lanes = lanes;
+  // Like a GPU's, they keep what an earlier call left in them.
+  const auto grow = [](std::vector<std::byte>& bytes, std::size_t size) {
+    if (bytes.size() < size) bytes.resize(size);
+  };
+  grow(activation.registers, function.register_bytes);
+  grow(activation.memory, activation.lane_bytes() * warp_size);
+  if (function.frame_base.bytes != 0) {
+    std::byte* frame_base = activation.registers.data() + function.frame_base.offset;
+    std::fill_n(reinterpret_cast<std::uint64_t*>(frame_base), warp_size, activation.local_base());
+  }
+  return activation;
+}
+
+Activation& Warp::call(LaneMask lanes, const Function& callee) {
+  if (running_.activation->depth >= max_call_depth(block_.launch())) {
+    abort_launch({*this, lanes, Abort::Cause::stack_overflow});
+  }
+  Activation& activation = activate(callee, running_.activation, lanes);
+  running_.lanes &= ~lanes;
+  park({.lanes = lanes, .at = callee.code.data(), .activation = &activation, .yielded = running_.yielded});
+  return activation;
+}
+
+void Warp::return_to_caller(LaneMask lanes) {
+  Strand strand = split(lanes);
+  Activation& activation = *strand.activation;
+  strand.at = activation.call + 1;
+  strand.activation = activation.caller;
+  park(strand);
+
+  if (activation.function->frame_base.bytes != 0) {
+    if (dead_frames_.size() < dead_frames_kept) dead_frames_.emplace_back();
+    dead_frames_[next_dead_frame_++ % dead_frames_kept] = {
+        activation.serial, activation.function, running_.at, activation.caller->function, activation.call};
+  }
+  leave(activation, lanes);
+}
+
+void Warp::exit(LaneMask lanes) {
+  alive_ &= ~lanes;
+  for (Activation* call = split(lanes).activation; call != nullptr; call = call->caller) leave(*call, lanes);
+}
+
+void Warp::leave(Activation& activation, LaneMask lanes) {
+  activation.lanes &= ~lanes;
+  if (activation.lanes == 0) spare_activations_.push_back(&activation);
+}
+
+}  // namespace casebook::simulator

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "simulator/machine/region.hpp"
+
+namespace casebook::simulator {
+
+/// The only way from an instruction to memory. It splits the lanes into groups that each lie
+/// within one object, nearly always a single group, and tells the observers of each.
+///
+///     for (WarpAccess access(...); access.next();) { ... access.bytes(lane) ... }
+class WarpAccess {
+ public:
+  /// Takes the addresses from the instruction's first source.
+  WarpAccess(const Warp& warp, const Instruction& instruction, LaneMask lanes, evidence::Access access);
+  /// One lane's read of a generic address, for a built-in function.
+  WarpAccess(const Warp& warp, unsigned lane, std::uint64_t address, std::uint32_t size);
+
+  /// Moves to the next group. Ends the launch if a lane's address is bad.
+  bool next() {
+    if (remaining_ == 0) return false;
+    take_group();
+    return true;
+  }
+
+  LaneMask lanes() const { return group_; }
+  bool is_contiguous() const { return contiguous_; }
+  evidence::Space space() const { return region_.space; }
+  /// Safe to read for any lane, also one outside the group.
+  std::byte* bytes(unsigned lane) const { return region_.storage + lane * region_.lane_stride + offsets_[lane]; }
+
+ private:
+  void take_group();
+  bool take_all(std::uint64_t lead_address);
+  void take_some();
+  bool permits(const Region& region, std::uint64_t address) const;
+  [[noreturn]] void fault() const;
+
+  const Warp& warp_;
+  const Instruction& instruction_;
+  ptx::StateSpace space_;
+  evidence::Access access_;
+  std::uint32_t size_;
+  LaneMask remaining_;
+  LaneMask group_ = 0;
+  bool contiguous_ = false;
+  Region region_;
+  alignas(32) Lanes<std::uint64_t> addresses_;
+  alignas(32) Lanes<std::uint64_t> offsets_;
+};
+
+}  // namespace casebook::simulator
