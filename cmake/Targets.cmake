@@ -26,3 +26,12 @@ function(casebook_add_test_program name)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        NO_PRETTY_VALUES PROPERTIES LABELS ${name} TIMEOUT 600)
 endfunction()
+
+# Adds each folder below the current one that has a CMakeLists.txt.
+function(casebook_add_subdirectories)
+  file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(part IN LISTS parts)
+    get_filename_component(folder "${part}" DIRECTORY)
+    add_subdirectory("${folder}")
+  endforeach()
+endfunction()
