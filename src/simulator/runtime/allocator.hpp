@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <unordered_map>
+
+#include "simulator/machine/machine.hpp"
+#include "simulator/runtime/cuda_api.hpp"
+
+namespace casebook::simulator {
+
+/// The allocations that the host asks for. Its functions throw ApiFailure.
+class Allocator {
+ public:
+  struct Details {
+    unsigned flags = 0;            ///< of pinned memory
+    cudaMemPool_t pool = nullptr;  ///< of stream-ordered memory
+  };
+
+  explicit Allocator(Machine& machine) : machine_(machine) {}
+
+  const Allocation& allocate(Allocation::Kind kind, std::uint64_t size, Details details);
+  void adopt(void* host_memory, std::uint64_t size, unsigned flags);
+  /// The live allocation of one of these kinds that starts at the pointer.
+  const Allocation& to_release(const void* pointer, std::initializer_list<Allocation::Kind> kinds,
+                               cudaError_t otherwise = cudaErrorInvalidValue) const;
+  void release(const Allocation& allocation);
+  /// Module variables and the kernels' heap too.
+  void release_all();
+
+  /// The live allocation that holds the byte, or null.
+  const Allocation* find(const void* pointer) const;
+  Details details(const Allocation& allocation) const;
+  std::uint64_t free_bytes() const;
+  std::uint64_t bytes_in_pool(cudaMemPool_t pool) const;
+
+ private:
+  Machine& machine_;
+  std::unordered_map<const Allocation*, Details> live_;
+  std::unordered_map<cudaMemPool_t, std::uint64_t> pool_bytes_;
+  std::uint64_t device_bytes_ = 0;
+};
+
+inline bool is_host_memory(const Allocation& allocation) {
+  return allocation.kind == Allocation::Kind::pinned ||
+         allocation.kind == Allocation::Kind::registered;
+}
+
+inline void* pointer_to(const Allocation& allocation) {
+  return reinterpret_cast<void*>(allocation.base);
+}
+
+}  // namespace casebook::simulator

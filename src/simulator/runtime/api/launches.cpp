@@ -1,0 +1,163 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+
+#include "evidence/names.hpp"
+#include "simulator/runtime/api_call.hpp"
+#include "simulator/runtime/device_model.hpp"
+#include "simulator/runtime/occupancy.hpp"
+
+using namespace casebook;
+using namespace casebook::simulator;
+
+namespace {
+
+constexpr cudaError_t bad_shape_error =
+    CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
+
+Index3 as_index(dim3 size) { return {size.x, size.y, size.z}; }
+
+std::uint64_t volume_of(dim3 size) { return std::uint64_t{size.x} * size.y * size.z; }
+
+void check_dimensions(const char* what, Index3 size, Index3 limit) {
+  for (std::size_t axis = 0; axis < size.size(); ++axis) {
+    if (size[axis] >= 1 && size[axis] <= limit[axis]) continue;
+    throw ApiFailure{bad_shape_error,
+                     fmt::format("The {} is {}, and its {} must be from 1 to {}.", what,
+                                 evidence::format_index(size), "xyz"[axis], limit[axis])};
+  }
+}
+
+void check_limits(const Kernel& kernel, const cudaLaunchConfig_t& config, bool is_cooperative) {
+  check_dimensions("grid", as_index(config.gridDim), device_model::max_grid);
+  check_dimensions("block", as_index(config.blockDim), device_model::max_block);
+  const auto threads = static_cast<int>(volume_of(config.blockDim));
+  if (threads > kernel.max_threads()) {
+    throw ApiFailure{
+        threads > device_model::max_threads_per_block ? bad_shape_error : cudaErrorInvalidValue,
+        fmt::format("The block has {} threads, and this kernel allows {}.", threads,
+                    kernel.max_threads())};
+  }
+  if (config.dynamicSmemBytes > kernel.max_dynamic_shared_bytes) {
+    throw ApiFailure{cudaErrorInvalidValue,
+                     fmt::format("The launch asks for {} bytes of dynamic shared memory, and this "
+                                 "kernel allows {}.",
+                                 config.dynamicSmemBytes, kernel.max_dynamic_shared_bytes)};
+  }
+  const std::uint64_t resident =
+      Machine::multiprocessor_count * resident_blocks(kernel, threads, config.dynamicSmemBytes);
+  if (is_cooperative && volume_of(config.gridDim) > resident) {
+    throw ApiFailure{cudaErrorCooperativeLaunchTooLarge,
+                     fmt::format("Only {} of these blocks fit the device at once.", resident)};
+  }
+}
+
+std::vector<std::byte> pack_parameters(const Function& kernel, void** arguments) {
+  require(arguments != nullptr || kernel.parameters.empty(), "The list of arguments is null.");
+  std::vector<std::byte> bytes(kernel.signature_bytes);
+  for (const ParameterSlot slot : kernel.parameters) {
+    std::memcpy(bytes.data() + slot.offset, *arguments++, slot.size);
+  }
+  return bytes;
+}
+
+cudaError_t error_of(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::completed:
+      return cudaSuccess;
+    case Outcome::illegal_address:
+    case Outcome::stack_overflow:
+      return cudaErrorIllegalAddress;
+    case Outcome::misaligned_address:
+      return cudaErrorMisalignedAddress;
+    case Outcome::illegal_instruction:
+      return cudaErrorIllegalInstruction;
+    case Outcome::assertion:
+      return cudaErrorAssert;
+    case Outcome::stalled:
+      return cudaErrorLaunchTimeout;
+    case Outcome::trap:
+      break;
+  }
+  return cudaErrorLaunchFailure;
+}
+
+/// The blocks that were left out would have written somewhere, so no later read may be blamed.
+void assume_all_written(Machine& machine, const HostStack& stack) {
+  for (const Allocation& allocation : machine.memory().allocations()) {
+    if (!allocation.live || allocation.kind != Allocation::Kind::device) continue;
+    machine.notify(&Observer::on_host_access,
+                   HostAccess{allocation, 0, allocation.size, evidence::Access::write, stack});
+  }
+}
+
+void launch_kernel(Runtime& runtime, const void* function, const cudaLaunchConfig_t& config,
+                   void** arguments, bool is_cooperative) {
+  require(function != nullptr, "The kernel is a null pointer.", cudaErrorInvalidDeviceFunction);
+  const Kernel& kernel = runtime.registry.kernel(function);
+  const StreamId stream = runtime.stream(config.stream).id;
+  check_limits(kernel, config, is_cooperative);
+
+  Launch launch{.kernel = kernel.code,
+                .shape = {as_index(config.gridDim), as_index(config.blockDim)},
+                .parameters = pack_parameters(*kernel.code, arguments),
+                .dynamic_shared_bytes = config.dynamicSmemBytes,
+                .stack_bytes = runtime.options.limits.at(cudaLimitStackSize)};
+  launch.budget = runtime.settings.budget.value_or(launch.budget);
+  runtime.enqueue(stream, kernel.code, [&](const HostStack& stack) {
+    launch.host_stack = stack;
+    runtime.filter.apply(launch);
+    runtime.fault = error_of(runtime.machine.run(launch));
+  });
+  if (launch.only_block) assume_all_written(runtime.machine, launch.host_stack);
+}
+
+/// Returns whether they ask for a cooperative launch. Hints about speed have no effect here.
+bool read_attributes(const cudaLaunchConfig_t& config) {
+  bool is_cooperative = false;
+  for (const cudaLaunchAttribute& attribute : std::span(config.attrs, config.numAttrs)) {
+    switch (attribute.id) {
+      case cudaLaunchAttributeCooperative:
+        is_cooperative = attribute.val.cooperative != 0;
+        break;
+      case cudaLaunchAttributeIgnore:
+      case cudaLaunchAttributeAccessPolicyWindow:
+      case cudaLaunchAttributeSynchronizationPolicy:
+      case cudaLaunchAttributeProgrammaticStreamSerialization:
+      case cudaLaunchAttributePriority:
+      case cudaLaunchAttributeMemSyncDomainMap:
+      case cudaLaunchAttributeMemSyncDomain:
+        break;
+      default:
+        throw Unsupported(fmt::format("launch attribute {}", static_cast<int>(attribute.id)));
+    }
+  }
+  return is_cooperative;
+}
+
+}  // namespace
+
+cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments,
+                             size_t shared_bytes, cudaStream_t stream) {
+  return device_call([&](Runtime& runtime) {
+    launch_kernel(runtime, function, {grid, block, shared_bytes, stream}, arguments, false);
+  });
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 grid, dim3 block,
+                                        void** arguments, size_t shared_bytes,
+                                        cudaStream_t stream) {
+  return device_call([&](Runtime& runtime) {
+    launch_kernel(runtime, function, {grid, block, shared_bytes, stream}, arguments, true);
+  });
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function,
+                                void** arguments) {
+  return device_call([&](Runtime& runtime) {
+    require(config != nullptr, "The configuration is a null pointer.");
+    launch_kernel(runtime, function, *config, arguments, read_attributes(*config));
+  });
+}

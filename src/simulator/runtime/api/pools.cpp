@@ -1,0 +1,130 @@
+// Stream-ordered memory. A pool keeps nothing for reuse, so a stale pointer is always caught.
+#include <algorithm>
+
+#include "simulator/runtime/api_call.hpp"
+
+using namespace casebook::simulator;
+
+namespace {
+
+cudaMemPool_t current_pool(const Runtime& runtime) {
+  return runtime.pools.contains(runtime.options.current_pool) ? runtime.options.current_pool
+                                                              : runtime.default_pool;
+}
+
+/// The reuse policies are `int`s that start at 1; the other attributes count bytes in 64 bits.
+bool is_reuse_policy(cudaMemPoolAttr attribute) {
+  return attribute < cudaMemPoolAttrReleaseThreshold;
+}
+
+void allocate_from_pool(Runtime& runtime, void** pointer, size_t size, cudaMemPool_t handle,
+                        cudaStream_t stream) {
+  MemoryPool& pool = runtime.pools.at(handle);
+  const StreamId id = runtime.stream(stream).id;
+  output(pointer) = nullptr;
+  if (size == 0) return;
+  const Allocation& allocation =
+      runtime.allocator.allocate(Allocation::Kind::device, size, {.pool = handle});
+  *pointer = pointer_to(allocation);
+  runtime.enqueue(id, nullptr,
+                  [&](const HostStack&) { runtime.order_check.on_allocate(allocation); });
+  for (const auto peak : {cudaMemPoolAttrUsedMemHigh, cudaMemPoolAttrReservedMemHigh}) {
+    pool.attributes[peak] =
+        std::max(pool.attributes[peak], runtime.allocator.bytes_in_pool(handle));
+  }
+}
+
+}  // namespace
+
+cudaError_t cudaMallocAsync(void** pointer, size_t size, cudaStream_t stream) {
+  return device_call([&](Runtime& runtime) {
+    allocate_from_pool(runtime, pointer, size, current_pool(runtime), stream);
+  });
+}
+
+cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t size, cudaMemPool_t pool,
+                                    cudaStream_t stream) {
+  return device_call(
+      [&](Runtime& runtime) { allocate_from_pool(runtime, pointer, size, pool, stream); });
+}
+
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
+  return device_call([&](Runtime& runtime) {
+    const StreamId id = runtime.stream(stream).id;
+    if (pointer == nullptr) return;
+    const Allocation& allocation =
+        runtime.allocator.to_release(pointer, {Allocation::Kind::device});
+    runtime.enqueue(id, nullptr,
+                    [&](const HostStack&) { runtime.order_check.on_free(allocation); });
+    runtime.allocator.release(allocation);
+  });
+}
+
+cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {
+  return device_call([&](Runtime& runtime) {
+    require(properties != nullptr && properties->allocType == cudaMemAllocationTypePinned,
+            "The pool's allocType must be cudaMemAllocationTypePinned.");
+    if (properties->location.type != cudaMemLocationTypeDevice) {
+      throw Unsupported("a memory pool on the host");
+    }
+    require_device(properties->location.id);
+    output(pool) = runtime.pools.add({});
+  });
+}
+
+cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
+  return device_call([&](Runtime& runtime) {
+    require(pool != runtime.default_pool, "The default pool cannot be destroyed.");
+    runtime.pools.take(pool);
+  });
+}
+
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
+  return device_call([&](Runtime& runtime) {
+    require_device(device);
+    output(pool) = runtime.default_pool;
+  });
+}
+
+cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) {
+  return device_call([&](Runtime& runtime) {
+    require_device(device);
+    output(pool) = current_pool(runtime);
+  });
+}
+
+cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
+  return device_call([&](Runtime& runtime) {
+    require_device(device);
+    runtime.pools.at(pool);
+    runtime.options.current_pool = pool;
+  });
+}
+
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t) {
+  return device_call([&](Runtime& runtime) { runtime.pools.at(pool); });
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
+  return device_call([&](Runtime& runtime) {
+    require(value != nullptr, "The value is a null pointer.");
+    runtime.pools.at(pool).attributes[attribute] =
+        is_reuse_policy(attribute) ? static_cast<std::uint64_t>(*static_cast<int*>(value))
+                                   : *static_cast<std::uint64_t*>(value);
+  });
+}
+
+cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
+  return device_call([&](Runtime& runtime) {
+    auto& attributes = runtime.pools.at(pool).attributes;
+    if (is_reuse_policy(attribute)) {
+      output(static_cast<int*>(value)) =
+          static_cast<int>(attributes.try_emplace(attribute, 1).first->second);
+      return;
+    }
+    const bool is_current = attribute == cudaMemPoolAttrUsedMemCurrent ||
+                            attribute == cudaMemPoolAttrReservedMemCurrent;
+    output(static_cast<std::uint64_t*>(value)) =
+        is_current ? runtime.allocator.bytes_in_pool(pool) : attributes[attribute];
+  });
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+// What the toolkit declares is what this library exports.
+#pragma GCC visibility push(default)
+#include <cuda_runtime_api.h>
+#pragma GCC visibility pop
+
+#include <string>
+
+namespace casebook::simulator {
+
+/// Thrown to make the current API call return an error.
+struct ApiFailure {
+  cudaError_t code;
+  std::string reason;  ///< a sentence for the finding, if there is more to say than the code
+};
+
+inline void require(bool holds, const char* reason, cudaError_t code = cudaErrorInvalidValue) {
+  if (!holds) throw ApiFailure{code, reason};
+}
+
+/// Where a call puts its result.
+template <typename T>
+T& output(T* pointer) {
+  require(pointer != nullptr, "The pointer for the result is null.");
+  return *pointer;
+}
+
+}  // namespace casebook::simulator

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+#include "evidence/finding.hpp"
+#include "simulator/machine/machine.hpp"
+
+// The device that programs are told of: compute capability 7.5, with a large card's memory.
+namespace casebook::simulator::device_model {
+
+inline constexpr int architecture = 75;
+inline constexpr std::uint64_t memory_bytes = 80ULL << 30;
+inline constexpr int max_threads_per_block = 1024;
+inline constexpr int max_threads_per_multiprocessor = 1024;
+inline constexpr int max_blocks_per_multiprocessor =
+    Machine::max_resident_blocks / Machine::multiprocessor_count;
+inline constexpr evidence::Index3 max_block{1024, 1024, 64};
+inline constexpr evidence::Index3 max_grid{2147483647, 65535, 65535};
+inline constexpr int default_shared_bytes = 48 * 1024;
+inline constexpr int max_shared_bytes = 64 * 1024;
+inline constexpr int pitch_alignment = 512;
+inline constexpr int max_pitch = 2147483647;
+inline constexpr int greatest_stream_priority = -5;
+
+}  // namespace casebook::simulator::device_model

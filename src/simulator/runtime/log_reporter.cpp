@@ -1,0 +1,66 @@
+#include "simulator/runtime/log_reporter.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "evidence/simulator_log.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace casebook::simulator {
+namespace {
+
+int open_log(const std::string& path) {
+  if (path.empty()) return STDERR_FILENO;
+  const int descriptor =
+      open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
+  if (descriptor < 0) {
+    throw EnvironmentError(
+        fmt::format("cannot write the log {}: {}", printable_line(path), std::strerror(errno)));
+  }
+  return descriptor;
+}
+
+}  // namespace
+
+LogReporter::LogReporter(const Settings& settings)
+    : descriptor_(open_log(settings.log_path)), print_limit_(settings.print_limit) {
+  append(evidence::simulator_log::start_line());
+}
+
+bool LogReporter::admit() { return ++errors_ <= print_limit_ || print_limit_ == 0; }
+
+void LogReporter::report(const evidence::Finding& finding) {
+  append(evidence::simulator_log::finding_line(finding));
+}
+
+evidence::Frames LogReporter::host_frames(const HostStack& stack) {
+  return symbolizer_.frames(stack);
+}
+
+void LogReporter::report_unsupported(const std::string& what, const evidence::Frame& where) {
+  append(evidence::simulator_log::unsupported_line(what, where));
+}
+
+void LogReporter::write_summary() {
+  // A summary says that the log is whole.
+  if (!lost_a_line_) append(evidence::simulator_log::summary_line(errors_));
+}
+
+void LogReporter::append(std::string_view line) {
+  while (!line.empty() && !lost_a_line_) {
+    const ssize_t written = write(descriptor_, line.data(), line.size());
+    if (written >= 0) {
+      line.remove_prefix(written);
+    } else if (errno != EINTR) {
+      lost_a_line_ = true;
+      std::perror("casebook simulator: cannot write the log");
+    }
+  }
+}
+
+}  // namespace casebook::simulator

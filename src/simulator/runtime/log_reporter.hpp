@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "simulator/checks/reporter.hpp"
+#include "simulator/runtime/host_stack.hpp"
+#include "simulator/runtime/settings.hpp"
+
+namespace casebook::simulator {
+
+/// Writes the simulator's log, unbuffered, so that a crash or a time-out loses no line.
+class LogReporter final : public Reporter {
+ public:
+  /// Throws EnvironmentError.
+  explicit LogReporter(const Settings& settings);
+
+  bool admit() override;
+  void report(const evidence::Finding& finding) override;
+  evidence::Frames host_frames(const HostStack& stack) override;
+
+  void report_unsupported(const std::string& what, const evidence::Frame& where);
+  void write_summary();
+
+ private:
+  void append(std::string_view line);
+
+  int descriptor_;
+  bool lost_a_line_ = false;
+  std::uint64_t print_limit_;
+  std::uint64_t errors_ = 0;
+  Symbolizer symbolizer_;
+};
+
+}  // namespace casebook::simulator

@@ -1,0 +1,75 @@
+#include "simulator/runtime/registry.hpp"
+
+#include <algorithm>
+
+#include "simulator/runtime/cuda_api.hpp"
+#include "simulator/runtime/device_model.hpp"
+#include "simulator/runtime/fat_binary.hpp"
+
+namespace casebook::simulator {
+
+int Kernel::max_threads() const {
+  constexpr std::uint64_t most = device_model::max_threads_per_block;
+  return static_cast<int>(std::min(code->syntax->max_threads.value_or(most), most));
+}
+
+Binary& Registry::add_binary(const void* wrapper) {
+  return binaries_.emplace_back(Binary{.wrapper = wrapper});
+}
+
+void Registry::add_kernel(Binary& binary, const void* host_function, const char* name) {
+  // Files that instantiate one template share its host function; the first one's code runs.
+  kernels_.try_emplace(host_function, Kernel{.binary = &binary, .name = name});
+}
+
+void Registry::add_variable(Binary& binary, const void* host_variable, const char* name) {
+  variables_.try_emplace(host_variable, Variable{&binary, name});
+}
+
+Module& Registry::load(Binary& binary) {
+  if (binary.module != nullptr) return *binary.module;
+  binary.module = &machine_.load(std::string(ptx_of_fat_binary(binary.wrapper)));
+  for (const Binary::ManagedVariable& managed : binary.managed_variables) {
+    if (const Allocation* placed = binary.module->variable(managed.name)) {
+      *managed.host_pointer = placed->bytes;
+      add_variable(binary, placed->bytes, managed.name.c_str());
+    }
+  }
+  return *binary.module;
+}
+
+Kernel& Registry::kernel(const void* host_function) {
+  const auto found = kernels_.find(host_function);
+  require(found != kernels_.end(), "The function is not a kernel.", cudaErrorInvalidResourceHandle);
+  Kernel& kernel = found->second;
+  if (kernel.code != nullptr) return kernel;
+
+  Module& module = load(*kernel.binary);
+  kernel.code = module.function(kernel.name);
+  require(kernel.code != nullptr, "The program holds no code for the kernel.",
+          cudaErrorInvalidDeviceFunction);
+  constexpr std::uint64_t available = device_model::default_shared_bytes;
+  kernel.static_shared_bytes = module.static_shared_bytes(*kernel.code);
+  kernel.max_dynamic_shared_bytes = available - std::min(kernel.static_shared_bytes, available);
+  return kernel;
+}
+
+const Allocation& Registry::variable(const void* host_variable) {
+  const auto found = variables_.find(host_variable);
+  const Allocation* placed = nullptr;
+  if (found != variables_.end()) placed = load(*found->second.binary).variable(found->second.name);
+  require(placed != nullptr, "The symbol is not a __device__ or __constant__ variable.",
+          cudaErrorInvalidSymbol);
+  return *placed;
+}
+
+void Registry::reset() {
+  for (auto& [host_function, kernel] : kernels_) kernel.code = nullptr;
+  for (Binary& binary : binaries_) {
+    binary.module = nullptr;
+    // The host reaches these without a call that would load them.
+    if (!binary.managed_variables.empty()) load(binary);
+  }
+}
+
+}  // namespace casebook::simulator

@@ -1,0 +1,70 @@
+#include "simulator/runtime/settings.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <string_view>
+
+#include "evidence/simulator_log.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace casebook::simulator {
+namespace {
+
+std::string_view variable_text(const char* variable) {
+  const char* text = std::getenv(variable);
+  return text != nullptr ? text : "";
+}
+
+[[noreturn]] void reject_variable(const char* variable, std::string_view expected) {
+  throw InputError(fmt::format("{} must be {}, not '{}'", variable, expected,
+                               printable_line(variable_text(variable))));
+}
+
+template <typename Number>
+bool parse_whole(std::string_view text, Number& number) {
+  const char* end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, number);
+  return result.ec == std::errc{} && result.ptr == end;
+}
+
+std::optional<std::uint64_t> number_variable(const char* variable) {
+  const std::string_view text = variable_text(variable);
+  if (text.empty()) return std::nullopt;
+  std::uint64_t number = 0;
+  if (!parse_whole(text, number)) reject_variable(variable, "a whole number");
+  return number;
+}
+
+std::optional<evidence::Index3> index_variable(const char* variable) {
+  std::string_view text = variable_text(variable);
+  if (text.empty()) return std::nullopt;
+  evidence::Index3 index{};
+  for (std::uint32_t& component : index) {
+    const std::size_t comma = text.find(',');
+    if (!parse_whole(trim(text.substr(0, comma)), component)) break;
+    if (comma == std::string_view::npos) return index;
+    text.remove_prefix(comma + 1);
+  }
+  reject_variable(variable, "X,Y,Z");
+}
+
+}  // namespace
+
+Settings Settings::from_environment() {
+  namespace names = evidence::simulator_log;
+  Settings settings;
+  settings.log_path = variable_text(names::log_variable);
+  settings.trace = number_variable(names::trace_variable).value_or(0) != 0;
+  settings.kernel = trim(variable_text(names::kernel_variable));
+  settings.block = index_variable(names::block_variable);
+  settings.budget = number_variable(names::budget_variable);
+  if (settings.budget == 0U) reject_variable(names::budget_variable, "at least 1");
+  settings.print_limit =
+      number_variable(names::print_limit_variable).value_or(settings.print_limit);
+  return settings;
+}
+
+}  // namespace casebook::simulator

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "evidence/finding.hpp"
+
+namespace casebook::simulator {
+
+/// The switches of evidence/simulator_log.hpp.
+struct Settings {
+  std::string log_path;  ///< empty for stderr
+  bool trace = false;
+  std::string kernel;
+  std::optional<evidence::Index3> block;
+  std::optional<std::uint64_t> budget;
+  std::uint64_t print_limit = 100;  ///< 0 for none
+
+  /// Throws InputError, which names the variable.
+  static Settings from_environment();
+};
+
+}  // namespace casebook::simulator

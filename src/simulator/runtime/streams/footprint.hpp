@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "evidence/finding.hpp"
+#include "simulator/machine/device_memory.hpp"
+#include "simulator/machine/lazy_pages.hpp"
+#include "simulator/runtime/streams/timeline.hpp"
+
+namespace casebook::simulator {
+
+struct Function;
+struct Instruction;
+
+/// A launch, copy, memset, allocation or free in a stream.
+struct StreamWork {
+  Moment moment;
+  const char* call = nullptr;  ///< the API function
+  const Function* kernel = nullptr;
+  HostStack host_stack;
+};
+
+struct ByteRange {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+};
+
+/// How memory was used. Atomic and volatile accesses are strong, and may overlap each other.
+struct Use {
+  static constexpr unsigned count = 4;
+
+  bool writes = false;
+  bool strong = false;
+
+  unsigned index() const { return (writes ? 1U : 0U) + (strong ? 2U : 0U); }
+  bool conflicts_with(Use other) const {
+    return (writes || other.writes) && !(strong && other.strong);
+  }
+};
+
+/// The bytes of one allocation that one instruction of a launch, or one copy, was first to use.
+struct Footprint {
+  std::shared_ptr<const StreamWork> work;
+  evidence::Access access = evidence::Access::read;
+  Use use;
+  std::vector<std::pair<const Function*, const Instruction*>> calls;  ///< innermost first
+  std::vector<ByteRange> ranges;
+
+  void add(ByteRange range);
+  evidence::Frames device_frames() const;
+};
+
+/// Some footprints, arranged to find the one that holds a byte.
+class FootprintIndex {
+ public:
+  struct Hit {
+    const Footprint* footprint = nullptr;  ///< null for none
+    std::uint64_t offset = 0;
+  };
+
+  FootprintIndex() = default;
+  explicit FootprintIndex(const std::vector<const Footprint*>& footprints);
+
+  bool is_empty() const { return pieces_.empty(); }
+  Hit first_within(ByteRange range) const;
+
+ private:
+  struct Piece {
+    ByteRange range;
+    const Footprint* footprint;
+  };
+
+  std::vector<Piece> pieces_;  ///< sorted and disjoint
+};
+
+/// One bit for each byte of an allocation.
+class ByteMarks {
+ public:
+  explicit ByteMarks(std::uint64_t bytes) : bits_(bytes / 8 + sizeof(std::uint64_t)) {}
+
+  /// Returns whether any of the bytes was unmarked.
+  bool mark(ByteRange range);
+
+ private:
+  LazyPages bits_;
+};
+
+}  // namespace casebook::simulator

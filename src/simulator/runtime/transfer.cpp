@@ -1,0 +1,147 @@
+#include "simulator/runtime/transfer.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <string_view>
+
+#include "simulator/runtime/lazy_fill.hpp"
+
+namespace casebook::simulator {
+namespace {
+
+/// An end of a transfer that has been checked.
+struct Endpoint {
+  Pitched layout;
+  const Allocation* allocation = nullptr;  ///< null for pageable host memory
+
+  std::uint64_t address(std::uint64_t row, std::uint64_t slice) const {
+    return reinterpret_cast<std::uint64_t>(layout.start) + row * layout.row_pitch +
+           slice * layout.slice_pitch;
+  }
+  std::uint64_t offset(std::uint64_t row, std::uint64_t slice) const {
+    return allocation != nullptr ? address(row, slice) - allocation->base : 0;
+  }
+  std::byte* bytes(std::uint64_t row, std::uint64_t slice) const {
+    return allocation != nullptr ? allocation->bytes + offset(row, slice)
+                                 : reinterpret_cast<std::byte*>(address(row, slice));
+  }
+  bool is_on_device() const { return allocation != nullptr && !is_host_memory(*allocation); }
+};
+
+bool is_empty(cudaExtent extent) {
+  return extent.width == 0 || extent.height == 0 || extent.depth == 0;
+}
+
+/// From the first byte to the last; the largest number if that overflows.
+std::uint64_t span_of(Pitched layout, cudaExtent extent) {
+  std::uint64_t rows = 0;
+  std::uint64_t slices = 0;
+  std::uint64_t span = 0;
+  const bool overflows = __builtin_mul_overflow(extent.height - 1, layout.row_pitch, &rows) ||
+                         __builtin_mul_overflow(extent.depth - 1, layout.slice_pitch, &slices) ||
+                         __builtin_add_overflow(rows, slices, &span) ||
+                         __builtin_add_overflow(span, extent.width, &span);
+  return overflows ? UINT64_MAX : span;
+}
+
+Endpoint check_endpoint(Runtime& runtime, std::string_view role, Pitched layout, cudaExtent extent,
+                        bool must_be_cuda_memory) {
+  const auto fail = [&](std::string_view problem) {
+    throw ApiFailure{cudaErrorInvalidValue, fmt::format("The {} {}.", role, problem)};
+  };
+  if (layout.start == nullptr) fail("is a null pointer");
+  const auto address = reinterpret_cast<std::uint64_t>(layout.start);
+  const Allocation* allocation = runtime.allocator.find(layout.start);
+  if (allocation == nullptr) {
+    if (address_space::global.contains(address)) {
+      fail(runtime.machine.memory().find(address) != nullptr ? "has been freed"
+                                                             : "lies outside every allocation");
+    }
+    if (must_be_cuda_memory) fail("is not device memory");
+    return {layout};
+  }
+  const std::uint64_t span = span_of(layout, extent);
+  if (!allocation->contains(address, span)) {
+    fail(fmt::format("needs {} bytes from offset {} of an allocation of {} bytes", span,
+                     address - allocation->base, allocation->size));
+  }
+  return {layout, allocation};
+}
+
+template <typename Visit>
+void for_each_row(cudaExtent extent, Visit visit) {
+  for (std::uint64_t slice = 0; slice < extent.depth; ++slice) {
+    for (std::uint64_t row = 0; row < extent.height; ++row) visit(row, slice);
+  }
+}
+
+/// Whether the call returns only once the copy is done. CUDA lets a synchronous copy from pageable
+/// memory return a little early; it counts as done here, since nearly every program assumes so.
+bool copy_blocks_host(const Endpoint& to, const Endpoint& from, bool is_async) {
+  if (to.is_on_device() && from.is_on_device()) {
+    const auto is_managed = [](const Endpoint& end) {
+      return end.allocation->kind == Allocation::Kind::managed;
+    };
+    return !is_async && (is_managed(to) || is_managed(from));
+  }
+  if (!is_async || to.allocation == nullptr) return true;
+  return !to.is_on_device() && !from.is_on_device();
+}
+
+}  // namespace
+
+void copy_memory(Runtime& runtime, Pitched destination, Pitched source, cudaExtent extent,
+                 cudaMemcpyKind kind, Queueing queueing) {
+  require(static_cast<unsigned>(kind) <= cudaMemcpyDefault, "", cudaErrorInvalidMemcpyDirection);
+  const StreamId stream = runtime.stream(queueing.stream).id;
+  if (is_empty(extent)) return;
+  const bool on_device = kind == cudaMemcpyDeviceToDevice;
+  const Endpoint to = check_endpoint(runtime, "destination", destination, extent,
+                                     on_device || kind == cudaMemcpyHostToDevice);
+  const Endpoint from = check_endpoint(runtime, "source", source, extent,
+                                       on_device || kind == cudaMemcpyDeviceToHost);
+
+  runtime.enqueue(stream, nullptr, [&](const HostStack& stack) {
+    for_each_row(extent, [&](std::uint64_t row, std::uint64_t slice) {
+      const std::uint64_t source_offset = from.offset(row, slice);
+      if (to.allocation != nullptr) {
+        runtime.machine.notify(
+            &Observer::on_host_access,
+            HostAccess{*to.allocation, to.offset(row, slice), extent.width, evidence::Access::write,
+                       stack, from.allocation, source_offset});
+      } else if (from.allocation != nullptr) {
+        runtime.machine.notify(&Observer::on_host_access,
+                               HostAccess{*from.allocation, source_offset, extent.width,
+                                          evidence::Access::read, stack});
+      }
+      std::memmove(to.bytes(row, slice), from.bytes(row, slice), extent.width);
+    });
+  });
+  if (copy_blocks_host(to, from, queueing.is_async)) runtime.wait_for_stream(stream);
+}
+
+void set_memory(Runtime& runtime, Pitched destination, int value, cudaExtent extent,
+                Queueing queueing) {
+  const StreamId stream = runtime.stream(queueing.stream).id;
+  if (is_empty(extent)) return;
+  const Endpoint to = check_endpoint(runtime, "destination", destination, extent, true);
+  const Allocation& allocation = *to.allocation;
+
+  runtime.enqueue(stream, nullptr, [&](const HostStack& stack) {
+    for_each_row(extent, [&](std::uint64_t row, std::uint64_t slice) {
+      runtime.machine.notify(&Observer::on_host_access,
+                             HostAccess{allocation, to.offset(row, slice), extent.width,
+                                        evidence::Access::write, stack});
+      if (allocation.kind == Allocation::Kind::registered) {
+        std::memset(to.bytes(row, slice), value, extent.width);
+      } else {
+        lazy_fill(to.bytes(row, slice), value, extent.width);
+      }
+    });
+  });
+  const bool host_sees_it = !to.is_on_device() || allocation.kind == Allocation::Kind::managed;
+  if (host_sees_it && !queueing.is_async) runtime.wait_for_stream(stream);
+}
+
+}  // namespace casebook::simulator
