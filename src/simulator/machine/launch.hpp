@@ -24,6 +24,8 @@ struct Launch {
   /// Warp instructions that may pass with no block ending, before the launch counts as endless.
   std::uint64_t budget = 100'000'000;
   std::uint64_t stack_bytes = 1024;  ///< cudaLimitStackSize
+  /// For a cooperative launch: the address of the zeroed words that `grid.sync()` counts in.
+  std::uint64_t grid_workspace = 0;
   HostStack host_stack;
 };
 

@@ -15,25 +15,48 @@ struct SpecialRegister {
 };
 
 template <std::size_t axis>
-std::uint32_t thread_index(const Warp& warp, unsigned lane) { return warp.thread(lane)[axis]; }
+std::uint32_t thread_index(const Warp& warp, unsigned lane) {
+  return warp.thread(lane)[axis];
+}
 
 template <std::size_t axis>
-std::uint32_t block_index(const Warp& warp, unsigned) { return warp.block().index()[axis]; }
+std::uint32_t block_index(const Warp& warp, unsigned) {
+  return warp.block().index()[axis];
+}
 
 template <std::size_t axis>
-std::uint32_t block_size(const Warp& warp, unsigned) { return warp.block().launch().shape.block[axis]; }
+std::uint32_t block_size(const Warp& warp, unsigned) {
+  return warp.block().launch().shape.block[axis];
+}
 
 template <std::size_t axis>
-std::uint32_t grid_size(const Warp& warp, unsigned) { return warp.block().launch().shape.grid[axis]; }
+std::uint32_t grid_size(const Warp& warp, unsigned) {
+  return warp.block().launch().shape.grid[axis];
+}
+
+template <unsigned shift>
+std::uint32_t grid_workspace(const Warp& warp, unsigned) {
+  return static_cast<std::uint32_t>(warp.block().launch().grid_workspace >> shift);
+}
 
 constexpr std::uint32_t lanes_below(unsigned lane) { return lane_bit(lane) - 1; }
 
 // The block's index comes first: it alone changes from one block to the next.
 constexpr auto special_registers = std::to_array<SpecialRegister>({
-    {"%ctaid.x", block_index<0>}, {"%ctaid.y", block_index<1>}, {"%ctaid.z", block_index<2>},
-    {"%tid.x", thread_index<0>}, {"%tid.y", thread_index<1>}, {"%tid.z", thread_index<2>},
-    {"%ntid.x", block_size<0>}, {"%ntid.y", block_size<1>}, {"%ntid.z", block_size<2>},
-    {"%nctaid.x", grid_size<0>}, {"%nctaid.y", grid_size<1>}, {"%nctaid.z", grid_size<2>},
+    {"%ctaid.x", block_index<0>},
+    {"%ctaid.y", block_index<1>},
+    {"%ctaid.z", block_index<2>},
+    {"%tid.x", thread_index<0>},
+    {"%tid.y", thread_index<1>},
+    {"%tid.z", thread_index<2>},
+    {"%ntid.x", block_size<0>},
+    {"%ntid.y", block_size<1>},
+    {"%ntid.z", block_size<2>},
+    {"%nctaid.x", grid_size<0>},
+    {"%nctaid.y", grid_size<1>},
+    {"%nctaid.z", grid_size<2>},
+    {"%envreg1", grid_workspace<32>},
+    {"%envreg2", grid_workspace<0>},
     {"%laneid", [](const Warp&, unsigned lane) { return lane; }},
     {"%lanemask_eq", [](const Warp&, unsigned lane) { return lane_bit(lane); }},
     {"%lanemask_lt", [](const Warp&, unsigned lane) { return lanes_below(lane); }},
@@ -42,15 +65,19 @@ constexpr auto special_registers = std::to_array<SpecialRegister>({
     {"%lanemask_ge", [](const Warp&, unsigned lane) { return ~lanes_below(lane); }},
     {"%warpid", [](const Warp& warp, unsigned) { return warp.index(); }},
     {"%nwarpid", [](const Warp&, unsigned) { return 32U; }},
-    {"%smid", [](const Warp& warp, unsigned) { return warp.block().seat() % Machine::multiprocessor_count; }},
+    {"%smid", [](const Warp& warp,
+                 unsigned) { return warp.block().seat() % Machine::multiprocessor_count; }},
     {"%nsmid", [](const Warp&, unsigned) { return Machine::multiprocessor_count; }},
-    {"%dynamic_smem_size", [](const Warp& warp, unsigned) {
-       return static_cast<std::uint32_t>(warp.block().launch().dynamic_shared_bytes); }},
+    {"%dynamic_smem_size",
+     [](const Warp& warp, unsigned) {
+       return static_cast<std::uint32_t>(warp.block().launch().dynamic_shared_bytes);
+     }},
 });
 
 Operand special_operand(std::size_t index) {
   return {.offset = static_cast<std::uint32_t>(index * sizeof(Lanes<std::uint32_t>)),
-          .bank = Operand::Bank::specials, .bytes = 4};
+          .bank = Operand::Bank::specials,
+          .bytes = 4};
 }
 
 }  // namespace
@@ -73,7 +100,8 @@ std::vector<std::byte> make_special_registers(const Warp& warp) {
 
 void set_block_index(const Warp& warp) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    std::fill_n(warp.values<std::uint32_t>(special_operand(axis)), warp_size, warp.block().index()[axis]);
+    std::fill_n(warp.values<std::uint32_t>(special_operand(axis)), warp_size,
+                warp.block().index()[axis]);
   }
 }
 

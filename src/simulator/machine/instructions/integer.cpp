@@ -13,28 +13,40 @@ namespace {
 template <typename T>
 using Twice = std::conditional_t<
     std::is_signed_v<T>,
-    std::conditional_t<sizeof(T) == 2, std::int32_t, std::conditional_t<sizeof(T) == 4, std::int64_t, __int128_t>>,
-    std::conditional_t<sizeof(T) == 2, std::uint32_t, std::conditional_t<sizeof(T) == 4, std::uint64_t, __uint128_t>>>;
+    std::conditional_t<sizeof(T) == 2, std::int32_t,
+                       std::conditional_t<sizeof(T) == 4, std::int64_t, __int128_t>>,
+    std::conditional_t<sizeof(T) == 2, std::uint32_t,
+                       std::conditional_t<sizeof(T) == 4, std::uint64_t, __uint128_t>>>;
 
 struct Add {
   template <typename T>
-  static T apply(T a, T b) { return static_cast<T>(static_cast<Stored<T>>(a) + static_cast<Stored<T>>(b)); }
+  static T apply(T a, T b) {
+    return static_cast<T>(static_cast<Stored<T>>(a) + static_cast<Stored<T>>(b));
+  }
 };
 struct Subtract {
   template <typename T>
-  static T apply(T a, T b) { return static_cast<T>(static_cast<Stored<T>>(a) - static_cast<Stored<T>>(b)); }
+  static T apply(T a, T b) {
+    return static_cast<T>(static_cast<Stored<T>>(a) - static_cast<Stored<T>>(b));
+  }
 };
 struct MultiplyLow {
   template <typename T>
-  static T apply(T a, T b) { return static_cast<T>(static_cast<Stored<T>>(a) * static_cast<Stored<T>>(b)); }
+  static T apply(T a, T b) {
+    return static_cast<T>(static_cast<Stored<T>>(a) * static_cast<Stored<T>>(b));
+  }
 };
 struct MultiplyWide {
   template <typename T>
-  static Twice<T> apply(T a, T b) { return Twice<T>{a} * Twice<T>{b}; }
+  static Twice<T> apply(T a, T b) {
+    return Twice<T>{a} * Twice<T>{b};
+  }
 };
 struct MultiplyHigh {
   template <typename T>
-  static T apply(T a, T b) { return static_cast<T>(MultiplyWide::apply(a, b) >> (8 * sizeof(T))); }
+  static T apply(T a, T b) {
+    return static_cast<T>(MultiplyWide::apply(a, b) >> (8 * sizeof(T)));
+  }
 };
 template <int dropped_bits>
 struct Multiply24 {
@@ -47,27 +59,39 @@ struct Multiply24 {
 template <typename Multiply>
 struct ThenAdd {
   template <typename T, typename Product = decltype(Multiply::apply(T{}, T{}))>
-  static Product apply(T a, T b, Product c) { return Add::apply(Multiply::apply(a, b), c); }
+  static Product apply(T a, T b, Product c) {
+    return Add::apply(Multiply::apply(a, b), c);
+  }
 };
 struct Negate {
   template <typename T>
-  static T apply(T a) { return Subtract::apply(T{0}, a); }
+  static T apply(T a) {
+    return Subtract::apply(T{0}, a);
+  }
 };
 struct Absolute {
   template <typename T>
-  static T apply(T a) { return a < 0 ? Negate::apply(a) : a; }
+  static T apply(T a) {
+    return a < 0 ? Negate::apply(a) : a;
+  }
 };
 struct Minimum {
   template <typename T>
-  static T apply(T a, T b) { return a < b ? a : b; }
+  static T apply(T a, T b) {
+    return a < b ? a : b;
+  }
 };
 struct Maximum {
   template <typename T>
-  static T apply(T a, T b) { return a < b ? b : a; }
+  static T apply(T a, T b) {
+    return a < b ? b : a;
+  }
 };
 struct SumOfDifference {
   template <typename T>
-  static T apply(T a, T b, T c) { return Add::apply(c, a < b ? Subtract::apply(b, a) : Subtract::apply(a, b)); }
+  static T apply(T a, T b, T c) {
+    return Add::apply(c, a < b ? Subtract::apply(b, a) : Subtract::apply(a, b));
+  }
 };
 
 // The ISA leaves division by zero to the machine, and GPUs give all ones.
@@ -75,7 +99,8 @@ struct Divide {
   template <typename T>
   static T apply(T a, T b) {
     if (b == 0) return static_cast<T>(-1);
-    return std::is_signed_v<T> && b == static_cast<T>(-1) ? Negate::apply(a) : static_cast<T>(a / b);
+    return std::is_signed_v<T> && b == static_cast<T>(-1) ? Negate::apply(a)
+                                                          : static_cast<T>(a / b);
   }
 };
 struct Remainder {
@@ -90,7 +115,9 @@ std::int32_t saturate_to_int(std::int64_t value) {
   return static_cast<std::int32_t>(std::clamp<std::int64_t>(value, INT32_MIN, INT32_MAX));
 }
 template <int sign>
-std::int32_t add_saturated(std::int32_t a, std::int32_t b) { return saturate_to_int(a + sign * std::int64_t{b}); }
+std::int32_t add_saturated(std::int32_t a, std::int32_t b) {
+  return saturate_to_int(a + sign * std::int64_t{b});
+}
 template <typename Multiply>
 std::int32_t multiply_add_saturated(std::int32_t a, std::int32_t b, std::int32_t c) {
   return add_saturated<1>(Multiply::apply(a, b), c);
@@ -114,15 +141,18 @@ void execute_with_carry(Warp& warp, const Instruction& instruction, LaneMask lan
   const unsigned width = 8U * instruction.type.bytes;
   const auto operand = [&](std::size_t index, unsigned lane) -> __uint128_t {
     const std::uint64_t bits = extend(warp.read(sources[index], lane), instruction.type);
-    return instruction.type.is_signed() ? __int128_t{static_cast<std::int64_t>(bits)} : __int128_t{bits};
+    return instruction.type.is_signed() ? __int128_t{static_cast<std::int64_t>(bits)}
+                                        : __int128_t{bits};
   };
   const __uint128_t word = (__uint128_t{1} << width) - 1;
   for (const unsigned lane : EachLane{lanes}) {
     __uint128_t left = operand(0, lane);
-    if (has(carry_mode::multiplies)) left = left * operand(1, lane) >> (has(carry_mode::takes_high_half) ? width : 0);
+    if (has(carry_mode::multiplies))
+      left = left * operand(1, lane) >> (has(carry_mode::takes_high_half) ? width : 0);
     const __uint128_t right = (operand(sources.size() - 1, lane) & word) +
                               (has(carry_mode::reads) && has_lane(warp.carry, lane) ? 1 : 0);
-    const __uint128_t result = has(carry_mode::subtracts) ? (left & word) - right : (left & word) + right;
+    const __uint128_t result =
+        has(carry_mode::subtracts) ? (left & word) - right : (left & word) + right;
     warp.write(instruction.operands[0], lane, static_cast<std::uint64_t>(result));
     if (!has(carry_mode::writes)) continue;
     warp.carry = (warp.carry & ~lane_bit(lane)) | (result > word ? lane_bit(lane) : 0);
@@ -133,7 +163,8 @@ template <std::uint32_t mode>
 Handler decode_with_carry(Decoder& decoder) {
   constexpr bool multiplies = (mode & carry_mode::multiplies) != 0;
   decoder.instruction.detail = mode | (decoder.take("cc") ? carry_mode::writes : 0);
-  if (multiplies && decoder.require_one_of({"lo", "hi"}) == 1) decoder.instruction.detail |= carry_mode::takes_high_half;
+  if (multiplies && decoder.require_one_of({"lo", "hi"}) == 1)
+    decoder.instruction.detail |= carry_mode::takes_high_half;
   const ptx::Type type = decoder.take_type();
   decoder.destination(type);
   for (int source = 0; source < (multiplies ? 3 : 2); ++source) decoder.source(type);
@@ -143,7 +174,8 @@ Handler decode_with_carry(Decoder& decoder) {
 template <typename Operation, int sign>
 Handler decode_add(Decoder& decoder) {
   if (decoder.take("sat")) return bind_saturated<add_saturated<sign>>(decoder);
-  if (decoder.instruction.has_modifier("cc")) return decode_with_carry<(sign < 0 ? carry_mode::subtracts : 0)>(decoder);
+  if (decoder.instruction.has_modifier("cc"))
+    return decode_with_carry<(sign < 0 ? carry_mode::subtracts : 0)>(decoder);
   return typed<Operation, Words>(decoder);
 }
 
@@ -157,7 +189,8 @@ Handler decode_mul(Decoder& decoder) {
 }
 
 Handler decode_mad(Decoder& decoder) {
-  if (decoder.instruction.has_modifier("cc")) return decode_with_carry<carry_mode::multiplies>(decoder);
+  if (decoder.instruction.has_modifier("cc"))
+    return decode_with_carry<carry_mode::multiplies>(decoder);
   if (decoder.take("wide")) return typed<ThenAdd<MultiplyWide>, Widenable>(decoder);
   if (decoder.require_one_of({"lo", "hi"}) == 0) return typed<ThenAdd<MultiplyLow>, Words>(decoder);
   if (decoder.take("sat")) return bind_saturated<multiply_add_saturated<MultiplyHigh>>(decoder);
@@ -165,39 +198,15 @@ Handler decode_mad(Decoder& decoder) {
 }
 
 Handler decode_mul24(Decoder& decoder) {
-  return decoder.require_one_of({"lo", "hi"}) == 0 ? typed<Multiply24<0>, Ints>(decoder) : typed<Multiply24<16>, Ints>(decoder);
+  return decoder.require_one_of({"lo", "hi"}) == 0 ? typed<Multiply24<0>, Ints>(decoder)
+                                                   : typed<Multiply24<16>, Ints>(decoder);
 }
 
 Handler decode_mad24(Decoder& decoder) {
-  if (decoder.require_one_of({"lo", "hi"}) == 0) return typed<ThenAdd<Multiply24<0>>, Ints>(decoder);
+  if (decoder.require_one_of({"lo", "hi"}) == 0)
+    return typed<ThenAdd<Multiply24<0>>, Ints>(decoder);
   if (decoder.take("sat")) return bind_saturated<multiply_add_saturated<Multiply24<16>>>(decoder);
   return typed<ThenAdd<Multiply24<16>>, Ints>(decoder);
-}
-
-/// dp4a and dp2a. `detail` is the first byte of b that takes part.
-template <unsigned terms>
-void execute_dot_product(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  const ptx::Type a_part{instruction.type.family, 4 / terms};
-  const ptx::Type b_part{instruction.source_type.family, 1};
-  for (const unsigned lane : EachLane{lanes}) {
-    const std::uint64_t a = warp.read(instruction.operands[1], lane);
-    const std::uint64_t b = warp.read(instruction.operands[2], lane) >> (8 * instruction.detail);
-    std::uint64_t sum = warp.read(instruction.operands[3], lane);
-    for (unsigned term = 0; term < terms; ++term) {
-      sum += extend(a >> (8 * a_part.bytes * term), a_part) * extend(b >> (8 * term), b_part);
-    }
-    warp.write(instruction.operands[0], lane, sum);
-  }
-}
-
-template <unsigned terms>
-Handler decode_dot_product(Decoder& decoder) {
-  if (terms == 2) decoder.instruction.detail = 2 * decoder.require_one_of({"lo", "hi"});
-  decoder.take_type();
-  decoder.take_type();
-  decoder.destination(ptx::types::u32);
-  for (int source = 0; source < 3; ++source) decoder.source(ptx::types::u32);
-  return execute_dot_product<terms>;
 }
 
 using SignedIntegers = TypeList<std::int16_t, std::int32_t, std::int64_t>;
@@ -219,8 +228,6 @@ constexpr auto integer_table = std::to_array<Opcode>({
     {"min", Domain::integer, typed<Minimum, Integers>},
     {"max", Domain::integer, typed<Maximum, Integers>},
     {"sad", Domain::integer, typed<SumOfDifference, Integers>},
-    {"dp4a", Domain::integer, decode_dot_product<4>},
-    {"dp2a", Domain::integer, decode_dot_product<2>},
 });
 
 }  // namespace

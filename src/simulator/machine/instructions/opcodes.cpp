@@ -9,9 +9,10 @@ using OpcodeIndex = std::unordered_multimap<std::string_view, const Opcode*>;
 
 OpcodeIndex index_opcodes() {
   OpcodeIndex index;
-  for (const auto family : {atomic_opcodes, barrier_opcodes, bit_opcodes, compare_opcodes, control_opcodes,
-                            convert_opcodes, float_opcodes, half_opcodes, integer_opcodes,
-                            load_store_opcodes, move_opcodes, warp_sync_opcodes}) {
+  for (const auto family :
+       {atomic_opcodes, barrier_opcodes, bit_opcodes, compare_opcodes, control_opcodes,
+        convert_opcodes, float_opcodes, half_opcodes, integer_opcodes, load_store_opcodes,
+        move_opcodes, packed_opcodes, warp_sync_opcodes}) {
     for (const Opcode& opcode : family()) index.emplace(opcode.name, &opcode);
   }
   return index;
@@ -30,7 +31,8 @@ const Opcode* find_opcode(std::string_view name, std::optional<ptx::Type> type) 
   static const OpcodeIndex& index = *new OpcodeIndex(index_opcodes());
   const auto [first, last] = index.equal_range(name);
   for (auto row = first; row != last; ++row) {
-    if (row->second->domain == Domain::any || row->second->domain == domain_of(type)) return row->second;
+    if (row->second->domain == Domain::any || row->second->domain == domain_of(type))
+      return row->second;
   }
   return nullptr;
 }

@@ -33,6 +33,7 @@ std::span<const Opcode> half_opcodes();
 std::span<const Opcode> integer_opcodes();
 std::span<const Opcode> load_store_opcodes();
 std::span<const Opcode> move_opcodes();
+std::span<const Opcode> packed_opcodes();
 std::span<const Opcode> warp_sync_opcodes();
 
 }  // namespace casebook::simulator
