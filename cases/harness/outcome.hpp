@@ -1,7 +1,8 @@
 #pragma once
 
-#include <cstdio>
 #include <string>
+
+#include "harness/repro.hpp"
 
 namespace harness {
 
@@ -11,13 +12,6 @@ struct Outcome {
   std::string differences;  // Empty if the result is right.
 };
 
-// For a repro: prints the wrong values beside the expected ones. Returns whether there were none.
-inline bool print_outcome(const Outcome& outcome) {
-  const bool right = outcome.differences.empty();
-  std::printf("result = %s\n", right ? "matches the CPU reference" : "wrong");
-  if (!right) std::printf("%s\n", outcome.differences.c_str());
-  std::fflush(stdout);
-  return right;
-}
+inline bool print_outcome(const Outcome& outcome) { return print_result(outcome.differences); }
 
 }  // namespace harness

@@ -26,7 +26,9 @@ inline void print_launch(dim3 blocks, dim3 threads) {
 
 // Prints what differences() found, and returns whether the result was right.
 inline bool print_result(const std::string& differences) {
-  std::puts(differences.empty() ? "the result matches the CPU reference" : differences.c_str());
+  print_parameter("result", differences.empty() ? "matches the CPU reference" : "wrong");
+  if (!differences.empty()) std::puts(differences.c_str());
+  std::fflush(stdout);
   return differences.empty();
 }
 
