@@ -20,7 +20,8 @@ constexpr int shared_poison = 0x6b;
 
 Block::Block(Machine& machine, const Launch& launch, unsigned seat)
     : machine_(machine), launch_(launch), seat_(seat) {
-  for (unsigned warp = 0; warp * warp_size < thread_count(); ++warp) warps_.emplace_back(*this, warp);
+  for (unsigned warp = 0; warp * warp_size < thread_count(); ++warp)
+    warps_.emplace_back(*this, warp);
 }
 
 unsigned Block::thread_count() const {
@@ -29,12 +30,14 @@ unsigned Block::thread_count() const {
 }
 
 bool Block::has_ended() const {
-  return std::all_of(warps_.begin(), warps_.end(), [](const Warp& warp) { return warp.alive() == 0; });
+  return std::all_of(warps_.begin(), warps_.end(),
+                     [](const Warp& warp) { return warp.alive() == 0; });
 }
 
 const SharedRegion* Block::shared_region(std::uint64_t address) {
   const std::uint64_t slot = address / address_space::shared_slot_size;
-  if (slot < shared_regions_.size() && shared_regions_[slot].base != 0) return &shared_regions_[slot];
+  if (slot < shared_regions_.size() && shared_regions_[slot].base != 0)
+    return &shared_regions_[slot];
 
   // A variable gets its storage when it is first touched, as a call through a pointer can bring
   // in variables that the kernel does not name.
@@ -85,7 +88,8 @@ void Block::arrive(unsigned barrier, unsigned expected, const Arrival& arrival) 
 bool Block::is_complete(const Barrier& barrier) const {
   if (barrier.arrivals.empty()) return false;
   Lanes<LaneMask> arrived{};
-  for (const Arrival& arrival : barrier.arrivals) arrived[arrival.warp->index()] |= arrival.strand.lanes;
+  for (const Arrival& arrival : barrier.arrivals)
+    arrived[arrival.warp->index()] |= arrival.strand.lanes;
 
   // Hardware counts whole warps, each once all its threads have arrived or exited.
   unsigned warps_arrived = 0;

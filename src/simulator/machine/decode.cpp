@@ -32,9 +32,11 @@ Instruction decode_instruction(Symbols& symbols, const ptx::Instruction& syntax)
   } catch (const Unsupported& unsupported) {
     std::vector<std::string>& lacks = symbols.function().lacks;
     lacks.emplace_back(unsupported.what());
-    return {.execute = throw_unsupported, .guarded = decoder.instruction.guarded,
+    return {.execute = throw_unsupported,
+            .guarded = decoder.instruction.guarded,
             .guard = decoder.instruction.guard,
-            .detail = static_cast<std::uint32_t>(lacks.size() - 1), .syntax = &syntax};
+            .detail = static_cast<std::uint32_t>(lacks.size() - 1),
+            .syntax = &syntax};
   }
 }
 

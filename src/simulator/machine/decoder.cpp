@@ -13,7 +13,8 @@ using Shape = ptx::Operand::Shape;
 
 std::vector<std::string_view> modifiers_of(std::string_view mnemonic) {
   std::vector<std::string_view> modifiers;
-  for (std::size_t dot = mnemonic.find('.'); dot != std::string_view::npos; dot = mnemonic.find('.', dot + 1)) {
+  for (std::size_t dot = mnemonic.find('.'); dot != std::string_view::npos;
+       dot = mnemonic.find('.', dot + 1)) {
     const std::string_view rest = mnemonic.substr(dot + 1);
     modifiers.push_back(rest.substr(0, rest.find_first_of(". \t\r\n")));
   }
@@ -21,7 +22,10 @@ std::vector<std::string_view> modifiers_of(std::string_view mnemonic) {
 }
 
 Decoder::Decoder(Symbols& symbols, const ptx::Instruction& syntax)
-    : instruction{.syntax = &syntax}, symbols_(symbols), syntax_(syntax), modifiers_(modifiers_of(syntax.mnemonic)) {}
+    : instruction{.syntax = &syntax},
+      symbols_(symbols),
+      syntax_(syntax),
+      modifiers_(modifiers_of(syntax.mnemonic)) {}
 
 bool Decoder::take(std::string_view modifier) {
   const auto found = std::find(modifiers_.begin(), modifiers_.end(), modifier);
@@ -44,7 +48,8 @@ std::uint32_t Decoder::require_one_of(std::initializer_list<std::string_view> ch
 }
 
 void Decoder::take_all_starting_with(std::string_view prefix) {
-  std::erase_if(modifiers_, [prefix](std::string_view modifier) { return modifier.starts_with(prefix); });
+  std::erase_if(modifiers_,
+                [prefix](std::string_view modifier) { return modifier.starts_with(prefix); });
 }
 
 ptx::Type Decoder::take_type() {
@@ -83,7 +88,8 @@ Operand Decoder::resolve(const ptx::Term& term, ptx::Type type, Width width) {
   std::optional<Operand> operand = symbols_.find_register(term.name, scope());
   if (!operand) reject_name(term.name);
   // Handlers take an operand's stride from the type, so a mismatch would read past the register.
-  const bool fits = operand->is_wide() == (type.bytes == 8) || (width == Width::any && operand->is_wide());
+  const bool fits =
+      operand->is_wide() == (type.bytes == 8) || (width == Width::any && operand->is_wide());
   require(fits && term.bits == 0 && (!term.negated || type.is_predicate()));
   operand->negated = term.negated;
   return *operand;
@@ -95,7 +101,8 @@ void Decoder::add_source(Operand operand) {
 }
 
 void Decoder::add_destination(const ptx::Term& term, ptx::Type type, Width width) {
-  const Operand operand = term.name == "_" ? symbols_.new_register(type.bytes) : resolve(term, type, width);
+  const Operand operand =
+      term.name == "_" ? symbols_.new_register(type.bytes) : resolve(term, type, width);
   require(operand.bank == Operand::Bank::registers);
   add_source(operand);
   ++instruction.destination_count;
@@ -143,12 +150,14 @@ void Decoder::address(std::uint32_t size) {
     require(size <= parameter->size && displacement <= parameter->size - size);
     displacement += parameter->offset;
     instruction.named = symbols_.is_kernel_parameter(term.name, scope())
-                            ? Instruction::Named::kernel_parameter : Instruction::Named::frame_parameter;
+                            ? Instruction::Named::kernel_parameter
+                            : Instruction::Named::frame_parameter;
   } else if (term.name.empty()) {
     add_source(symbols_.constant(0, 8));
   } else if (const std::optional<Operand> base = symbols_.find_register(term.name, scope())) {
     add_source(*base);
-  } else if (const std::optional<SymbolAddress> symbol = symbols_.find_address(term.name, scope())) {
+  } else if (const std::optional<SymbolAddress> symbol =
+                 symbols_.find_address(term.name, scope())) {
     add_source(symbol->base);
     displacement += symbol->displacement;
     if (instruction.space == ptx::StateSpace::generic) instruction.space = symbol->space;
@@ -181,7 +190,8 @@ void Decoder::reject() const {
 }
 
 void Decoder::reject_name(std::string_view name) const {
-  throw Unsupported(fmt::format("the operand {} of the PTX instruction {}", name, syntax_.mnemonic));
+  throw Unsupported(
+      fmt::format("the operand {} of the PTX instruction {}", name, syntax_.mnemonic));
 }
 
 }  // namespace casebook::simulator

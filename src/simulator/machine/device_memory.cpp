@@ -28,11 +28,12 @@ Allocation& DeviceMemory::allocate(Allocation::Kind kind, std::uint64_t size, Ca
 
   const bool host_sees_it = kind == Allocation::Kind::managed || kind == Allocation::Kind::pinned;
   LazyPages pages(size, host_sees_it ? base : 0);
+  std::byte* const bytes = pages.data();
   next_base_ = base + size;
   return record({.kind = kind,
                  .base = base,
                  .size = size,
-                 .bytes = pages.data(),
+                 .bytes = bytes,
                  .allocated = std::move(site),
                  .pages = std::move(pages)});
 }

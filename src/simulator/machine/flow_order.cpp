@@ -12,7 +12,10 @@ using Nodes = std::vector<std::uint32_t>;
 class FlowSorter {
  public:
   explicit FlowSorter(const FlowGraph& graph)
-      : graph_(graph), state_(graph.size(), State::open), number_(graph.size()), low_(graph.size()) {}
+      : graph_(graph),
+        state_(graph.size(), State::open),
+        number_(graph.size()),
+        low_(graph.size()) {}
 
   Nodes sort() && {
     // A stack of the parts still to place, the next one on top; a part's head is its first node.

@@ -36,9 +36,10 @@ evidence::Frames Function::frames_at(const Instruction& instruction) const {
     const ptx::Location& location = body.locations[index];
     const auto file = source.files.find(location.file);
     const auto inlined = source.strings.find(location.function_label);
-    frames.push_back({.function = inlined == source.strings.end() ? name() : demangle(inlined->second),
-                      .file = file == source.files.end() ? "" : file->second,
-                      .line = location.line});
+    frames.push_back(
+        {.function = inlined == source.strings.end() ? name() : demangle(inlined->second),
+         .file = file == source.files.end() ? "" : file->second,
+         .line = location.line});
     index = location.inlined_at;
   }
   return frames;

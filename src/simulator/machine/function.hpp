@@ -45,7 +45,7 @@ struct Function {
   std::vector<Call> calls;
   std::vector<std::vector<std::uint32_t>> branch_tables;
   std::vector<std::uint32_t> shared_slots;  ///< of the shared variables that it names
-  std::vector<std::string> lacks;  ///< what its unsupported instructions need
+  std::vector<std::string> lacks;           ///< what its unsupported instructions need
   std::vector<std::byte> constants;
   /// A register that no instruction writes: each call finds its Activation::local_base there.
   Operand frame_base;

@@ -39,7 +39,8 @@ void Grid::run() {
 
 void Grid::admit_block() {
   if (vacant_.empty()) {
-    vacant_.push_back(&seats_.emplace_back(machine_, launch_, static_cast<unsigned>(seats_.size())));
+    vacant_.push_back(
+        &seats_.emplace_back(machine_, launch_, static_cast<unsigned>(seats_.size())));
   }
   Block& block = *resident_.emplace_back(vacant_.back());
   vacant_.pop_back();

@@ -15,7 +15,8 @@ inline std::uint64_t literal_bits(const ptx::Term& term, ptx::Type type) {
     return std::bit_cast<std::uint32_t>(static_cast<float>(std::bit_cast<double>(term.bits)));
   }
   if (term.number == Number::binary32 && type.bytes == 8) {
-    return std::bit_cast<std::uint64_t>(double{std::bit_cast<float>(static_cast<std::uint32_t>(term.bits))});
+    return std::bit_cast<std::uint64_t>(
+        double{std::bit_cast<float>(static_cast<std::uint32_t>(term.bits))});
   }
   return term.bits;
 }

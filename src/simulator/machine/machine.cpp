@@ -43,7 +43,8 @@ Outcome Machine::run(const Launch& launch) {
     throw Unsupported("a kernel with over 32 KB of parameters");
   }
   kernel_parameters_.size = launch.kernel->signature_bytes;
-  std::copy_n(launch.parameters.begin(), std::min(launch.parameters.size(), kernel_parameters_.size),
+  std::copy_n(launch.parameters.begin(),
+              std::min(launch.parameters.size(), kernel_parameters_.size),
               kernel_parameters_.bytes);
 
   notify(&Observer::on_launch_begin, launch);
@@ -77,7 +78,8 @@ std::uint64_t Machine::register_function(Function& function) {
 
 Function* Machine::function_at(std::uint64_t address) const {
   const std::uint64_t offset = address - address_space::functions.base;
-  const bool is_function = offset % function_spacing == 0 && offset / function_spacing < functions_.size();
+  const bool is_function =
+      offset % function_spacing == 0 && offset / function_spacing < functions_.size();
   return is_function ? functions_[offset / function_spacing] : nullptr;
 }
 

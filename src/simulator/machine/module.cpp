@@ -86,7 +86,8 @@ std::uint64_t Module::initial_bits(const ptx::InitialValue& value, ptx::Type typ
     // Such as __cxa_pure_virtual in a vtable. A call to it is reported as one to no function.
     bits = 0;
   }
-  return value.byte_mask == 0 ? bits : (bits & value.byte_mask) >> std::countr_zero(value.byte_mask);
+  return value.byte_mask == 0 ? bits
+                              : (bits & value.byte_mask) >> std::countr_zero(value.byte_mask);
 }
 
 std::uint32_t Module::shared_slot(const ptx::Variable& variable) {

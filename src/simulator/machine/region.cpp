@@ -19,14 +19,17 @@ Region locate_shared(const Warp& warp, std::uint64_t window, std::uint64_t addre
 Region locate_local(const Warp& warp, std::uint64_t window, std::uint64_t address) {
   address -= window;
   const std::uint64_t slot = address / address_space::local_slot_size;
-  Region region{.space = evidence::Space::local, .window = window, .base = address_space::local_slot_base(slot)};
+  Region region{.space = evidence::Space::local,
+                .window = window,
+                .base = address_space::local_slot_base(slot)};
   const bool in_parameters = address >= region.base + address_space::frame_parameter_offset;
 
   for (Activation* call = warp.running().activation; call != nullptr; call = call->caller) {
     if (Activation::local_slot(call->serial) != slot) continue;
     region.storage = call->memory.data();
     region.lane_stride = call->lane_bytes();
-    region.size = in_parameters ? call->function->parameter_area_bytes : call->function->local_bytes;
+    region.size =
+        in_parameters ? call->function->parameter_area_bytes : call->function->local_bytes;
     if (in_parameters) {
       region.base += address_space::frame_parameter_offset;
       region.storage_offset = call->function->local_bytes;
@@ -56,8 +59,10 @@ Region locate(const Warp& warp, ptx::StateSpace space, std::uint64_t address) {
   if (space == local || (space == parameter && !in_kernel && address < address_space::local.size)) {
     return locate_local(warp, 0, address);
   }
-  if (space == generic && address_space::shared.contains(address)) return locate_shared(warp, address_space::shared.base, address);
-  if (space == generic && address_space::local.contains(address)) return locate_local(warp, address_space::local.base, address);
+  if (space == generic && address_space::shared.contains(address))
+    return locate_shared(warp, address_space::shared.base, address);
+  if (space == generic && address_space::local.contains(address))
+    return locate_local(warp, address_space::local.base, address);
 
   const DeviceMemory& memory = warp.block().machine().memory();
   const Allocation* allocation = memory.find(address);

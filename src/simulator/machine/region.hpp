@@ -26,7 +26,10 @@ Region locate(const Warp& warp, ptx::StateSpace space, std::uint64_t address);
 
 inline Region region_of(const Allocation& allocation) {
   return {.space = allocation.is_read_only() ? evidence::Space::constant : evidence::Space::global,
-          .base = allocation.base, .size = allocation.size, .storage = allocation.bytes, .allocation = &allocation};
+          .base = allocation.base,
+          .size = allocation.size,
+          .storage = allocation.bytes,
+          .allocation = &allocation};
 }
 
 }  // namespace casebook::simulator

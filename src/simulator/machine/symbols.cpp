@@ -14,15 +14,18 @@ std::uint32_t lane_stride(std::uint8_t bytes) { return bytes == 8 ? 8 : 4; }
 
 }  // namespace
 
-Symbols::Symbols(Function& function) : function_(function), scopes_(function.body.scope_parents.size()) {
+Symbols::Symbols(Function& function)
+    : function_(function), scopes_(function.body.scope_parents.size()) {
   declare_signature();
   declare_variables();
-  for (const ptx::Label& label : function.body.labels) scopes_[label.scope].labels[label.name] = &label;
+  for (const ptx::Label& label : function.body.labels)
+    scopes_[label.scope].labels[label.name] = &label;
 }
 
 void Symbols::declare_signature() {
   const ptx::Function& syntax = *function_.syntax;
-  const auto declare = [&](const std::vector<ptx::Variable>& variables, const std::vector<ParameterSlot>& slots) {
+  const auto declare = [&](const std::vector<ptx::Variable>& variables,
+                           const std::vector<ParameterSlot>& slots) {
     for (std::size_t i = 0; i < variables.size(); ++i) {
       if (variables[i].space != ptx::StateSpace::parameter) continue;
       scopes_[0].variables[variables[i].name] = {&variables[i], slots[i], syntax.is_kernel};
@@ -34,21 +37,25 @@ void Symbols::declare_signature() {
 
 void Symbols::declare_variables() {
   std::vector<std::vector<const ptx::Variable*>> by_scope(scopes_.size());
-  for (const ptx::Variable& variable : function_.body.variables) by_scope[variable.scope].push_back(&variable);
+  for (const ptx::Variable& variable : function_.body.variables)
+    by_scope[variable.scope].push_back(&variable);
 
   // Each call has a scope of its own, and scopes side by side share their part of the frame.
   std::vector<std::uint32_t> parameters_end(scopes_.size());
   parameters_end[0] = function_.syntax->is_kernel ? 0 : function_.signature_bytes;
   for (std::uint32_t scope = 0; scope < scopes_.size(); ++scope) {
-    std::uint32_t& end = parameters_end[scope] = parameters_end[function_.body.scope_parents[scope]];
+    std::uint32_t& end = parameters_end[scope] =
+        parameters_end[function_.body.scope_parents[scope]];
     for (const ptx::Variable* variable : by_scope[scope]) {
       if (variable->numbered != 0) {
         scopes_[scope].numbered_registers[variable->name] = variable;
         continue;
       }
       Declared& declared = scopes_[scope].variables[variable->name] = {variable};
-      if (variable->space == ptx::StateSpace::parameter) declared.slot = append_slot(end, *variable);
-      if (variable->space == ptx::StateSpace::local) declared.slot = append_slot(function_.local_bytes, *variable);
+      if (variable->space == ptx::StateSpace::parameter)
+        declared.slot = append_slot(end, *variable);
+      if (variable->space == ptx::StateSpace::local)
+        declared.slot = append_slot(function_.local_bytes, *variable);
     }
     function_.parameter_area_bytes = std::max(function_.parameter_area_bytes, end);
   }
@@ -81,7 +88,8 @@ std::optional<Operand> Symbols::find_register(std::string_view name, std::uint32
   const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
   const ptx::Variable* variable = search(scope, [&](std::uint32_t around) -> const ptx::Variable* {
     const Names& names = scopes_[around];
-    if (const auto plain = names.variables.find(name); plain != names.variables.end()) return plain->second.variable;
+    if (const auto plain = names.variables.find(name); plain != names.variables.end())
+      return plain->second.variable;
     const auto numbered = names.numbered_registers.find(stem);
     return numbered == names.numbered_registers.end() || stem == name ? nullptr : numbered->second;
   });
@@ -93,9 +101,11 @@ std::optional<Operand> Symbols::find_register(std::string_view name, std::uint32
   return entry->second;
 }
 
-std::optional<ParameterSlot> Symbols::find_parameter(std::string_view name, std::uint32_t scope) const {
+std::optional<ParameterSlot> Symbols::find_parameter(std::string_view name,
+                                                     std::uint32_t scope) const {
   const Declared* declared = find_declared(name, scope);
-  if (declared == nullptr || declared->variable->space != ptx::StateSpace::parameter) return std::nullopt;
+  if (declared == nullptr || declared->variable->space != ptx::StateSpace::parameter)
+    return std::nullopt;
   return declared->slot;
 }
 
@@ -111,7 +121,8 @@ std::optional<SymbolAddress> Symbols::find_address(std::string_view name, std::u
     return SymbolAddress{space, this->constant(address, 8)};
   };
   const Declared* declared = find_declared(name, scope);
-  const ptx::Variable* variable = declared != nullptr ? declared->variable : module.declaration(name);
+  const ptx::Variable* variable =
+      declared != nullptr ? declared->variable : module.declaration(name);
   if (variable == nullptr) {
     const Function* callee = module.function(name);
     return callee != nullptr ? std::optional(fixed(generic, callee->address)) : std::nullopt;
@@ -128,8 +139,10 @@ std::optional<SymbolAddress> Symbols::find_address(std::string_view name, std::u
   if (declared->of_kernel) {
     return fixed(parameter, module.machine().kernel_parameters().base + declared->slot.offset);
   }
-  const std::uint64_t area = variable->space == parameter ? address_space::frame_parameter_offset : 0;
-  return SymbolAddress{local, frame_base(), static_cast<std::int64_t>(area + declared->slot.offset)};
+  const std::uint64_t area =
+      variable->space == parameter ? address_space::frame_parameter_offset : 0;
+  return SymbolAddress{local, frame_base(),
+                       static_cast<std::int64_t>(area + declared->slot.offset)};
 }
 
 Operand Symbols::frame_base() {
@@ -143,7 +156,8 @@ Operand Symbols::constant(std::uint64_t bits, std::uint8_t bytes) {
   std::vector<std::byte>& bank = function_.constants;
   entry->second = {static_cast<std::uint32_t>(bank.size()), Operand::Bank::constants, bytes};
   const auto* value = reinterpret_cast<const std::byte*>(&bits);
-  for (unsigned lane = 0; lane < warp_size; ++lane) bank.insert(bank.end(), value, value + lane_stride(bytes));
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    bank.insert(bank.end(), value, value + lane_stride(bytes));
   return entry->second;
 }
 

@@ -79,7 +79,9 @@ void Warp::start() {
   next_dead_frame_ = 0;
   set_block_index(*this);
   const Function& kernel = *block_.launch().kernel;
-  parked_ = {{.lanes = present_, .at = kernel.code.data(), .activation = &activate(kernel, nullptr, present_)}};
+  parked_ = {{.lanes = present_,
+              .at = kernel.code.data(),
+              .activation = &activate(kernel, nullptr, present_)}};
   watched_ = block_.machine().is_watched(*this);
 }
 
@@ -114,7 +116,10 @@ Activation& Warp::call(LaneMask lanes, const Function& callee) {
   }
   Activation& activation = activate(callee, running_.activation, lanes);
   running_.lanes &= ~lanes;
-  park({.lanes = lanes, .at = callee.code.data(), .activation = &activation, .yielded = running_.yielded});
+  park({.lanes = lanes,
+        .at = callee.code.data(),
+        .activation = &activation,
+        .yielded = running_.yielded});
   return activation;
 }
 
@@ -127,15 +132,17 @@ void Warp::return_to_caller(LaneMask lanes) {
 
   if (activation.function->frame_base.bytes != 0) {
     if (dead_frames_.size() < dead_frames_kept) dead_frames_.emplace_back();
-    dead_frames_[next_dead_frame_++ % dead_frames_kept] = {
-        activation.serial, activation.function, running_.at, activation.caller->function, activation.call};
+    dead_frames_[next_dead_frame_++ % dead_frames_kept] = {activation.serial, activation.function,
+                                                           running_.at, activation.caller->function,
+                                                           activation.call};
   }
   leave(activation, lanes);
 }
 
 void Warp::exit(LaneMask lanes) {
   alive_ &= ~lanes;
-  for (Activation* call = split(lanes).activation; call != nullptr; call = call->caller) leave(*call, lanes);
+  for (Activation* call = split(lanes).activation; call != nullptr; call = call->caller)
+    leave(*call, lanes);
 }
 
 void Warp::leave(Activation& activation, LaneMask lanes) {

@@ -15,20 +15,27 @@ BadAccess::Cause cause_of_fault(const Region& region, std::uint64_t address, std
   const bool starts_inside = holds_range(region, address, 1);
   if (starts_inside && region.storage == nullptr) return BadAccess::Cause::released;
   if (starts_inside && address % size != 0) return BadAccess::Cause::misaligned;
-  return holds_range(region, address, size) ? BadAccess::Cause::read_only : BadAccess::Cause::outside;
+  return holds_range(region, address, size) ? BadAccess::Cause::read_only
+                                            : BadAccess::Cause::outside;
 }
 
 }  // namespace
 
-WarpAccess::WarpAccess(const Warp& warp, const Instruction& instruction, LaneMask lanes, evidence::Access access)
-    : warp_(warp), instruction_(instruction), space_(instruction.space), access_(access),
-      size_(instruction.type.bytes * instruction.elements), remaining_(lanes) {
+WarpAccess::WarpAccess(const Warp& warp, const Instruction& instruction, LaneMask lanes,
+                       evidence::Access access)
+    : warp_(warp),
+      instruction_(instruction),
+      space_(instruction.space),
+      access_(access),
+      size_(instruction.type.bytes * instruction.elements),
+      remaining_(lanes) {
   const Operand base = instruction.operands[instruction.destination_count];
   const auto displacement = static_cast<std::uint64_t>(instruction.displacement);
   // Shared addresses have 32 bits, however wide their register.
   const std::uint64_t kept = space_ == ptx::StateSpace::shared ? 0xffff'ffff : ~0ULL;
   const auto add_displacement = [&](const auto* __restrict bases) {
-    for (unsigned lane = 0; lane < warp_size; ++lane) addresses_[lane] = (bases[lane] + displacement) & kept;
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+      addresses_[lane] = (bases[lane] + displacement) & kept;
   };
   if (base.is_wide()) {
     add_displacement(warp.values<std::uint64_t>(base));
@@ -40,20 +47,27 @@ WarpAccess::WarpAccess(const Warp& warp, const Instruction& instruction, LaneMas
 }
 
 WarpAccess::WarpAccess(const Warp& warp, unsigned lane, std::uint64_t address, std::uint32_t size)
-    : warp_(warp), instruction_(*warp.running().at), space_(ptx::StateSpace::generic),
-      access_(evidence::Access::read), size_(size), remaining_(lane_bit(lane)) {
+    : warp_(warp),
+      instruction_(*warp.running().at),
+      space_(ptx::StateSpace::generic),
+      access_(evidence::Access::read),
+      size_(size),
+      remaining_(lane_bit(lane)) {
   addresses_.fill(address);
 }
 
 bool WarpAccess::permits(const Region& region, std::uint64_t address) const {
-  return region.storage != nullptr && holds_range(region, address, size_) && (address & (size_ - 1)) == 0 &&
+  return region.storage != nullptr && holds_range(region, address, size_) &&
+         (address & (size_ - 1)) == 0 &&
          (access_ == evidence::Access::read || region.space != evidence::Space::constant);
 }
 
 void WarpAccess::take_group() {
   const std::uint64_t lead_address = addresses_[first_lane(remaining_)];
   const Allocation* recent = instruction_.recent_allocation;
-  region_ = recent != nullptr && recent->live && recent->contains(lead_address) ? region_of(*recent) : locate(warp_, space_, lead_address);
+  region_ = recent != nullptr && recent->live && recent->contains(lead_address)
+                ? region_of(*recent)
+                : locate(warp_, space_, lead_address);
   instruction_.recent_allocation = region_.allocation;
   if (!permits(region_, lead_address)) fault();
 
@@ -61,12 +75,13 @@ void WarpAccess::take_group() {
   if (!is_first_group || !take_all(lead_address)) take_some();
   remaining_ &= ~group_;
 
-  const bool others_can_see_it = region_.space == evidence::Space::global || region_.space == evidence::Space::shared;
+  const bool others_can_see_it =
+      region_.space == evidence::Space::global || region_.space == evidence::Space::shared;
   if (!others_can_see_it && !warp_.is_watched()) return;
   warp_.block().machine().notify(
       &Observer::on_access,
-      MemoryAccess{warp_, instruction_, region_.space, access_, size_, group_, region_.allocation, offsets_,
-                   region_.base - region_.storage_offset, region_.storage, contiguous_});
+      MemoryAccess{warp_, instruction_, region_.space, access_, size_, group_, region_.allocation,
+                   offsets_, region_.base - region_.storage_offset, region_.storage, contiguous_});
 }
 
 /// Tests all lanes against the region at once, without a branch.
@@ -112,11 +127,13 @@ void WarpAccess::fault() const {
     const BadAccess::Cause cause = cause_of_fault(region, address, size_);
     if (cause != BadAccess::Cause::misaligned) outcome = Outcome::illegal_address;
     // A stray global pointer is still global, even if a constant happens to be nearest.
-    const bool is_stray = region.space == evidence::Space::constant && space_ == ptx::StateSpace::global;
-    warp_.block().machine().notify(
-        &Observer::on_bad_access,
-        BadAccess{warp_, instruction_, lane, cause, is_stray ? evidence::Space::global : region.space, access_, size_,
-                  address - region.window, region.base, region.size, region.allocation, region.dead_frame});
+    const bool is_stray =
+        region.space == evidence::Space::constant && space_ == ptx::StateSpace::global;
+    warp_.block().machine().notify(&Observer::on_bad_access,
+                                   BadAccess{warp_, instruction_, lane, cause,
+                                             is_stray ? evidence::Space::global : region.space,
+                                             access_, size_, address - region.window, region.base,
+                                             region.size, region.allocation, region.dead_frame});
   }
   throw LaunchStopped{outcome};
 }

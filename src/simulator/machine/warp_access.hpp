@@ -14,7 +14,8 @@ namespace casebook::simulator {
 class WarpAccess {
  public:
   /// Takes the addresses from the instruction's first source.
-  WarpAccess(const Warp& warp, const Instruction& instruction, LaneMask lanes, evidence::Access access);
+  WarpAccess(const Warp& warp, const Instruction& instruction, LaneMask lanes,
+             evidence::Access access);
   /// One lane's read of a generic address, for a built-in function.
   WarpAccess(const Warp& warp, unsigned lane, std::uint64_t address, std::uint32_t size);
 
@@ -29,7 +30,9 @@ class WarpAccess {
   bool is_contiguous() const { return contiguous_; }
   evidence::Space space() const { return region_.space; }
   /// Safe to read for any lane, also one outside the group.
-  std::byte* bytes(unsigned lane) const { return region_.storage + lane * region_.lane_stride + offsets_[lane]; }
+  std::byte* bytes(unsigned lane) const {
+    return region_.storage + lane * region_.lane_stride + offsets_[lane];
+  }
 
  private:
   void take_group();

@@ -123,7 +123,8 @@ std::uint64_t Warp::run_strand(std::uint64_t limit) {
     const LaneMask active = instruction.guarded ? lanes & where(instruction.guard) : lanes;
     next_ = &instruction + 1;
     if (active != 0) {
-      if (watched) block_.machine().notify(&Observer::before_instruction, *this, instruction, active);
+      if (watched)
+        block_.machine().notify(&Observer::before_instruction, *this, instruction, active);
       instruction.execute(*this, instruction, active);
       if (watched && !instruction.steers) {
         block_.machine().notify(&Observer::after_instruction, *this, instruction, active);
@@ -131,7 +132,8 @@ std::uint64_t Warp::run_strand(std::uint64_t limit) {
     }
     running_.at = next_;
     ++steps;
-  } while (running_.lanes == lanes && running_.at->rank < stop_rank && steps < limit && !seems_to_spin());
+  } while (running_.lanes == lanes && running_.at->rank < stop_rank && steps < limit &&
+           !seems_to_spin());
   return steps;
 }
 

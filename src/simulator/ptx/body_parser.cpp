@@ -96,7 +96,8 @@ class BodyParser {
   }
 
   int location_at(const Position& position) {
-    if (const auto known = latest_at_.find(position); known != latest_at_.end()) return known->second;
+    if (const auto known = latest_at_.find(position); known != latest_at_.end())
+      return known->second;
     const auto [file, line, column] = position;
     return add_location({.file = file, .line = line, .column = column});
   }
@@ -121,7 +122,8 @@ class BodyParser {
   void parse_instruction(std::string_view mnemonic, const std::optional<Term>& guard) {
     // Inline assembly may put spaces before a modifier.
     while (lexer_.at(Token::Kind::directive)) mnemonic = {mnemonic.begin(), lexer_.take().end()};
-    Instruction instruction{.mnemonic = mnemonic, .guard = guard, .scope = scope_, .location = location_};
+    Instruction instruction{
+        .mnemonic = mnemonic, .guard = guard, .scope = scope_, .location = location_};
     try {
       while (!lexer_.accept(";")) {
         if (!instruction.operands.empty()) lexer_.expect(",");

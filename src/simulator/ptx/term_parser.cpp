@@ -51,7 +51,8 @@ Term parse_signed_number(Lexer& lexer) {
 
 std::uint64_t parse_count(Lexer& lexer, std::uint64_t limit) {
   const Term term = parse_number(lexer);
-  if (term.number != Term::Number::integer || term.bits > limit) lexer.fail("a smaller whole number");
+  if (term.number != Term::Number::integer || term.bits > limit)
+    lexer.fail("a smaller whole number");
   return term.bits;
 }
 

@@ -13,37 +13,55 @@ namespace {
 
 enum class Update : std::uint8_t { add, min, max, inc, dec, bit_and, bit_or, bit_xor, exch, cas };
 
-std::uint64_t atomic_sum(std::uint64_t old, std::uint64_t b, ptx::Type type, evidence::Space space) {
+std::uint64_t atomic_sum(std::uint64_t old, std::uint64_t b, ptx::Type type,
+                         evidence::Space space) {
   if (type.is_half()) {
     const auto half_sum = [&](unsigned shift) {
       return std::uint64_t{half_bits(half_value(static_cast<std::uint16_t>(old >> shift)) +
-                                     half_value(static_cast<std::uint16_t>(b >> shift)))} << shift;
+                                     half_value(static_cast<std::uint16_t>(b >> shift)))}
+             << shift;
     };
     return half_sum(0) | half_sum(16);
   }
-  if (type == ptx::types::f64) return std::bit_cast<std::uint64_t>(std::bit_cast<double>(old) + std::bit_cast<double>(b));
+  if (type == ptx::types::f64)
+    return std::bit_cast<std::uint64_t>(std::bit_cast<double>(old) + std::bit_cast<double>(b));
   if (type != ptx::types::f32) return old + b;
   // The adder at global memory has no subnormals.
-  const auto flush = [space](float value) { return space == evidence::Space::global ? flushed(value) : value; };
-  const auto number = [&](std::uint64_t bits) { return flush(std::bit_cast<float>(static_cast<std::uint32_t>(bits))); };
+  const auto flush = [space](float value) {
+    return space == evidence::Space::global ? flushed(value) : value;
+  };
+  const auto number = [&](std::uint64_t bits) {
+    return flush(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+  };
   return std::bit_cast<std::uint32_t>(canonical(flush(number(old) + number(b))));
 }
 
-std::uint64_t updated(const Instruction& instruction, evidence::Space space, std::uint64_t old, std::uint64_t b, std::uint64_t c) {
+std::uint64_t updated(const Instruction& instruction, evidence::Space space, std::uint64_t old,
+                      std::uint64_t b, std::uint64_t c) {
   const ptx::Type type = instruction.type;
   const std::uint64_t sign = type.is_signed() ? 1ULL << (8 * type.bytes - 1) : 0;
   const bool is_less = (old ^ sign) < (b ^ sign);
   switch (static_cast<Update>(instruction.detail)) {
-    case Update::add: return atomic_sum(old, b, type, space);
-    case Update::min: return is_less ? old : b;
-    case Update::max: return is_less ? b : old;
-    case Update::inc: return old >= b ? 0 : old + 1;
-    case Update::dec: return old == 0 || old > b ? b : old - 1;
-    case Update::bit_and: return old & b;
-    case Update::bit_or: return old | b;
-    case Update::bit_xor: return old ^ b;
-    case Update::cas: return old == b ? c : old;
-    case Update::exch: break;
+    case Update::add:
+      return atomic_sum(old, b, type, space);
+    case Update::min:
+      return is_less ? old : b;
+    case Update::max:
+      return is_less ? b : old;
+    case Update::inc:
+      return old >= b ? 0 : old + 1;
+    case Update::dec:
+      return old == 0 || old > b ? b : old - 1;
+    case Update::bit_and:
+      return old & b;
+    case Update::bit_or:
+      return old | b;
+    case Update::bit_xor:
+      return old ^ b;
+    case Update::cas:
+      return old == b ? c : old;
+    case Update::exch:
+      break;
   }
   return b;
 }
@@ -57,7 +75,8 @@ void execute_atomic(Warp& warp, const Instruction& instruction, LaneMask lanes) 
       T old;
       std::memcpy(&old, access.bytes(lane), sizeof(T));
       const auto b = static_cast<T>(warp.read(sources[1], lane));
-      const auto value = static_cast<T>(updated(instruction, access.space(), old, b, warp.read(sources.back(), lane)));
+      const auto value = static_cast<T>(
+          updated(instruction, access.space(), old, b, warp.read(sources.back(), lane)));
       std::memcpy(access.bytes(lane), &value, sizeof(T));
       if (instruction.destination_count != 0) warp.write(instruction.operands[0], lane, old);
       any_unchanged |= value == old;
@@ -73,15 +92,18 @@ Handler decode_atomic(Decoder& decoder) {
   take_space(decoder);
   take_ordering(decoder, Ordering::relaxed);
   decoder.take("noftz");
-  instruction.detail = decoder.require_one_of({"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
+  instruction.detail = decoder.require_one_of(
+      {"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
   const auto update = static_cast<Update>(instruction.detail);
   const ptx::Type type = decoder.take_type();
-  decoder.require((type.is_integer() || update == Update::add) && instruction.space != ptx::StateSpace::parameter);
+  decoder.require((type.is_integer() || update == Update::add) &&
+                  instruction.space != ptx::StateSpace::parameter);
   if (returns_old) decoder.destination(type);
   decoder.address(type.bytes);
   decoder.source(type);
   if (update == Update::cas) decoder.source(type);
-  return choose_type(decoder, type, Words(), []<typename T>(T) -> Handler { return execute_atomic<T>; });
+  return choose_type(decoder, type, Words(),
+                     []<typename T>(T) -> Handler { return execute_atomic<T>; });
 }
 
 constexpr auto atomic_table = std::to_array<Opcode>({

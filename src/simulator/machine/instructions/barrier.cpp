@@ -13,12 +13,17 @@ namespace {
 
 enum class BarrierMode : std::uint8_t { sync, arrive, count, all, any };
 
-BarrierMode mode_of(const Instruction& instruction) { return static_cast<BarrierMode>(instruction.detail); }
+BarrierMode mode_of(const Instruction& instruction) {
+  return static_cast<BarrierMode>(instruction.detail);
+}
 
 void execute_barrier(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  const auto number = static_cast<std::uint32_t>(warp.read(instruction.sources()[0], first_lane(lanes)));
-  const auto expected = static_cast<std::uint32_t>(warp.read(instruction.sources()[1], first_lane(lanes)));
-  if (number >= Block::barrier_count || expected % warp_size != 0) abort_launch({warp, lanes, Abort::Cause::bad_barrier});
+  const auto number =
+      static_cast<std::uint32_t>(warp.read(instruction.sources()[0], first_lane(lanes)));
+  const auto expected =
+      static_cast<std::uint32_t>(warp.read(instruction.sources()[1], first_lane(lanes)));
+  if (number >= Block::barrier_count || expected % warp_size != 0)
+    abort_launch({warp, lanes, Abort::Cause::bad_barrier});
 
   Strand strand = warp.running();
   strand.lanes = lanes;
@@ -36,7 +41,8 @@ Handler decode_barrier(Decoder& decoder) {
   decoder.take("cta");
   decoder.take("aligned");
   const bool reduces = decoder.take("red");
-  decoder.instruction.detail = reduces ? static_cast<std::uint32_t>(BarrierMode::count) + decoder.require_one_of({"popc", "and", "or"})
+  decoder.instruction.detail = reduces ? static_cast<std::uint32_t>(BarrierMode::count) +
+                                             decoder.require_one_of({"popc", "and", "or"})
                                        : decoder.require_one_of({"sync", "arrive"});
   if (reduces) decoder.destination(decoder.take_type());
   decoder.source(ptx::types::u32);
@@ -72,7 +78,8 @@ void finish_barrier(std::span<const Arrival> arrivals) {
     const BarrierMode mode = mode_of(*strand.at);
     const bool carried = mode == BarrierMode::all ? ayes == threads : ayes != 0;
     const int result = mode == BarrierMode::count ? ayes : carried ? 1 : 0;
-    for (const unsigned lane : EachLane{strand.lanes}) warp->write(strand.at->operands[0], lane, static_cast<std::uint64_t>(result));
+    for (const unsigned lane : EachLane{strand.lanes})
+      warp->write(strand.at->operands[0], lane, static_cast<std::uint64_t>(result));
   }
 }
 

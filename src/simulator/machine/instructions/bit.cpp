@@ -14,23 +14,33 @@ constexpr std::uint32_t width_of = 8 * sizeof(T);
 
 struct And {
   template <typename T>
-  static T apply(T a, T b) { return a & b; }
+  static T apply(T a, T b) {
+    return a & b;
+  }
 };
 struct Or {
   template <typename T>
-  static T apply(T a, T b) { return a | b; }
+  static T apply(T a, T b) {
+    return a | b;
+  }
 };
 struct Xor {
   template <typename T>
-  static T apply(T a, T b) { return a ^ b; }
+  static T apply(T a, T b) {
+    return a ^ b;
+  }
 };
 struct Not {
   template <typename T>
-  static T apply(T a) { return static_cast<T>(~a); }
+  static T apply(T a) {
+    return static_cast<T>(~a);
+  }
 };
 struct IsZero {
   template <typename T>
-  static T apply(T a) { return a == 0 ? 1 : 0; }
+  static T apply(T a) {
+    return a == 0 ? 1 : 0;
+  }
 };
 
 // Unlike in C++, a shift by the width or more is defined: it shifts every bit out.
@@ -51,11 +61,15 @@ struct ShiftRight {
 
 struct PopulationCount {
   template <typename T>
-  static std::uint32_t apply(T a) { return static_cast<std::uint32_t>(std::popcount(a)); }
+  static std::uint32_t apply(T a) {
+    return static_cast<std::uint32_t>(std::popcount(a));
+  }
 };
 struct LeadingZeros {
   template <typename T>
-  static std::uint32_t apply(T a) { return static_cast<std::uint32_t>(std::countl_zero(a)); }
+  static std::uint32_t apply(T a) {
+    return static_cast<std::uint32_t>(std::countl_zero(a));
+  }
 };
 struct Reverse {
   template <typename T>
@@ -79,7 +93,9 @@ struct FindTopBit {
 };
 
 template <typename T>
-T low_bits(std::uint32_t count) { return static_cast<T>(~ShiftLeft::apply(~Stored<T>{0}, count)); }
+T low_bits(std::uint32_t count) {
+  return static_cast<T>(~ShiftLeft::apply(~Stored<T>{0}, count));
+}
 
 struct ExtractField {
   template <typename T>
@@ -87,7 +103,8 @@ struct ExtractField {
     length &= 0xff;
     const T shifted = ShiftRight::apply(a, position & 0xff);
     const T field = shifted & low_bits<T>(length);
-    const bool is_negative = std::is_signed_v<T> && length != 0 && (ShiftRight::apply(shifted, length - 1) & 1) != 0;
+    const bool is_negative =
+        std::is_signed_v<T> && length != 0 && (ShiftRight::apply(shifted, length - 1) & 1) != 0;
     return is_negative ? field | ~low_bits<T>(length) : field;
   }
 };
@@ -100,23 +117,29 @@ struct InsertField {
 };
 
 template <bool clamps>
-std::uint32_t bit_count(std::uint32_t count) { return clamps ? std::min(count, 32U) : count % 32; }
+std::uint32_t bit_count(std::uint32_t count) {
+  return clamps ? std::min(count, 32U) : count % 32;
+}
 
 template <bool left, bool clamps>
 std::uint32_t funnel_shift(std::uint32_t low, std::uint32_t high, std::uint32_t count) {
   const std::uint64_t both = std::uint64_t{high} << 32 | low;
-  return static_cast<std::uint32_t>(both >> (left ? 32 - bit_count<clamps>(count) : bit_count<clamps>(count)));
+  return static_cast<std::uint32_t>(
+      both >> (left ? 32 - bit_count<clamps>(count) : bit_count<clamps>(count)));
 }
 
 template <bool clamps>
 std::uint32_t bit_mask(std::uint32_t position, std::uint32_t length) {
-  return ShiftLeft::apply(low_bits<std::uint32_t>(bit_count<clamps>(length)), bit_count<clamps>(position));
+  return ShiftLeft::apply(low_bits<std::uint32_t>(bit_count<clamps>(length)),
+                          bit_count<clamps>(position));
 }
 
 template <bool clamps>
 struct ExtendLowBits {
   template <typename T>
-  static T apply(T a, std::uint32_t length) { return ExtractField::apply(a, 0, bit_count<clamps>(length)); }
+  static T apply(T a, std::uint32_t length) {
+    return ExtractField::apply(a, 0, bit_count<clamps>(length));
+  }
 };
 
 std::uint32_t find_nth_set(std::uint32_t mask, std::uint32_t base, std::int32_t offset) {
@@ -128,10 +151,12 @@ std::uint32_t find_nth_set(std::uint32_t mask, std::uint32_t base, std::int32_t 
   return ~0U;
 }
 
-std::uint32_t look_up_logic(std::uint32_t a, std::uint32_t b, std::uint32_t c, std::uint32_t table) {
+std::uint32_t look_up_logic(std::uint32_t a, std::uint32_t b, std::uint32_t c,
+                            std::uint32_t table) {
   std::uint32_t result = 0;
   for (std::uint32_t row = 0; row < 8; ++row) {
-    const std::uint32_t matching = ((row & 4) != 0 ? a : ~a) & ((row & 2) != 0 ? b : ~b) & ((row & 1) != 0 ? c : ~c);
+    const std::uint32_t matching =
+        ((row & 4) != 0 ? a : ~a) & ((row & 2) != 0 ? b : ~b) & ((row & 1) != 0 ? c : ~c);
     result |= matching & (0 - (table >> row & 1));
   }
   return result;
@@ -176,9 +201,11 @@ bool takes_clamp(Decoder& decoder) { return decoder.require_one_of({"wrap", "cla
 Handler decode_shf(Decoder& decoder) {
   const bool clamps = takes_clamp(decoder);
   if (decoder.require_one_of({"l", "r"}) == 0) {
-    return clamps ? on_b32<funnel_shift<true, true>>(decoder) : on_b32<funnel_shift<true, false>>(decoder);
+    return clamps ? on_b32<funnel_shift<true, true>>(decoder)
+                  : on_b32<funnel_shift<true, false>>(decoder);
   }
-  return clamps ? on_b32<funnel_shift<false, true>>(decoder) : on_b32<funnel_shift<false, false>>(decoder);
+  return clamps ? on_b32<funnel_shift<false, true>>(decoder)
+                : on_b32<funnel_shift<false, false>>(decoder);
 }
 
 Handler decode_bmsk(Decoder& decoder) {
@@ -187,11 +214,13 @@ Handler decode_bmsk(Decoder& decoder) {
 
 Handler decode_szext(Decoder& decoder) {
   using Types = TypeList<std::int32_t, std::uint32_t>;
-  return takes_clamp(decoder) ? typed<ExtendLowBits<true>, Types>(decoder) : typed<ExtendLowBits<false>, Types>(decoder);
+  return takes_clamp(decoder) ? typed<ExtendLowBits<true>, Types>(decoder)
+                              : typed<ExtendLowBits<false>, Types>(decoder);
 }
 
 Handler decode_bfind(Decoder& decoder) {
-  return decoder.take("shiftamt") ? typed<FindTopBit<true>, LongIntegers>(decoder) : typed<FindTopBit<false>, LongIntegers>(decoder);
+  return decoder.take("shiftamt") ? typed<FindTopBit<true>, LongIntegers>(decoder)
+                                  : typed<FindTopBit<false>, LongIntegers>(decoder);
 }
 
 /// A predicate is a word that holds 0 or 1.

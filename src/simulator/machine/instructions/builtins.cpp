@@ -27,7 +27,8 @@ class BuiltinCall {
     return bits;
   }
   void set_result(std::uint64_t bits) const {
-    for (const ParameterSlot& slot : call_.results) std::memcpy(area_ + slot.offset, &bits, std::min(slot.size, 8U));
+    for (const ParameterSlot& slot : call_.results)
+      std::memcpy(area_ + slot.offset, &bits, std::min(slot.size, 8U));
   }
 
  private:
@@ -45,8 +46,12 @@ void execute_printf(Warp& warp, const Instruction&, LaneMask lanes) {
 }
 
 void execute_assert(Warp& warp, const Instruction&, LaneMask lanes) {
-  const auto text = [&](unsigned lane, std::size_t n) { return read_device_string(warp, lane, BuiltinCall(warp, lane).argument(n)); };
-  const auto triple = [](Index3 index) { return fmt::format("[{},{},{}]", index[0], index[1], index[2]); };
+  const auto text = [&](unsigned lane, std::size_t n) {
+    return read_device_string(warp, lane, BuiltinCall(warp, lane).argument(n));
+  };
+  const auto triple = [](Index3 index) {
+    return fmt::format("[{},{},{}]", index[0], index[1], index[2]);
+  };
   std::fflush(stdout);
   for (const unsigned lane : EachLane{lanes}) {
     fmt::print(stderr, "{}:{}: {}: block: {}, thread: {} Assertion `{}` failed.\n", text(lane, 1),
@@ -56,7 +61,9 @@ void execute_assert(Warp& warp, const Instruction&, LaneMask lanes) {
   abort_launch({warp, lanes, Abort::Cause::assertion, text(first_lane(lanes), 0)});
 }
 
-CallSite call_site_of(const Warp& warp) { return {warp.block().launch().host_stack, warp.running().frames()}; }
+CallSite call_site_of(const Warp& warp) {
+  return {warp.block().launch().host_stack, warp.running().frames()};
+}
 
 void execute_malloc(Warp& warp, const Instruction&, LaneMask lanes) {
   Machine& machine = warp.block().machine();
@@ -66,7 +73,11 @@ void execute_malloc(Warp& warp, const Instruction&, LaneMask lanes) {
     const std::uint64_t size = call.argument(0);
     const bool fits = size <= machine.heap_bytes_left;
     if (fits) machine.heap_bytes_left -= size;
-    call.set_result(fits ? machine.memory().allocate(Allocation::Kind::heap, std::max<std::uint64_t>(size, 1), site).base : 0);
+    call.set_result(
+        fits ? machine.memory()
+                   .allocate(Allocation::Kind::heap, std::max<std::uint64_t>(size, 1), site)
+                   .base
+             : 0);
   }
 }
 
@@ -77,7 +88,8 @@ void execute_free(Warp& warp, const Instruction&, LaneMask lanes) {
     const std::uint64_t address = BuiltinCall(warp, lane).argument(0);
     if (address == 0) continue;
     const Allocation* block = machine.memory().find(address);
-    if (block == nullptr || block->kind != Allocation::Kind::heap || block->base != address || !block->live) {
+    if (block == nullptr || block->kind != Allocation::Kind::heap || block->base != address ||
+        !block->live) {
       abort_launch({warp, lane_bit(lane), Abort::Cause::bad_free, "", address});
     }
     machine.heap_bytes_left += block->size;

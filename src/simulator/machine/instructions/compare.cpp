@@ -25,7 +25,8 @@ std::uint32_t holds(std::uint32_t accepted, T a, T b) {
   return (found & accepted) != 0 ? 1 : 0;
 }
 
-std::uint32_t combined(const Warp& warp, const Instruction& instruction, unsigned lane, std::uint32_t result) {
+std::uint32_t combined(const Warp& warp, const Instruction& instruction, unsigned lane,
+                       std::uint32_t result) {
   const auto combiner = static_cast<Combiner>(instruction.detail >> combiner_shift);
   if (combiner == Combiner::none) return result;
   const auto other = static_cast<std::uint32_t>(warp.read(instruction.sources()[2], lane) & 1);
@@ -45,13 +46,15 @@ bool compares_true(const Instruction& instruction, std::uint64_t a, std::uint64_
   const auto number = [&](std::uint64_t bits) -> double {
     if (type == ptx::types::f64) return std::bit_cast<double>(bits);
     const auto half = static_cast<std::uint16_t>(bits);
-    if (type.is_half()) return half_value(instruction.flushes_subnormals ? flushed_half(half) : half);
+    if (type.is_half())
+      return half_value(instruction.flushes_subnormals ? flushed_half(half) : half);
     const auto single = std::bit_cast<float>(static_cast<std::uint32_t>(bits));
     return instruction.flushes_subnormals ? flushed(single) : single;
   };
   if (!type.is_integer()) return holds(instruction.detail, number(a), number(b)) != 0;
   if (!type.is_signed()) return holds(instruction.detail, extend(a, type), extend(b, type)) != 0;
-  return holds(instruction.detail, static_cast<std::int64_t>(extend(a, type)), static_cast<std::int64_t>(extend(b, type))) != 0;
+  return holds(instruction.detail, static_cast<std::int64_t>(extend(a, type)),
+               static_cast<std::int64_t>(extend(b, type))) != 0;
 }
 
 /// Every form of set and setp.
@@ -66,8 +69,9 @@ void execute_compare(Warp& warp, const Instruction& instruction, LaneMask lanes)
     const std::uint64_t first = combined(warp, instruction, lane, result ? 1 : 0);
     const std::uint64_t second = combined(warp, instruction, lane, second_result ? 1 : 0);
     if (instruction.destination_count == 2) warp.write(instruction.operands[1], lane, second);
-    warp.write(instruction.operands[0], lane,
-               sets_predicates ? first : (first | (is_pair ? second << 16 : 0)) * true_bits(instruction));
+    warp.write(
+        instruction.operands[0], lane,
+        sets_predicates ? first : (first | (is_pair ? second << 16 : 0)) * true_bits(instruction));
   }
 }
 
@@ -78,7 +82,8 @@ void execute_setp(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const Stored<T>* b = warp.values<Stored<T>>(instruction.operands[2]);
   const std::uint32_t accepted = instruction.detail;
   Lanes<std::uint32_t> result;
-  for (unsigned lane = 0; lane < warp_size; ++lane) result[lane] = holds(accepted, static_cast<T>(a[lane]), static_cast<T>(b[lane]));
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    result[lane] = holds(accepted, static_cast<T>(a[lane]), static_cast<T>(b[lane]));
   commit(warp, instruction.operands[0], result, lanes);
 }
 
@@ -87,8 +92,8 @@ std::uint32_t take_comparison(Decoder& decoder) {
   const std::optional<std::uint32_t> position = decoder.take_one_of(
       {"lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu", "gtu", "neu", "geu"});
   if (position) return *position + 1;
-  constexpr std::array unsigned_sets{relation::less, relation::less | relation::equal, relation::greater,
-                                     relation::greater | relation::equal};
+  constexpr std::array unsigned_sets{relation::less, relation::less | relation::equal,
+                                     relation::greater, relation::greater | relation::equal};
   return unsigned_sets[decoder.require_one_of({"lo", "ls", "hi", "hs"})];
 }
 
@@ -109,9 +114,12 @@ Handler decode_setp(Decoder& decoder) {
   const ptx::Type type = decoder.take_type();
   decoder.destination_and_predicate(ptx::types::pred);
   bind_comparison(decoder, type);
-  if (type.is_half() || decoder.instruction.operand_count != 3 || decoder.instruction.flushes_subnormals) return execute_compare;
+  if (type.is_half() || decoder.instruction.operand_count != 3 ||
+      decoder.instruction.flushes_subnormals)
+    return execute_compare;
   const auto choose = []<typename T>(T) -> Handler { return execute_setp<T>; };
-  return type.is_float() ? choose_type(decoder, type, Floats(), choose) : choose_type(decoder, type, Integers(), choose);
+  return type.is_float() ? choose_type(decoder, type, Floats(), choose)
+                         : choose_type(decoder, type, Integers(), choose);
 }
 
 Handler decode_set(Decoder& decoder) {
@@ -121,13 +129,19 @@ Handler decode_set(Decoder& decoder) {
 }
 
 template <typename T>
-T select_if(T a, T b, std::uint32_t predicate) { return predicate != 0 ? a : b; }
+T select_if(T a, T b, std::uint32_t predicate) {
+  return predicate != 0 ? a : b;
+}
 
 template <typename T, typename Condition>
-T select_by_sign(T a, T b, Condition c) { return c >= 0 ? a : b; }
+T select_by_sign(T a, T b, Condition c) {
+  return c >= 0 ? a : b;
+}
 
 template <typename T>
-T select_by_flushed_sign(T a, T b, float c) { return select_by_sign(a, b, flushed(c)); }
+T select_by_flushed_sign(T a, T b, float c) {
+  return select_by_sign(a, b, flushed(c));
+}
 
 ptx::Type bind_choices(Decoder& decoder) {
   const ptx::Type type = decoder.take_type();
@@ -141,7 +155,8 @@ Handler decode_selp(Decoder& decoder) {
   const ptx::Type type = bind_choices(decoder);
   decoder.source(ptx::types::pred);
   decoder.require(!decoder.instruction.sources().back().negated);
-  return type.bytes == 8 ? Lanewise<select_if<std::uint64_t>>::execute : Lanewise<select_if<std::uint32_t>>::execute;
+  return type.bytes == 8 ? Lanewise<select_if<std::uint64_t>>::execute
+                         : Lanewise<select_if<std::uint32_t>>::execute;
 }
 
 Handler decode_slct(Decoder& decoder) {
@@ -152,7 +167,8 @@ Handler decode_slct(Decoder& decoder) {
   const bool flushes = decoder.take("ftz");
   return choose_type(decoder, type, Words(), [&]<typename T>(T) {
     if (flushes) return Lanewise<select_by_flushed_sign<T>>::execute;
-    return condition.is_float() ? Lanewise<select_by_sign<T, float>>::execute : Lanewise<select_by_sign<T, std::int32_t>>::execute;
+    return condition.is_float() ? Lanewise<select_by_sign<T, float>>::execute
+                                : Lanewise<select_by_sign<T, std::int32_t>>::execute;
   });
 }
 

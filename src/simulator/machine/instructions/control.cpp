@@ -22,7 +22,8 @@ void for_each_value(const Warp& warp, Operand operand, LaneMask lanes, Visit vis
   while (lanes != 0) {
     const std::uint64_t value = warp.read(operand, first_lane(lanes));
     LaneMask group = 0;
-    for (const unsigned lane : EachLane{lanes}) group |= warp.read(operand, lane) == value ? lane_bit(lane) : 0;
+    for (const unsigned lane : EachLane{lanes})
+      group |= warp.read(operand, lane) == value ? lane_bit(lane) : 0;
     lanes &= ~group;
     visit(value, group);
   }
@@ -63,16 +64,18 @@ Handler decode_brx(Decoder& decoder) {
   auto& tables = decoder.symbols().function().branch_tables;
   decoder.instruction.detail = static_cast<std::uint32_t>(tables.size());
   tables.emplace_back();
-  for (const std::string_view target : list->targets) tables.back().push_back(decoder.label(target));
+  for (const std::string_view target : list->targets)
+    tables.back().push_back(decoder.label(target));
   return steering(decoder, execute_indexed_branch);
 }
 
 /// The lists differ only after a call through a pointer of the wrong type.
-void copy_parameters(LaneMask lanes, Activation& from, const std::vector<ParameterSlot>& from_slots, Activation& to,
-                     const std::vector<ParameterSlot>& to_slots) {
+void copy_parameters(LaneMask lanes, Activation& from, const std::vector<ParameterSlot>& from_slots,
+                     Activation& to, const std::vector<ParameterSlot>& to_slots) {
   for (std::size_t n = 0; n < std::min(from_slots.size(), to_slots.size()); ++n) {
     for (const unsigned lane : EachLane{lanes}) {
-      std::memcpy(to.parameter_area(lane) + to_slots[n].offset, from.parameter_area(lane) + from_slots[n].offset,
+      std::memcpy(to.parameter_area(lane) + to_slots[n].offset,
+                  from.parameter_area(lane) + from_slots[n].offset,
                   std::min(from_slots[n].size, to_slots[n].size));
     }
   }
@@ -89,9 +92,11 @@ void execute_call(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   if (call.callee != nullptr) return enter_function(warp, call, lanes, *call.callee);
   for_each_value(warp, instruction.operands[0], lanes, [&](std::uint64_t address, LaneMask group) {
     Function* callee = warp.block().machine().function_at(address);
-    if (callee == nullptr || callee->syntax->is_kernel) abort_launch({warp, group, Abort::Cause::bad_call, "", address});
+    if (callee == nullptr || callee->syntax->is_kernel)
+      abort_launch({warp, group, Abort::Cause::bad_call, "", address});
     if (callee->module != running_function(warp).module) {
-      throw Unsupported("a call through a pointer to a function of another file", warp.running().frames());
+      throw Unsupported("a call through a pointer to a function of another file",
+                        warp.running().frames());
     }
     enter_function(warp, call, group, *callee);
   });
@@ -99,10 +104,13 @@ void execute_call(Warp& warp, const Instruction& instruction, LaneMask lanes) {
 
 std::vector<ParameterSlot> take_parameter_list(Decoder& decoder) {
   std::vector<ParameterSlot> slots;
-  if (decoder.operands_left() == 0 || decoder.peek().shape != ptx::Operand::Shape::list) return slots;
+  if (decoder.operands_left() == 0 || decoder.peek().shape != ptx::Operand::Shape::list)
+    return slots;
   for (const ptx::Term& term : decoder.take_operand().terms) {
-    const std::optional<ParameterSlot> slot = decoder.symbols().find_parameter(term.name, decoder.scope());
-    if (!slot || decoder.symbols().is_kernel_parameter(term.name, decoder.scope())) decoder.reject();
+    const std::optional<ParameterSlot> slot =
+        decoder.symbols().find_parameter(term.name, decoder.scope());
+    if (!slot || decoder.symbols().is_kernel_parameter(term.name, decoder.scope()))
+      decoder.reject();
     slots.push_back(*slot);
   }
   return slots;
@@ -116,12 +124,14 @@ Handler decode_call(Decoder& decoder) {
   call.callee = function.module->function(name);
 
   Handler handler = execute_call;
-  if (const std::optional<Operand> pointer = decoder.symbols().find_register(name, decoder.scope())) {
+  if (const std::optional<Operand> pointer =
+          decoder.symbols().find_register(name, decoder.scope())) {
     decoder.add_source(*pointer);
     take_name(decoder);  // the prototype
   } else if (call.callee == nullptr) {
     handler = find_builtin(name, call);
-    if (handler == nullptr) throw Unsupported(fmt::format("a call to the external function {}", demangle(name)));
+    if (handler == nullptr)
+      throw Unsupported(fmt::format("a call to the external function {}", demangle(name)));
   }
   decoder.require(call.callee == nullptr || !call.callee->syntax->is_kernel);
   decoder.instruction.detail = static_cast<std::uint32_t>(function.calls.size());
@@ -139,7 +149,8 @@ void execute_return(Warp& warp, const Instruction&, LaneMask lanes) {
 }
 
 Handler decode_ret(Decoder& decoder) {
-  return steering(decoder, decoder.symbols().function().syntax->is_kernel ? execute_exit : execute_return);
+  return steering(decoder,
+                  decoder.symbols().function().syntax->is_kernel ? execute_exit : execute_return);
 }
 
 Handler decode_exit(Decoder& decoder) { return steering(decoder, execute_exit); }

@@ -24,20 +24,25 @@ Exact exact_value(std::uint64_t bits, const Instruction& instruction) {
     return instruction.flushes_subnormals ? flushed(value) : value;
   }
   bits = extend(bits, type);
-  return type.is_signed() ? static_cast<Exact>(static_cast<std::int64_t>(bits)) : static_cast<Exact>(bits);
+  return type.is_signed() ? static_cast<Exact>(static_cast<std::int64_t>(bits))
+                          : static_cast<Exact>(bits);
 }
 
 std::uint64_t to_integer(Exact value, const Instruction& instruction) {
   const ptx::Type type = instruction.type;
   const std::uint64_t top = 1ULL << (8 * type.bytes - 1);
-  if (std::isnan(value)) return type.bytes == 8 || instruction.source_type.bytes == 8 ? extend(top, type) : 0;
-  if (!type.is_signed()) return static_cast<std::uint64_t>(std::clamp<Exact>(value, 0, 2 * top - 1));
-  return static_cast<std::uint64_t>(static_cast<std::int64_t>(std::clamp<Exact>(value, -static_cast<Exact>(top), top - 1)));
+  if (std::isnan(value))
+    return type.bytes == 8 || instruction.source_type.bytes == 8 ? extend(top, type) : 0;
+  if (!type.is_signed())
+    return static_cast<std::uint64_t>(std::clamp<Exact>(value, 0, 2 * top - 1));
+  return static_cast<std::uint64_t>(
+      static_cast<std::int64_t>(std::clamp<Exact>(value, -static_cast<Exact>(top), top - 1)));
 }
 
 std::uint64_t to_float(Exact value, const Instruction& instruction) {
   if (instruction.saturates) value = saturated(value);
-  if (instruction.type == ptx::types::f16) return half_bits(static_cast<double>(value), instruction.rounding);
+  if (instruction.type == ptx::types::f16)
+    return half_bits(static_cast<double>(value), instruction.rounding);
   const RoundingScope rounding(instruction.rounding);
   // Volatile keeps the conversion between the two changes of the rounding mode.
   const volatile Exact source = value;
@@ -53,9 +58,11 @@ std::uint64_t to_float(Exact value, const Instruction& instruction) {
 void execute_convert(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   for (const unsigned lane : EachLane{lanes}) {
     Exact value = exact_value(warp.read(instruction.operands[1], lane), instruction);
-    if (instruction.detail == rounds_to_integer) value = round_to_integer(value, instruction.rounding);
+    if (instruction.detail == rounds_to_integer)
+      value = round_to_integer(value, instruction.rounding);
     warp.write(instruction.operands[0], lane,
-               instruction.type.is_float() ? to_float(value, instruction) : to_integer(value, instruction));
+               instruction.type.is_float() ? to_float(value, instruction)
+                                           : to_integer(value, instruction));
   }
 }
 
@@ -66,12 +73,15 @@ void execute_resize(Warp& warp, const Instruction& instruction, LaneMask lanes) 
   const ptx::Type from = instruction.source_type;
   const ptx::Type to = instruction.type;
   Lanes<To> result;
-  for (unsigned lane = 0; lane < warp_size; ++lane) result[lane] = static_cast<To>(extend(extend(source[lane], from), to));
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    result[lane] = static_cast<To>(extend(extend(source[lane], from), to));
   commit(warp, instruction.operands[0], result, lanes);
 }
 
 template <typename To, typename From>
-To convert_as_host(From value) { return static_cast<To>(value); }
+To convert_as_host(From value) {
+  return static_cast<To>(value);
+}
 
 std::int32_t truncate_to_int(float value) {
   const auto inside = static_cast<std::int32_t>(std::fabs(value) < 0x1p31F ? value : 0);
@@ -95,7 +105,8 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
 
 Handler decode_cvt(Decoder& decoder) {
   Instruction& instruction = decoder.instruction;
-  const std::uint32_t rounding = decoder.take_one_of({"rn", "rz", "rm", "rp", "rni", "rzi", "rmi", "rpi"}).value_or(0);
+  const std::uint32_t rounding =
+      decoder.take_one_of({"rn", "rz", "rm", "rp", "rni", "rzi", "rmi", "rpi"}).value_or(0);
   instruction.rounding = static_cast<Rounding>(rounding % 4);
   instruction.detail = rounding >= 4 ? rounds_to_integer : 0;
   instruction.flushes_subnormals = decoder.take("ftz");
@@ -109,8 +120,11 @@ Handler decode_cvt(Decoder& decoder) {
   const bool to_wide = instruction.operands[0].is_wide();
   const bool from_wide = instruction.operands[1].is_wide();
   if (to.is_integer() && from.is_integer() && !instruction.saturates) {
-    if (to_wide) return from_wide ? execute_resize<std::uint64_t, std::uint64_t> : execute_resize<std::uint64_t, std::uint32_t>;
-    return from_wide ? execute_resize<std::uint32_t, std::uint64_t> : execute_resize<std::uint32_t, std::uint32_t>;
+    if (to_wide)
+      return from_wide ? execute_resize<std::uint64_t, std::uint64_t>
+                       : execute_resize<std::uint64_t, std::uint32_t>;
+    return from_wide ? execute_resize<std::uint32_t, std::uint64_t>
+                     : execute_resize<std::uint32_t, std::uint32_t>;
   }
   if (to_wide == (to.bytes == 8) && from_wide == (from.bytes == 8)) {
     for (const Shortcut& shortcut : shortcuts) {

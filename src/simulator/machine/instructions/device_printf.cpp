@@ -12,16 +12,20 @@
 namespace casebook::simulator {
 namespace {
 
-std::uint64_t read_device(const Warp& warp, unsigned lane, std::uint64_t address, std::uint32_t size) {
+std::uint64_t read_device(const Warp& warp, unsigned lane, std::uint64_t address,
+                          std::uint32_t size) {
   std::uint64_t bits = 0;
-  for (WarpAccess access(warp, lane, address, size); access.next();) std::memcpy(&bits, access.bytes(lane), size);
+  for (WarpAccess access(warp, lane, address, size); access.next();)
+    std::memcpy(&bits, access.bytes(lane), size);
   return bits;
 }
 
 /// `specification` is one conversion, built here for a value of this type.
 template <typename T>
 std::string host_printf(const std::string& specification, T value) {
-  std::string text(static_cast<std::size_t>(std::max(0, std::snprintf(nullptr, 0, specification.c_str(), value))), '\0');
+  std::string text(static_cast<std::size_t>(
+                       std::max(0, std::snprintf(nullptr, 0, specification.c_str(), value))),
+                   '\0');
   std::snprintf(text.data(), text.size() + 1, specification.c_str(), value);
   return text;
 }
@@ -54,8 +58,9 @@ class Formatter {
   /// A width or a precision, bounded so that a wild one cannot exhaust the host's memory.
   long take_count() {
     constexpr long most = 1 << 16;
-    const long count = take_characters("*").empty() ? std::strtol(take_characters("0123456789").c_str(), nullptr, 10)
-                                                    : static_cast<std::int32_t>(take_argument(4));
+    const long count = take_characters("*").empty()
+                           ? std::strtol(take_characters("0123456789").c_str(), nullptr, 10)
+                           : static_cast<std::int32_t>(take_argument(4));
     return std::clamp(count, -most, most);
   }
 
@@ -67,7 +72,9 @@ class Formatter {
     if (precision >= 0) specification += "." + std::to_string(precision);
     const std::string length = take_characters("hlzjt");
     const char conversion = position_ < format_.size() ? format_[position_++] : '?';
-    const auto is_one_of = [conversion](std::string_view set) { return set.find(conversion) != std::string_view::npos; };
+    const auto is_one_of = [conversion](std::string_view set) {
+      return set.find(conversion) != std::string_view::npos;
+    };
 
     if (conversion == '%') return "%";
     if (is_one_of("diouxX") && length.find_first_of("lzjt") != std::string::npos) {
@@ -75,12 +82,16 @@ class Formatter {
     }
     if (is_one_of("diouxXc")) {
       const std::string narrowing = conversion == 'c' ? "" : length.substr(0, 2);
-      return host_printf(specification + narrowing + conversion, static_cast<unsigned>(take_argument(4)));
+      return host_printf(specification + narrowing + conversion,
+                         static_cast<unsigned>(take_argument(4)));
     }
-    if (is_one_of("aAeEfFgG")) return host_printf(specification + conversion, std::bit_cast<double>(take_argument(8)));
-    if (conversion == 'p') return host_printf(specification + 'p', reinterpret_cast<void*>(take_argument(8)));
+    if (is_one_of("aAeEfFgG"))
+      return host_printf(specification + conversion, std::bit_cast<double>(take_argument(8)));
+    if (conversion == 'p')
+      return host_printf(specification + 'p', reinterpret_cast<void*>(take_argument(8)));
     if (conversion != 's') return format_.substr(start, position_ - start);
-    const std::string text = read_device_string(warp_, lane_, take_argument(8), static_cast<std::size_t>(precision));
+    const std::string text =
+        read_device_string(warp_, lane_, take_argument(8), static_cast<std::size_t>(precision));
     return host_printf(specification + 's', text.c_str());
   }
 
@@ -94,7 +105,8 @@ class Formatter {
 
 }  // namespace
 
-std::string read_device_string(const Warp& warp, unsigned lane, std::uint64_t address, std::size_t limit) {
+std::string read_device_string(const Warp& warp, unsigned lane, std::uint64_t address,
+                               std::size_t limit) {
   if (address == 0) return "(null)";
   std::string text;
   while (text.size() < limit) {
@@ -105,7 +117,8 @@ std::string read_device_string(const Warp& warp, unsigned lane, std::uint64_t ad
   return text;
 }
 
-Printed format_device_printf(const Warp& warp, unsigned lane, std::uint64_t format, std::uint64_t arguments) {
+Printed format_device_printf(const Warp& warp, unsigned lane, std::uint64_t format,
+                             std::uint64_t arguments) {
   if (format == 0) return {.result = -1};
   return Formatter(warp, lane, read_device_string(warp, lane, format), arguments).print();
 }

@@ -13,8 +13,10 @@ struct Printed {
 };
 
 /// `format` and `arguments` are generic addresses. A bad one is a fault, as in any other access.
-Printed format_device_printf(const Warp& warp, unsigned lane, std::uint64_t format, std::uint64_t arguments);
+Printed format_device_printf(const Warp& warp, unsigned lane, std::uint64_t format,
+                             std::uint64_t arguments);
 
-std::string read_device_string(const Warp& warp, unsigned lane, std::uint64_t address, std::size_t limit = SIZE_MAX);
+std::string read_device_string(const Warp& warp, unsigned lane, std::uint64_t address,
+                               std::size_t limit = SIZE_MAX);
 
 }  // namespace casebook::simulator

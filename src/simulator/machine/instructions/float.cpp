@@ -22,14 +22,17 @@ struct FloatLanewise<operation> {
     for (std::size_t n = 0; n < arity; ++n) {
       sources[n] = warp.values<T>(instruction.operands[n + 1]);
       if (!instruction.flushes_subnormals) continue;
-      for (unsigned lane = 0; lane < warp_size; ++lane) flushed_sources[n][lane] = flushed(sources[n][lane]);
+      for (unsigned lane = 0; lane < warp_size; ++lane)
+        flushed_sources[n][lane] = flushed(sources[n][lane]);
       sources[n] = flushed_sources[n].data();
     }
     const RoundingScope rounding(instruction.rounding);
     Lanes<T> result;
     [&]<std::size_t... n>(std::index_sequence<n...>) {
-      for (unsigned lane = 0; lane < warp_size; ++lane) result[lane] = canonical(operation(sources[n][lane]...));
-    }(std::make_index_sequence<arity>());
+      for (unsigned lane = 0; lane < warp_size; ++lane)
+        result[lane] = canonical(operation(sources[n][lane]...));
+    }
+    (std::make_index_sequence<arity>());
     if (instruction.flushes_subnormals) {
       for (T& value : result) value = flushed(value);
     }
@@ -48,12 +51,15 @@ struct FloatLanewise<operation> {
 
 /// Makes a plain function of a generic lambda.
 template <auto operation, typename... Arguments>
-auto call_with(Arguments... arguments) { return operation(arguments...); }
+auto call_with(Arguments... arguments) {
+  return operation(arguments...);
+}
 
 template <auto operation, typename Types = Floats>
 Handler decode_float(Decoder& decoder) {
   Instruction& instruction = decoder.instruction;
-  instruction.rounding = static_cast<Rounding>(decoder.take_one_of({"rn", "rz", "rm", "rp"}).value_or(0));
+  instruction.rounding =
+      static_cast<Rounding>(decoder.take_one_of({"rn", "rz", "rm", "rp"}).value_or(0));
   instruction.flushes_subnormals = decoder.take("ftz");
   instruction.saturates = decoder.take("sat");
   decoder.take_one_of({"approx", "full"});
@@ -81,7 +87,9 @@ constexpr auto float_min = [](auto a, auto b) { return float_minimum(a, b); };
 constexpr auto float_max = [](auto a, auto b) { return float_maximum(a, b); };
 constexpr auto float_reciprocal = [](auto a) { return 1 / a; };
 constexpr auto float_root = [](auto a) { return std::sqrt(a); };
-constexpr auto float_reciprocal_root = [](auto a) { return static_cast<decltype(a)>(1 / std::sqrt(double{a})); };
+constexpr auto float_reciprocal_root = [](auto a) {
+  return static_cast<decltype(a)>(1 / std::sqrt(double{a}));
+};
 constexpr auto float_sine = [](float a) { return std::sin(a); };
 constexpr auto float_cosine = [](float a) { return std::cos(a); };
 constexpr auto float_log2 = [](float a) { return std::log2(a); };
@@ -94,37 +102,48 @@ constexpr auto float_divide_roughly = [](float a, float b) {
 };
 
 Handler decode_float_div(Decoder& decoder) {
-  return decoder.take("approx") ? decode_float<float_divide_roughly, Single>(decoder) : decode_float<float_divide>(decoder);
+  return decoder.take("approx") ? decode_float<float_divide_roughly, Single>(decoder)
+                                : decode_float<float_divide>(decoder);
 }
 
 /// The `.approx.ftz.f64` forms read and write only the upper word.
 template <auto operation>
 constexpr auto on_upper_word = [](double a) {
-  const auto upper = [](double value) { return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & ~0xffff'ffffULL); };
+  const auto upper = [](double value) {
+    return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & ~0xffff'ffffULL);
+  };
   const double result = operation(upper(a));
-  return std::isnan(a) || std::isnan(result) ? std::bit_cast<double>(0x7fff'ffffULL << 32) : upper(result);
+  return std::isnan(a) || std::isnan(result) ? std::bit_cast<double>(0x7fff'ffffULL << 32)
+                                             : upper(result);
 };
 
 template <auto operation>
 Handler decode_reciprocal(Decoder& decoder) {
-  const bool is_rough = decoder.last_type() == ptx::types::f64 && decoder.instruction.has_modifier("ftz");
-  return is_rough ? decode_float<on_upper_word<operation>, TypeList<double>>(decoder) : decode_float<operation>(decoder);
+  const bool is_rough =
+      decoder.last_type() == ptx::types::f64 && decoder.instruction.has_modifier("ftz");
+  return is_rough ? decode_float<on_upper_word<operation>, TypeList<double>>(decoder)
+                  : decode_float<operation>(decoder);
 }
 
 struct CopySign {
   template <typename T>
-  static T apply(T sign, T magnitude) { return std::copysign(magnitude, sign); }
+  static T apply(T sign, T magnitude) {
+    return std::copysign(magnitude, sign);
+  }
 };
 
 /// `classes` are the FP_ constants that pass. The ISA counts zero as normal.
 template <int... classes>
 struct IsInClass {
   template <typename T>
-  static std::uint32_t apply(T a) { return ((std::fpclassify(a) == classes) || ...) ? 1 : 0; }
+  static std::uint32_t apply(T a) {
+    return ((std::fpclassify(a) == classes) || ...) ? 1 : 0;
+  }
 };
 
 Handler decode_testp(Decoder& decoder) {
-  if (decoder.take("finite")) return typed<IsInClass<FP_ZERO, FP_SUBNORMAL, FP_NORMAL>, Floats>(decoder);
+  if (decoder.take("finite"))
+    return typed<IsInClass<FP_ZERO, FP_SUBNORMAL, FP_NORMAL>, Floats>(decoder);
   if (decoder.take("infinite")) return typed<IsInClass<FP_INFINITE>, Floats>(decoder);
   if (decoder.take("notanumber")) return typed<IsInClass<FP_NAN>, Floats>(decoder);
   if (decoder.take("normal")) return typed<IsInClass<FP_ZERO, FP_NORMAL>, Floats>(decoder);

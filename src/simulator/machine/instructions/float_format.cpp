@@ -22,18 +22,24 @@ void RoundingScope::set(Rounding rounding) {
 
 long double round_to_integer(long double value, Rounding rounding) {
   switch (rounding) {
-    case Rounding::zero: return std::trunc(value);
-    case Rounding::down: return std::floor(value);
-    case Rounding::up: return std::ceil(value);
-    case Rounding::nearest: break;
+    case Rounding::zero:
+      return std::trunc(value);
+    case Rounding::down:
+      return std::floor(value);
+    case Rounding::up:
+      return std::ceil(value);
+    case Rounding::nearest:
+      break;
   }
   return std::rint(value);
 }
 
 double half_value(std::uint16_t bits) {
   const std::uint64_t sign = std::uint64_t{bits} >> 15 << 63;
-  const std::uint64_t magnitude = static_cast<std::uint64_t>(bits & ~half_sign) << (52 - half_fraction_bits);
-  if ((bits & half_infinity) == half_infinity) return std::bit_cast<double>(sign | 0x7ffULL << 52 | magnitude);
+  const std::uint64_t magnitude = static_cast<std::uint64_t>(bits & ~half_sign)
+                                  << (52 - half_fraction_bits);
+  if ((bits & half_infinity) == half_infinity)
+    return std::bit_cast<double>(sign | 0x7ffULL << 52 | magnitude);
   // The fields are now in a double's places, with an exponent that is short of the double's bias.
   return std::bit_cast<double>(sign | magnitude) * 0x1p1008;
 }
@@ -44,13 +50,20 @@ std::uint16_t half_bits(double value, Rounding rounding) {
   if (std::isinf(value)) return static_cast<std::uint16_t>(sign | half_infinity);
 
   // Counted in units of the last place, a carry out of the fraction lands in the exponent.
-  const int exponent = value == 0 ? half_min_exponent : std::max(std::ilogb(value), half_min_exponent);
-  const long double units = round_to_integer(std::ldexp(value, half_fraction_bits - exponent), rounding);
-  const int magnitude = ((exponent - half_min_exponent) << half_fraction_bits) + static_cast<int>(std::fabs(units));
-  const bool may_overflow = rounding == Rounding::nearest || rounding == (sign != 0 ? Rounding::down : Rounding::up);
-  return static_cast<std::uint16_t>(sign | std::min(magnitude, half_infinity - (may_overflow ? 0 : 1)));
+  const int exponent =
+      value == 0 ? half_min_exponent : std::max(std::ilogb(value), half_min_exponent);
+  const long double units =
+      round_to_integer(std::ldexp(value, half_fraction_bits - exponent), rounding);
+  const int magnitude =
+      ((exponent - half_min_exponent) << half_fraction_bits) + static_cast<int>(std::fabs(units));
+  const bool may_overflow =
+      rounding == Rounding::nearest || rounding == (sign != 0 ? Rounding::down : Rounding::up);
+  return static_cast<std::uint16_t>(sign |
+                                    std::min(magnitude, half_infinity - (may_overflow ? 0 : 1)));
 }
 
-std::uint16_t flushed_half(std::uint16_t bits) { return (bits & half_infinity) == 0 ? bits & half_sign : bits; }
+std::uint16_t flushed_half(std::uint16_t bits) {
+  return (bits & half_infinity) == 0 ? bits & half_sign : bits;
+}
 
 }  // namespace casebook::simulator

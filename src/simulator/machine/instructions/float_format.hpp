@@ -11,7 +11,9 @@
 namespace casebook::simulator {
 
 /// Single-precision arithmetic yields only this NaN. Double precision keeps payloads, as x86 does.
-inline float canonical(float value) { return std::isnan(value) ? std::bit_cast<float>(0x7fff'ffffU) : value; }
+inline float canonical(float value) {
+  return std::isnan(value) ? std::bit_cast<float>(0x7fff'ffffU) : value;
+}
 inline double canonical(double value) { return value; }
 
 /// `.ftz`
@@ -22,13 +24,19 @@ T flushed(T value) {
 
 /// `.sat`, which also turns NaN into 0.
 template <typename T>
-T saturated(T value) { return value > 0 ? (value < 1 ? value : T{1}) : T{0}; }
+T saturated(T value) {
+  return value > 0 ? (value < 1 ? value : T{1}) : T{0};
+}
 
 /// min and max prefer a number to NaN, and count -0 as less than +0.
 template <typename T>
-T float_minimum(T a, T b) { return std::isnan(a) || b < a || (a == b && std::signbit(b)) ? b : a; }
+T float_minimum(T a, T b) {
+  return std::isnan(a) || b < a || (a == b && std::signbit(b)) ? b : a;
+}
 template <typename T>
-T float_maximum(T a, T b) { return std::isnan(a) || b > a || (a == b && std::signbit(a)) ? b : a; }
+T float_maximum(T a, T b) {
+  return std::isnan(a) || b > a || (a == b && std::signbit(a)) ? b : a;
+}
 
 long double round_to_integer(long double value, Rounding rounding);
 

@@ -14,17 +14,21 @@ using HalfOperation = double (*)(const HalfArguments&);
 
 template <HalfOperation operation>
 void execute_half(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  const auto flush = [&](std::uint16_t bits) { return instruction.flushes_subnormals ? flushed_half(bits) : bits; };
+  const auto flush = [&](std::uint16_t bits) {
+    return instruction.flushes_subnormals ? flushed_half(bits) : bits;
+  };
   const std::span<const Operand> sources = instruction.sources();
   for (const unsigned lane : EachLane{lanes}) {
     std::uint64_t packed = 0;
     for (unsigned shift = 0; shift < 8U * instruction.type.bytes; shift += 16) {
       HalfArguments arguments{};
       for (std::size_t n = 0; n < sources.size(); ++n) {
-        arguments[n] = half_value(flush(static_cast<std::uint16_t>(warp.read(sources[n], lane) >> shift)));
+        arguments[n] =
+            half_value(flush(static_cast<std::uint16_t>(warp.read(sources[n], lane) >> shift)));
       }
       const double result = operation(arguments);
-      packed |= std::uint64_t{flush(half_bits(instruction.saturates ? saturated(result) : result))} << shift;
+      packed |= std::uint64_t{flush(half_bits(instruction.saturates ? saturated(result) : result))}
+                << shift;
     }
     warp.write(instruction.operands[0], lane, packed);
   }

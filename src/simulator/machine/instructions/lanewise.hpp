@@ -33,7 +33,10 @@ void commit(const Warp& warp, Operand destination, const Lanes<T>& result, LaneM
 template <typename T>
 constexpr ptx::Type type_of() {
   using enum ptx::Type::Family;
-  return {std::is_floating_point_v<T> ? floating : std::is_signed_v<T> ? signed_integer : unsigned_integer, sizeof(T)};
+  return {std::is_floating_point_v<T> ? floating
+          : std::is_signed_v<T>       ? signed_integer
+                                      : unsigned_integer,
+          sizeof(T)};
 }
 
 template <auto operation>
@@ -46,11 +49,13 @@ struct Lanewise<operation> {
       [&](const Stored<Arguments>*... sources) {
         Lanes<Stored<Result>> result;
         for (unsigned lane = 0; lane < warp_size; ++lane) {
-          result[lane] = static_cast<Stored<Result>>(operation(static_cast<Arguments>(sources[lane])...));
+          result[lane] =
+              static_cast<Stored<Result>>(operation(static_cast<Arguments>(sources[lane])...));
         }
         commit(warp, instruction.operands[0], result, lanes);
       }(warp.values<Stored<Arguments>>(instruction.operands[n + 1])...);
-    }(std::index_sequence_for<Arguments...>());
+    }
+    (std::index_sequence_for<Arguments...>());
   }
 
   static Handler bind(Decoder& decoder) {
@@ -62,7 +67,9 @@ struct Lanewise<operation> {
 
 /// Binds a destination and a source for each of the function's parameters.
 template <auto operation>
-Handler bind(Decoder& decoder) { return Lanewise<operation>::bind(decoder); }
+Handler bind(Decoder& decoder) {
+  return Lanewise<operation>::bind(decoder);
+}
 
 template <typename... Types>
 struct TypeList {};
@@ -70,7 +77,8 @@ struct TypeList {};
 /// For operations whose result does not depend on the sign.
 using Words = TypeList<std::uint16_t, std::uint32_t, std::uint64_t>;
 using LongWords = TypeList<std::uint32_t, std::uint64_t>;
-using Integers = TypeList<std::int16_t, std::int32_t, std::int64_t, std::uint16_t, std::uint32_t, std::uint64_t>;
+using Integers =
+    TypeList<std::int16_t, std::int32_t, std::int64_t, std::uint16_t, std::uint32_t, std::uint64_t>;
 using LongIntegers = TypeList<std::int32_t, std::int64_t, std::uint32_t, std::uint64_t>;
 using Floats = TypeList<float, double>;
 

@@ -13,12 +13,13 @@ namespace {
 
 /// Loads a T for every lane from `bytes_of(lane)`, and extends it as far as the register needs.
 template <typename T, typename Register, typename BytesOf>
-void gather_into(const Warp& warp, Operand destination, LaneMask lanes, std::size_t offset, BytesOf bytes_of) {
+void gather_into(const Warp& warp, Operand destination, LaneMask lanes, std::size_t offset,
+                 BytesOf bytes_of) {
   Lanes<Register> result;
   for (unsigned lane = 0; lane < warp_size; ++lane) {
     T value;
     std::memcpy(&value, bytes_of(lane) + offset, sizeof(T));
-    result[lane] = static_cast<Register>(value);
+    result[lane] = static_cast<Register>(value);  // NOLINT(bugprone-signed-char-misuse): ld.s8
   }
   commit(warp, destination, result, lanes);
 }
@@ -41,21 +42,22 @@ void scatter(const Warp& warp, const Instruction& instruction, LaneMask lanes, B
   for (std::size_t element = 0; element < values.size(); ++element) {
     const std::byte* value = warp.values<std::byte>(values[element]);
     const std::size_t stride = values[element].is_wide() ? 8 : 4;
-    for (const unsigned lane : EachLane{lanes}) std::memcpy(bytes_of(lane) + element * sizeof(T), value + lane * stride, sizeof(T));
+    for (const unsigned lane : EachLane{lanes})
+      std::memcpy(bytes_of(lane) + element * sizeof(T), value + lane * stride, sizeof(T));
   }
 }
 
 /// Whether memory and the register have the same layout, so that one copy moves the whole warp.
 template <typename T>
 bool is_plain_copy(const WarpAccess& access, const Instruction& instruction, Operand data) {
-  return sizeof(T) >= 4 && access.is_contiguous() && instruction.elements == 1 && data.bytes == sizeof(T);
+  return sizeof(T) >= 4 && access.is_contiguous() && instruction.elements == 1 &&
+         data.bytes == sizeof(T);
 }
 
 auto frame_parameter_of(const Warp& warp, const Instruction& instruction) {
   Activation& call = *warp.running().activation;
-  return [first = call.parameter_area(0) + instruction.displacement, stride = call.lane_bytes()](unsigned lane) {
-    return first + lane * stride;
-  };
+  return [first = call.parameter_area(0) + instruction.displacement,
+          stride = call.lane_bytes()](unsigned lane) { return first + lane * stride; };
 }
 
 template <typename T>
@@ -65,14 +67,16 @@ void execute_load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
     if (is_plain_copy<T>(access, instruction, instruction.operands[0])) {
       std::memcpy(warp.values<T>(instruction.operands[0]), access.bytes(0), sizeof(Lanes<T>));
     } else {
-      gather<T>(warp, instruction, access.lanes(), [&](unsigned lane) { return access.bytes(lane); });
+      gather<T>(warp, instruction, access.lanes(),
+                [&](unsigned lane) { return access.bytes(lane); });
     }
   }
 }
 
 template <typename T>
 void execute_load_kernel_parameter(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  const std::byte* bytes = warp.block().machine().kernel_parameters().bytes + instruction.displacement;
+  const std::byte* bytes =
+      warp.block().machine().kernel_parameters().bytes + instruction.displacement;
   gather<T>(warp, instruction, lanes, [bytes](unsigned) { return bytes; });
 }
 
@@ -87,7 +91,8 @@ void execute_store(Warp& warp, const Instruction& instruction, LaneMask lanes) {
     if (is_plain_copy<T>(access, instruction, instruction.operands[1])) {
       std::memcpy(access.bytes(0), warp.values<T>(instruction.operands[1]), sizeof(Lanes<T>));
     } else {
-      scatter<T>(warp, instruction, access.lanes(), [&](unsigned lane) { return access.bytes(lane); });
+      scatter<T>(warp, instruction, access.lanes(),
+                 [&](unsigned lane) { return access.bytes(lane); });
     }
   }
 }
@@ -117,10 +122,13 @@ Handler decode_ld(Decoder& decoder) {
   const std::uint32_t size = take_access_modifiers(decoder);
   decoder.destination(instruction.type, Decoder::Width::any);
   decoder.address(size);
-  using Loaded = TypeList<std::int8_t, std::int16_t, std::int32_t, std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>;
+  using Loaded = TypeList<std::int8_t, std::int16_t, std::int32_t, std::uint8_t, std::uint16_t,
+                          std::uint32_t, std::uint64_t>;
   return choose_type(decoder, instruction.type, Loaded(), [&]<typename T>(T) -> Handler {
-    if (instruction.named == Instruction::Named::kernel_parameter) return execute_load_kernel_parameter<T>;
-    return instruction.named == Instruction::Named::no ? execute_load<T> : execute_load_frame_parameter<T>;
+    if (instruction.named == Instruction::Named::kernel_parameter)
+      return execute_load_kernel_parameter<T>;
+    return instruction.named == Instruction::Named::no ? execute_load<T>
+                                                       : execute_load_frame_parameter<T>;
   });
 }
 
@@ -131,7 +139,8 @@ Handler decode_st(Decoder& decoder) {
   decoder.require(instruction.named != Instruction::Named::kernel_parameter);
   using Written = TypeList<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>;
   return choose_type(decoder, instruction.type, Written(), [&]<typename T>(T) -> Handler {
-    return instruction.named == Instruction::Named::no ? execute_store<T> : execute_store_frame_parameter<T>;
+    return instruction.named == Instruction::Named::no ? execute_store<T>
+                                                       : execute_store_frame_parameter<T>;
   });
 }
 

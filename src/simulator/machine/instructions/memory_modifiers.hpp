@@ -9,20 +9,24 @@ namespace casebook::simulator {
 /// Without one of these modifiers, an address is generic.
 inline ptx::StateSpace take_space(Decoder& decoder) {
   using enum ptx::StateSpace;
-  constexpr std::array spaces{global, shared, shared, local, constant, parameter, parameter, parameter};
-  const std::optional<std::uint32_t> position = decoder.take_one_of(
-      {"global", "shared", "shared::cta", "local", "const", "param", "param::entry", "param::func"});
+  constexpr std::array spaces{global,   shared,    shared,    local,
+                              constant, parameter, parameter, parameter};
+  const std::optional<std::uint32_t> position =
+      decoder.take_one_of({"global", "shared", "shared::cta", "local", "const", "param",
+                           "param::entry", "param::func"});
   return decoder.instruction.space = position ? spaces[*position] : generic;
 }
 
 /// Takes the ordering and its scope.
 inline void take_ordering(Decoder& decoder, Ordering unless_given) {
   using enum Ordering;
-  constexpr std::array orderings{weak, relaxed, relaxed, acquire, release, acquire_release, acquire_release};
+  constexpr std::array orderings{weak,    relaxed,         relaxed,        acquire,
+                                 release, acquire_release, acquire_release};
   const std::optional<std::uint32_t> position =
       decoder.take_one_of({"weak", "volatile", "relaxed", "acquire", "release", "acq_rel", "sc"});
   decoder.instruction.ordering = position ? orderings[*position] : unless_given;
-  if (decoder.take_one_of({"cta", "gl", "gpu", "sys"}) == 0U) decoder.instruction.scope = Scope::block;
+  if (decoder.take_one_of({"cta", "gl", "gpu", "sys"}) == 0U)
+    decoder.instruction.scope = Scope::block;
 }
 
 }  // namespace casebook::simulator

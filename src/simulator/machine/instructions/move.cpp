@@ -15,7 +15,8 @@ void execute_move(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const From* source = warp.values<From>(instruction.operands[1]);
   const auto displacement = static_cast<To>(instruction.displacement);
   Lanes<To> result;
-  for (unsigned lane = 0; lane < warp_size; ++lane) result[lane] = static_cast<To>(source[lane]) + displacement;
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    result[lane] = static_cast<To>(source[lane]) + displacement;
   commit(warp, instruction.operands[0], result, lanes);
 }
 
@@ -25,7 +26,8 @@ Handler bind_move(Decoder& decoder, ptx::Type type) {
   const Operand source = decoder.instruction.operands[1];
   decoder.require(!source.negated);
   if (type.bytes == 8) return execute_move<std::uint64_t, std::uint64_t>;
-  return source.is_wide() ? execute_move<std::uint32_t, std::uint64_t> : execute_move<std::uint32_t, std::uint32_t>;
+  return source.is_wide() ? execute_move<std::uint32_t, std::uint64_t>
+                          : execute_move<std::uint32_t, std::uint32_t>;
 }
 
 ptx::Type part_type(ptx::Type whole, std::size_t parts) {
@@ -37,7 +39,8 @@ void execute_pack(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const ptx::Type type = part_type(instruction.type, parts.size());
   for (const unsigned lane : EachLane{lanes}) {
     std::uint64_t whole = 0;
-    for (std::size_t n = 0; n < parts.size(); ++n) whole |= extend(warp.read(parts[n], lane), type) << (8 * type.bytes * n);
+    for (std::size_t n = 0; n < parts.size(); ++n)
+      whole |= extend(warp.read(parts[n], lane), type) << (8 * type.bytes * n);
     warp.write(instruction.operands[0], lane, whole);
   }
 }
@@ -47,7 +50,8 @@ void execute_unpack(Warp& warp, const Instruction& instruction, LaneMask lanes) 
   const ptx::Type type = part_type(instruction.type, parts.size());
   for (const unsigned lane : EachLane{lanes}) {
     const std::uint64_t whole = warp.read(instruction.sources()[0], lane);
-    for (std::size_t n = 0; n < parts.size(); ++n) warp.write(parts[n], lane, extend(whole >> (8 * type.bytes * n), type));
+    for (std::size_t n = 0; n < parts.size(); ++n)
+      warp.write(parts[n], lane, extend(whole >> (8 * type.bytes * n), type));
   }
 }
 
@@ -64,11 +68,13 @@ Handler bind_packing(Decoder& decoder, ptx::Type type, std::size_t targets, std:
 void execute_read_clock(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   constexpr std::uint64_t ticks_per_reading = 1000;
   warp.clock += ticks_per_reading;
-  for (const unsigned lane : EachLane{lanes}) warp.write(instruction.operands[0], lane, warp.clock >> instruction.detail);
+  for (const unsigned lane : EachLane{lanes})
+    warp.write(instruction.operands[0], lane, warp.clock >> instruction.detail);
 }
 
 std::optional<std::uint32_t> clock_shift(std::string_view name) {
-  if (name == "%clock" || name == "%clock64" || name == "%globaltimer" || name == "%globaltimer_lo") return 0;
+  if (name == "%clock" || name == "%clock64" || name == "%globaltimer" || name == "%globaltimer_lo")
+    return 0;
   if (name == "%clock_hi" || name == "%globaltimer_hi") return 32;
   return std::nullopt;
 }
@@ -93,7 +99,8 @@ Handler decode_cvta(Decoder& decoder) {
   decoder.require(decoder.take_type().bytes == 8);
   const Handler handler = bind_move(decoder, ptx::types::u64);
   const std::uint64_t window = space == ptx::StateSpace::shared  ? address_space::shared.base
-                               : space == ptx::StateSpace::local ? address_space::local.base : 0;
+                               : space == ptx::StateSpace::local ? address_space::local.base
+                                                                 : 0;
   decoder.instruction.displacement += sign * static_cast<std::int64_t>(window);
   return handler;
 }
@@ -103,15 +110,17 @@ ptx::StateSpace space_of(const Warp& warp, std::uint64_t address) {
   if (address_space::local.contains(address)) return ptx::StateSpace::local;
   const Allocation* allocation = warp.block().machine().memory().find(address);
   if (allocation == nullptr || !allocation->is_read_only()) return ptx::StateSpace::global;
-  return allocation->kind == Allocation::Kind::constant ? ptx::StateSpace::constant : ptx::StateSpace::parameter;
+  return allocation->kind == Allocation::Kind::constant ? ptx::StateSpace::constant
+                                                        : ptx::StateSpace::parameter;
 }
 
 void execute_isspacep(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   for (const unsigned lane : EachLane{lanes}) {
     const ptx::StateSpace space = space_of(warp, warp.read(instruction.operands[1], lane));
     // The ISA puts the parameter window inside the global one.
-    const bool is_within = space == instruction.space ||
-                           (space == ptx::StateSpace::parameter && instruction.space == ptx::StateSpace::global);
+    const bool is_within =
+        space == instruction.space ||
+        (space == ptx::StateSpace::parameter && instruction.space == ptx::StateSpace::global);
     warp.write(instruction.operands[0], lane, is_within ? 1 : 0);
   }
 }

@@ -13,7 +13,19 @@
 namespace casebook::simulator {
 namespace {
 
-enum class Meeting : std::uint8_t { up, down, butterfly, index, all, any, uniform, ballot, match_any, match_all, barrier };
+enum class Meeting : std::uint8_t {
+  up,
+  down,
+  butterfly,
+  index,
+  all,
+  any,
+  uniform,
+  ballot,
+  match_any,
+  match_all,
+  barrier
+};
 
 /// Each lane's operands, and then its results.
 struct Exchange {
@@ -39,7 +51,8 @@ void shuffle_lane(Meeting mode, Exchange& exchange, unsigned lane) {
 
 LaneMask lanes_holding(const Exchange& exchange, std::uint64_t value) {
   LaneMask lanes = 0;
-  for (unsigned lane = 0; lane < warp_size; ++lane) lanes |= exchange.sources[0][lane] == value ? lane_bit(lane) : 0;
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    lanes |= exchange.sources[0][lane] == value ? lane_bit(lane) : 0;
   return lanes & exchange.members;
 }
 
@@ -48,14 +61,17 @@ void compute_results(Meeting meeting, Exchange& exchange) {
   if (meeting <= Meeting::index) {
     for (const unsigned lane : EachLane{members}) shuffle_lane(meeting, exchange, lane);
   } else if (meeting == Meeting::match_any) {
-    for (const unsigned lane : EachLane{members}) exchange.results[0][lane] = lanes_holding(exchange, exchange.sources[0][lane]);
+    for (const unsigned lane : EachLane{members})
+      exchange.results[0][lane] = lanes_holding(exchange, exchange.sources[0][lane]);
   } else if (meeting == Meeting::match_all) {
     const bool same = lanes_holding(exchange, exchange.sources[0][first_lane(members)]) == members;
     exchange.results[0].fill(same ? members : 0);
     exchange.results[1].fill(same ? 1 : 0);
   } else {
     const LaneMask ayes = lanes_holding(exchange, 1);
-    const bool carried = meeting == Meeting::any ? ayes != 0 : ayes == members || (meeting == Meeting::uniform && ayes == 0);
+    const bool carried = meeting == Meeting::any
+                             ? ayes != 0
+                             : ayes == members || (meeting == Meeting::uniform && ayes == 0);
     exchange.results[0].fill(meeting == Meeting::ballot ? ayes : carried ? 1 : 0);
   }
 }
@@ -70,14 +86,16 @@ void meet(Warp& warp, std::span<const Strand> strands, LaneMask members, LaneMas
     warp.select(*strand.activation);
     const std::span<const Operand> sources = strand.at->sources();
     for (std::size_t n = 0; n + 1 < sources.size(); ++n) {
-      for (const unsigned lane : EachLane{strand.lanes}) exchange.sources[n][lane] = warp.read(sources[n], lane);
+      for (const unsigned lane : EachLane{strand.lanes})
+        exchange.sources[n][lane] = warp.read(sources[n], lane);
     }
   }
   compute_results(meeting, exchange);
   for (const Strand& strand : strands) {
     warp.select(*strand.activation);
     for (std::size_t n = 0; n < strand.at->destination_count; ++n) {
-      for (const unsigned lane : EachLane{strand.lanes}) warp.write(strand.at->operands[n], lane, exchange.results[n][lane]);
+      for (const unsigned lane : EachLane{strand.lanes})
+        warp.write(strand.at->operands[n], lane, exchange.results[n][lane]);
     }
   }
 }
@@ -85,21 +103,25 @@ void meet(Warp& warp, std::span<const Strand> strands, LaneMask members, LaneMas
 void execute_warp_sync(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const LaneMask* masks = warp.values<LaneMask>(instruction.sources().back());
   LaneMask left_out = 0;
-  for (unsigned lane = 0; lane < warp_size; ++lane) left_out |= ~masks[lane] & lane_bit(lane) & lanes;
-  if (left_out != 0) abort_launch({warp, left_out, Abort::Cause::not_in_mask, "", masks[first_lane(left_out)]});
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    left_out |= ~masks[lane] & lane_bit(lane) & lanes;
+  if (left_out != 0)
+    abort_launch({warp, left_out, Abort::Cause::not_in_mask, "", masks[first_lane(left_out)]});
 
   while (lanes != 0) {
     const LaneMask mask = masks[first_lane(lanes)];
     Strand group = warp.running();
     group.lanes = 0;
-    for (unsigned lane = 0; lane < warp_size; ++lane) group.lanes |= masks[lane] == mask ? lane_bit(lane) & lanes : 0;
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+      group.lanes |= masks[lane] == mask ? lane_bit(lane) & lanes : 0;
     lanes &= ~group.lanes;
     if ((mask & warp.alive()) != group.lanes) {
       warp.wait(group.lanes, Strand::State::at_warp_sync, mask);
       continue;
     }
     meet(warp, {&group, 1}, group.lanes, mask);
-    if (warp.is_watched()) warp.block().machine().notify(&Observer::after_instruction, warp, instruction, group.lanes);
+    if (warp.is_watched())
+      warp.block().machine().notify(&Observer::after_instruction, warp, instruction, group.lanes);
   }
 }
 
@@ -111,25 +133,30 @@ Handler bind_mask(Decoder& decoder, Meeting meeting) {
   return execute_warp_sync;
 }
 
-Meeting offset_from(Meeting first, std::uint32_t position) { return static_cast<Meeting>(static_cast<std::uint32_t>(first) + position); }
+Meeting offset_from(Meeting first, std::uint32_t position) {
+  return static_cast<Meeting>(static_cast<std::uint32_t>(first) + position);
+}
 
 Handler decode_shfl(Decoder& decoder) {
   const ptx::Type type = decoder.take_type();
   decoder.destination_and_predicate(type);
   for (int source = 0; source < 3; ++source) decoder.source(type);
-  return bind_mask(decoder, offset_from(Meeting::up, decoder.require_one_of({"up", "down", "bfly", "idx"})));
+  return bind_mask(decoder,
+                   offset_from(Meeting::up, decoder.require_one_of({"up", "down", "bfly", "idx"})));
 }
 
 Handler decode_vote(Decoder& decoder) {
   decoder.destination(decoder.take_type());
   decoder.source(ptx::types::pred);
-  return bind_mask(decoder, offset_from(Meeting::all, decoder.require_one_of({"all", "any", "uni", "ballot"})));
+  return bind_mask(
+      decoder, offset_from(Meeting::all, decoder.require_one_of({"all", "any", "uni", "ballot"})));
 }
 
 Handler decode_match(Decoder& decoder) {
   decoder.destination_and_predicate(ptx::types::u32);
   decoder.source(decoder.take_type());
-  return bind_mask(decoder, offset_from(Meeting::match_any, decoder.require_one_of({"any", "all"})));
+  return bind_mask(decoder,
+                   offset_from(Meeting::match_any, decoder.require_one_of({"any", "all"})));
 }
 
 Handler decode_activemask(Decoder& decoder) {
@@ -154,14 +181,16 @@ void finish_warp_syncs(Warp& warp) {
   for (const Strand& waiting : warp.parked()) {
     if (waiting.state != Strand::State::at_warp_sync) continue;
     const auto is_partner = [&](const Strand& other) {
-      return other.state == waiting.state && other.awaited == waiting.awaited && other.at->detail == waiting.at->detail;
+      return other.state == waiting.state && other.awaited == waiting.awaited &&
+             other.at->detail == waiting.at->detail;
     };
     LaneMask members = 0;
     for (const Strand& other : warp.parked()) members |= is_partner(other) ? other.lanes : 0;
     if (members != (waiting.awaited & warp.alive())) continue;
 
     std::vector<Strand> strands;
-    std::copy_if(warp.parked().begin(), warp.parked().end(), std::back_inserter(strands), is_partner);
+    std::copy_if(warp.parked().begin(), warp.parked().end(), std::back_inserter(strands),
+                 is_partner);
     meet(warp, strands, members, waiting.awaited);
     warp.wake(members);
   }
