@@ -1,7 +1,20 @@
 #include "simulator/checks/all_checks.hpp"
 
+#include "simulator/checks/check_factories.hpp"
+
 namespace casebook::simulator {
 
-AllChecks::AllChecks(Machine&, Reporter&, CheckOptions) {}
+AllChecks::AllChecks(Machine& machine, Reporter& reporter, CheckOptions options) {
+  const Findings findings(reporter, options.trace);
+  const Tracer* tracer = nullptr;
+  observers_.push_back(make_bad_access_check(findings, tracer));
+  observers_.push_back(make_initialisation_check(findings, tracer));
+  observers_.push_back(make_race_check(findings));
+  observers_.push_back(make_barrier_check(findings));
+  observers_.push_back(make_abort_check(findings));
+  observers_.push_back(make_stall_check(findings));
+  observers_.push_back(make_leak_check(findings));
+  for (const std::unique_ptr<Observer>& observer : observers_) machine.add_observer(*observer);
+}
 
 }  // namespace casebook::simulator

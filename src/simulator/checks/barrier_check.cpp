@@ -1,0 +1,87 @@
+// A __syncthreads() that opens because the block's threads wait at different ones.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "simulator/checks/check_factories.hpp"
+#include "simulator/checks/crowd.hpp"
+#include "simulator/checks/phrases.hpp"
+#include "simulator/checks/places.hpp"
+
+namespace casebook::simulator {
+namespace {
+
+/// Named barriers with a thread count, and those that are not `.aligned`, are made for meeting
+/// from different places.
+bool needs_one_place(const Arrival& arrival) {
+  const Instruction& barrier = *arrival.strand.at;
+  const std::size_t sources_without_count = barrier.has_modifier("red") ? 2 : 1;
+  return barrier.sources().size() == sources_without_count &&
+         (barrier.opcode() == "bar" || barrier.has_modifier("aligned"));
+}
+
+class BarrierCheck final : public Observer {
+ public:
+  explicit BarrierCheck(Findings findings) : findings_(findings) {}
+
+  void on_barrier(const Block& block, std::span<const Arrival> arrivals) override {
+    const auto is_with_first = [&](const Arrival& arrival) {
+      return at_same_place(arrival.strand, arrivals.front().strand);
+    };
+    if (std::all_of(arrivals.begin(), arrivals.end(), is_with_first)) return;
+    if (!std::all_of(arrivals.begin(), arrivals.end(), needs_one_place)) return;
+
+    std::vector<Crowd> crowds;
+    for (const Arrival& arrival : arrivals) join_crowd(crowds, *arrival.warp, arrival.strand);
+    // The barrier that comes first in the code is the one that the others skipped.
+    std::stable_sort(crowds.begin(), crowds.end(), [](const Crowd& left, const Crowd& right) {
+      return rank_in_kernel(left.strand) < rank_in_kernel(right.strand);
+    });
+    const std::string places =
+        place_key(crowds[0].strand.frames()) + place_key(crowds[1].strand.frames());
+    if (reported_.insert(places).second && findings_.admit()) report(block, crowds);
+  }
+
+ private:
+  static std::uint32_t rank_in_kernel(const Strand& strand) {
+    const Instruction* at = strand.at;
+    for (const Activation* call = strand.activation; call->caller != nullptr; call = call->caller) {
+      at = call->call;
+    }
+    return at->rank;
+  }
+
+  void report(const Block& block, const std::vector<Crowd>& crowds) const {
+    evidence::Site site =
+        findings_.kernel_site(block.launch(), "Threads of a block wait at different barriers",
+                              located_frames(crowds.front().strand));
+    for (const Crowd& crowd : crowds) {
+      const bool is_first = &crowd == &crowds.front();
+      const std::string place = is_first ? "at this barrier." : "at this other barrier instead.";
+      site.trace.push_back(crowd.step("arrives " + place, "arrive " + place));
+      site.details.push_back(fmt::format("At {}: {}.", file_and_line(site.trace.back().where),
+                                         phrases::threads(crowd.lanes_by_warp)));
+      if (!is_first) site.related.push_back(crowd.as_related());
+    }
+    site.trace.push_back(
+        {.where = site.trace.front().where,
+         .text = "Every thread that has not exited must reach the same barrier. A GPU may hang "
+                 "here, or count the arrivals together and let each group go on from its own."});
+    findings_.report({.kind = evidence::Kind::barrier,
+                      .thread = crowds.front().first_thread(),
+                      .block = block.index()},
+                     std::move(site));
+  }
+
+  Findings findings_;
+  std::set<std::string> reported_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_barrier_check(Findings findings) {
+  return std::make_unique<BarrierCheck>(findings);
+}
+
+}  // namespace casebook::simulator

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "evidence/finding.hpp"
+#include "simulator/machine/warp.hpp"
+
+namespace casebook::simulator {
+
+/// The threads of a block that are at one place.
+struct Crowd {
+  const Warp* warp = nullptr;  ///< of the first strand
+  Strand strand;
+  Lanes<LaneMask> lanes_by_warp{};
+
+  evidence::Index3 first_thread() const { return warp->thread(first_lane(strand.lanes)); }
+  evidence::RelatedPlace as_related() const;
+  /// A step at its place: "Threads 0-31 " and what they do.
+  evidence::TraceStep step(const std::string& singular, const std::string& plural) const;
+};
+
+/// Whether two strands are at one instruction, reached through the same calls.
+bool at_same_place(const Strand& one, const Strand& other);
+
+/// Adds the strand to the crowd at its place, or starts one.
+void join_crowd(std::vector<Crowd>& crowds, const Warp& warp, const Strand& strand);
+
+}  // namespace casebook::simulator

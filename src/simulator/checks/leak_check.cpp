@@ -1,0 +1,68 @@
+// Allocations that the program never frees.
+#include <fmt/core.h>
+
+#include "simulator/checks/check_factories.hpp"
+#include "simulator/checks/places.hpp"
+#include "support/text.hpp"
+
+namespace casebook::simulator {
+namespace {
+
+bool must_be_freed(const Allocation& allocation) {
+  using Kind = Allocation::Kind;
+  // A __managed__ variable has a name.
+  return allocation.name.empty() &&
+         (allocation.kind == Kind::device || allocation.kind == Kind::managed ||
+          allocation.kind == Kind::pinned || allocation.kind == Kind::heap);
+}
+
+class LeakCheck final : public Observer {
+ public:
+  explicit LeakCheck(Findings findings) : findings_(findings) {}
+
+  void on_launch_end(const Launch&, Outcome outcome) override {
+    faulted_ |= outcome != Outcome::completed;
+  }
+
+  void on_shutdown(const DeviceMemory& memory) override {
+    const std::deque<Allocation>& allocations = memory.allocations();
+    // After a fault, cudaFree fails: the program had no way to free anything.
+    for (; !faulted_ && judged_ < allocations.size(); ++judged_) {
+      const Allocation& allocation = allocations[judged_];
+      if (allocation.live && must_be_freed(allocation) && findings_.admit()) report(allocation);
+    }
+    judged_ = allocations.size();
+    faulted_ = false;
+  }
+
+ private:
+  void report(const Allocation& allocation) const {
+    const bool on_heap = allocation.kind == Allocation::Kind::heap;
+    evidence::Site site{.title = fmt::format("Leaked {}{}", counted(allocation.size, "byte"),
+                                             on_heap ? " on the device heap" : ""),
+                        .device_frames = allocation.allocated.device,
+                        .host_frames = findings_.host_frames(allocation.allocated.host)};
+    findings_.add_allocation_step(site.trace, allocation);
+    if (!site.trace.empty()) {
+      site.trace.push_back({.where = site.trace.front().where,
+                            .text = "The program ends, and nothing has freed that allocation."});
+    }
+    findings_.report({.kind = evidence::Kind::leak,
+                      .space = evidence::Space::global,
+                      .size = allocation.size,
+                      .address = allocation.base},
+                     std::move(site));
+  }
+
+  Findings findings_;
+  bool faulted_ = false;
+  std::size_t judged_ = 0;  ///< allocations before a device reset
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_leak_check(Findings findings) {
+  return std::make_unique<LeakCheck>(findings);
+}
+
+}  // namespace casebook::simulator

@@ -1,0 +1,56 @@
+#include "simulator/checks/places.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "evidence/function_name.hpp"
+#include "evidence/user_frame.hpp"
+
+namespace casebook::simulator {
+namespace {
+
+bool has_line(const evidence::Frame& frame) { return frame.line != 0; }
+
+}  // namespace
+
+evidence::Frames located_frames(const Function& function, const Instruction& instruction) {
+  for (auto index = &instruction - function.code.data(); index >= 0; --index) {
+    evidence::Frames frames = function.frames_at(function.code[index]);
+    if (std::any_of(frames.begin(), frames.end(), has_line)) return frames;
+  }
+  return function.frames_at(instruction);
+}
+
+evidence::Frames located_frames(const Strand& strand) {
+  evidence::Frames frames = strand.frames();
+  const Function& function = *strand.activation->function;
+  const auto own = static_cast<std::ptrdiff_t>(function.frames_at(*strand.at).size());
+  evidence::Frames located = located_frames(function, *strand.at);
+  located.insert(located.end(), frames.begin() + own, frames.end());
+  return located;
+}
+
+evidence::Frame shown_frame(const evidence::Frames& frames) {
+  if (const evidence::Frame* own = evidence::user_frame(frames)) return *own;
+  const auto located = std::find_if(frames.begin(), frames.end(), has_line);
+  if (located != frames.end()) return *located;
+  return frames.empty() ? evidence::Frame{} : frames.front();
+}
+
+std::string file_and_line(const evidence::Frame& frame) {
+  if (!has_line(frame)) {
+    return frame.function.empty() ? "an unknown line" : evidence::short_name(frame.function);
+  }
+  return fmt::format("{}:{}", frame.file.substr(frame.file.rfind('/') + 1), frame.line);
+}
+
+std::string place_key(const evidence::Frames& frames) {
+  std::string key;
+  for (const evidence::Frame& frame : frames) {
+    key += fmt::format("{}:{}\n", has_line(frame) ? frame.file : frame.function, frame.line);
+  }
+  return key;
+}
+
+}  // namespace casebook::simulator

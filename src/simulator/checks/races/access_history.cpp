@@ -1,0 +1,128 @@
+#include "simulator/checks/races/access_history.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace casebook::simulator::races {
+namespace {
+
+template <typename Cell>
+void split_cells(std::vector<Cell>& cells, unsigned halvings) {
+  std::vector<Cell> finer(cells.size() << halvings);
+  for (std::size_t cell = 0; cell < finer.size(); ++cell) finer[cell] = cells[cell >> halvings];
+  cells = std::move(finer);
+}
+
+}  // namespace
+
+void AccessHistory::Page::refine(unsigned shift) {
+  split_cells(writes, cell_shift - shift);
+  split_cells(reads, cell_shift - shift);
+  split_cells(atomic_writes, cell_shift - shift);
+  cell_shift = shift;
+}
+
+void AccessHistory::restart(Time now) {
+  oldest_ = now;
+  is_logging_ = true;
+  log_.clear();
+}
+
+AccessHistory::Page& AccessHistory::page_for(std::uint64_t number, std::uint32_t access_size,
+                                             Effect effect) {
+  Page& page = pages_[number];
+  const auto shift = static_cast<unsigned>(std::countr_zero(access_size));
+  if (shift < page.cell_shift) page.refine(shift);
+  const auto make = [&](auto& cells) {
+    if (cells.empty()) cells.resize(((std::min(page_size, size_) - 1) >> page.cell_shift) + 1);
+  };
+  if (effect == Effect::write) {
+    make(page.writes);
+  } else {
+    make(effect == Effect::read ? page.reads : page.atomic_writes);
+  }
+  return page;
+}
+
+inline void AccessHistory::keep(Pair& pair, const Horizon& horizon, unsigned lane) const {
+  const auto is_superseded = [&](Stamp kept) {
+    return kept.time() < oldest_ || horizon.follows(kept, lane);
+  };
+  const Stamp stamp = horizon.stamp.with_lane(lane);
+  if (is_superseded(pair[0])) {
+    pair[0] = stamp;
+  } else if (is_superseded(pair[1])) {
+    pair[1] = stamp;
+  } else {
+    pair[horizon.distance_to(pair[0], lane) < horizon.distance_to(pair[1], lane) ? 0 : 1] = stamp;
+  }
+}
+
+template <Effect effect>
+void AccessHistory::enter(const Lanes<std::uint64_t>& offsets, LaneMask lanes, std::uint32_t size,
+                          const Horizon& horizon, std::vector<Suspect>& suspects) {
+  while (lanes != 0) {
+    const std::uint64_t number = offsets[first_lane(lanes)] / page_size;
+    Page& page = page_for(number, size, effect);
+    const unsigned shift = page.cell_shift;
+    const std::uint32_t cells_each = size >> shift;
+    const bool meets_writes = !page.writes.empty();
+    const bool meets_reads = effect != Effect::read && !page.reads.empty();
+    const bool meets_atomics = effect != Effect::atomic_write && !page.atomic_writes.empty();
+
+    for (; lanes != 0 && offsets[first_lane(lanes)] / page_size == number; lanes &= lanes - 1) {
+      const unsigned lane = first_lane(lanes);
+      const std::uint64_t first_cell = offsets[lane] % page_size >> shift;
+      for (std::uint64_t cell = first_cell; cell < first_cell + cells_each; ++cell) {
+        const auto examine = [&](Stamp earlier) {
+          if (earlier.time() < oldest_ || horizon.follows(earlier, lane)) return;
+          suspects.push_back({earlier, lane, 1U << shift, number * page_size + (cell << shift)});
+        };
+        if (meets_reads) std::for_each(page.reads[cell].begin(), page.reads[cell].end(), examine);
+        if (meets_writes) examine(page.writes[cell]);
+        if (meets_atomics) {
+          std::for_each(page.atomic_writes[cell].begin(), page.atomic_writes[cell].end(), examine);
+        }
+        if constexpr (effect == Effect::write) {
+          page.writes[cell] = horizon.stamp.with_lane(lane);
+        } else {
+          keep((effect == Effect::read ? page.reads : page.atomic_writes)[cell], horizon, lane);
+        }
+      }
+    }
+  }
+}
+
+void AccessHistory::expand_log(std::vector<Suspect>& suspects) {
+  is_logging_ = false;
+  for (const ReadLog::Run& run : log_.runs()) {
+    for (std::uint64_t repetition = 0; repetition < run.count; ++repetition) {
+      enter<Effect::read>(log_.offsets(run, repetition), run.lanes, run.size, run.horizon,
+                          suspects);
+    }
+  }
+  log_.clear();
+}
+
+void AccessHistory::record(const MemoryAccess& access, Effect effect, const Horizon& horizon,
+                           std::vector<Suspect>& suspects) {
+  // Past this, the cells are the smaller form.
+  constexpr std::uint64_t log_allowance = 32 << 20;
+  if (is_logging_) {
+    if (effect == Effect::read && log_.bytes() < log_allowance + size_) {
+      return log_.add(access, horizon);
+    }
+    expand_log(suspects);
+  }
+  switch (effect) {
+    case Effect::read:
+      return enter<Effect::read>(access.offsets, access.lanes, access.size, horizon, suspects);
+    case Effect::write:
+      return enter<Effect::write>(access.offsets, access.lanes, access.size, horizon, suspects);
+    case Effect::atomic_write:
+      return enter<Effect::atomic_write>(access.offsets, access.lanes, access.size, horizon,
+                                         suspects);
+  }
+}
+
+}  // namespace casebook::simulator::races

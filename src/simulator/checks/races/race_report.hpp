@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <deque>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "simulator/checks/findings.hpp"
+#include "simulator/checks/races/access_history.hpp"
+#include "simulator/checks/races/happens_before.hpp"
+#include "simulator/checks/races/sites.hpp"
+
+namespace casebook::simulator::races {
+
+/// A synchronisation that a race's story may mention.
+struct SyncEvent {
+  enum class Kind : std::uint8_t { barrier, partial_barrier, warp_sync, warp_exchange, fence };
+
+  Kind kind;
+  Stamp stamp;  ///< of a warp that took part, just after it
+};
+
+/// Words races as findings, one for each pair of places.
+class RaceReport {
+ public:
+  RaceReport(Findings findings, const Sites& sites, const HappensBefore& order)
+      : findings_(findings), sites_(sites), order_(order) {}
+
+  void begin_launch();
+  bool wants_events() const { return findings_.traced(); }
+  void note(SyncEvent event);
+
+  bool has_reported(SiteId one, SiteId other) const {
+    return !seen_sites_.empty() && seen_sites_.contains(std::minmax(one, other));
+  }
+  void report(const MemoryAccess& access, const Horizon& horizon, const Suspect& suspect);
+
+ private:
+  void add_events(evidence::Trace& trace, const Horizon& horizon, Stamp earlier) const;
+  void add_last_barrier(evidence::Trace& trace, const Horizon& horizon) const;
+
+  Findings findings_;
+  const Sites& sites_;
+  const HappensBefore& order_;
+  std::deque<SyncEvent> events_;
+  std::set<std::pair<SiteId, SiteId>> seen_sites_;
+  std::set<std::pair<std::string, std::string>> seen_places_;
+};
+
+}  // namespace casebook::simulator::races

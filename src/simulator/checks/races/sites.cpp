@@ -1,0 +1,54 @@
+#include "simulator/checks/races/sites.hpp"
+
+#include <limits>
+
+namespace casebook::simulator::races {
+namespace {
+
+constexpr std::size_t most_sites = std::numeric_limits<SiteId>::max();
+
+CodeSite site_of(const Strand& strand) {
+  const Instruction& instruction = *strand.at;
+  CodeSite site;
+  const Instruction* at = strand.at;
+  for (const Activation* call = strand.activation; call != nullptr; call = call->caller) {
+    site.calls.emplace_back(call->function, at);
+    at = call->call;
+  }
+  const std::string_view opcode = instruction.opcode();
+  site.is_volatile = instruction.has_modifier("volatile");
+  if (opcode == "st") site.access = evidence::Access::write;
+  if (opcode == "atom" || opcode == "red") {
+    site.access = evidence::Access::atomic;
+    site.is_compare_and_swap = instruction.has_modifier("cas");
+    for (const std::string_view operation : {"cas", "min", "max", "or", "and", "exch"}) {
+      site.is_conditional_update |= instruction.has_modifier(operation);
+    }
+  }
+  return site;
+}
+
+}  // namespace
+
+evidence::Frames CodeSite::frames() const {
+  evidence::Frames all;
+  for (const auto& [function, at] : calls) {
+    const evidence::Frames inlined = located_frames(*function, *at);
+    all.insert(all.end(), inlined.begin(), inlined.end());
+  }
+  return all;
+}
+
+SiteId Sites::look_up(std::uint64_t key, const Strand& strand) {
+  if (sites_.size() == most_sites && !ids_.contains(key)) return unknown;
+  const auto [entry, is_new] = ids_.try_emplace(key, static_cast<SiteId>(sites_.size()));
+  if (is_new) sites_.push_back(site_of(strand));
+  recent_[slot_of(key)] = {key, entry->second};
+  return entry->second;
+}
+
+void Sites::recycle() {
+  if (sites_.size() > most_sites / 4) *this = {};
+}
+
+}  // namespace casebook::simulator::races

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "simulator/checks/places.hpp"
+#include "simulator/checks/races/stamp.hpp"
+
+namespace casebook::simulator::races {
+
+/// An instruction, with the calls that led to it.
+struct CodeSite {
+  std::vector<std::pair<const Function*, const Instruction*>> calls;  ///< innermost first
+  evidence::Access access = evidence::Access::read;
+  bool is_volatile = false;
+  /// Whether code is expected to read the location plainly first, to see if the update is needed.
+  bool is_compare_and_swap = false;
+  bool is_conditional_update = false;
+
+  const Instruction& instruction() const { return *calls.front().second; }
+  evidence::Frames frames() const;
+};
+
+/// Numbers the places that a launch's accesses come from, so that a stamp can name one.
+class Sites {
+ public:
+  SiteId identify(const Strand& strand) {
+    const std::uint64_t key = call_path_key(*strand.at, *strand.activation);
+    const Recent& recent = recent_[slot_of(key)];
+    return recent.key == key ? recent.id : look_up(key, strand);
+  }
+  const CodeSite& operator[](SiteId id) const { return sites_[id]; }
+  /// Makes room if the numbers are running out. No stamp may be in use.
+  void recycle();
+
+  /// Given once the numbers have run out. It stands for no place.
+  static constexpr SiteId unknown = 0;
+
+ private:
+  struct Recent {
+    std::uint64_t key = 0;
+    SiteId id = unknown;
+  };
+  static constexpr std::size_t recent_count = 1024;
+
+  static std::size_t slot_of(std::uint64_t key) { return key / sizeof(Instruction) % recent_count; }
+  SiteId look_up(std::uint64_t key, const Strand& strand);
+
+  std::array<Recent, recent_count> recent_{};
+  std::unordered_map<std::uint64_t, SiteId> ids_;
+  std::vector<CodeSite> sites_{1};
+};
+
+}  // namespace casebook::simulator::races
