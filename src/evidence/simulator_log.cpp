@@ -1,18 +1,12 @@
 #include "evidence/simulator_log.hpp"
 
-#include <nlohmann/json.hpp>
-
-#include "evidence/names.hpp"
+#include "evidence/json_fields.hpp"
 
 // What is empty is left out, and 64-bit patterns are hex strings, which any JSON tool keeps exact.
 namespace casebook::evidence::simulator_log {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-std::string as_line(const Json& record) {
-  return record.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
-}
+std::string as_line(const Json& record) { return dump_json(record) + '\n'; }
 
 template <typename Value>
 void put(Json& object, const char* key, const std::optional<Value>& value) {
@@ -87,7 +81,12 @@ void put_site(Json& record, const Site& site) {
 
 }  // namespace
 
-std::string start_line() { return "{\"casebook_simulator\":\"start\",\"format\":1}\n"; }
+std::string start_line() {
+  Json record;
+  record[record_key] = "start";
+  record["format"] = format;
+  return as_line(record);
+}
 
 std::string finding_line(const Finding& finding) {
   Json record;

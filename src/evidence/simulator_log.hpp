@@ -17,6 +17,7 @@ inline constexpr const char* block_variable = "CASEBOOK_SIM_BLOCK";    ///< ...a
 inline constexpr const char* budget_variable = "CASEBOOK_SIM_BUDGET";  ///< warp steps for a block
 inline constexpr const char* print_limit_variable = "CASEBOOK_SIM_PRINT_LIMIT";  ///< 100; 0: all
 
+inline constexpr int format = 1;
 /// The first key of every line, whose value says which of the four it is.
 inline constexpr const char* record_key = "casebook_simulator";
 

@@ -1,6 +1,7 @@
 #include "support/files.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -23,18 +24,36 @@ std::string failure(std::string_view action, const std::filesystem::path& path, 
   return fmt::format("cannot {} {}: {}", action, path.string(), std::strerror(cause));
 }
 
-}  // namespace
-
-std::string read_file(const std::filesystem::path& path) {
-  const File file(std::fopen(path.c_str(), "rbe"));
-  if (!file) throw InputError(failure("read", path, errno));
+std::string read_all(std::FILE* file, const std::filesystem::path& name, std::size_t limit) {
+  const auto check_size = [&](std::size_t size) {
+    if (size <= limit) return;
+    throw InputError(
+        fmt::format("{} is larger than the limit of {} MiB", name.string(), limit >> 20));
+  };
   std::string bytes;
+  if (struct stat status{}; fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode)) {
+    check_size(status.st_size);
+    bytes.reserve(status.st_size);
+  }
   std::array<char, 1 << 16> chunk;
-  while (const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
+  while (const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file)) {
+    check_size(bytes.size() + count);
     bytes.append(chunk.data(), count);
   }
-  if (std::ferror(file.get())) throw InputError(failure("read", path, errno));
+  if (std::ferror(file)) throw InputError(failure("read", name, errno));
   return bytes;
+}
+
+}  // namespace
+
+std::string read_file(const std::filesystem::path& path, std::size_t limit) {
+  const File file(std::fopen(path.c_str(), "rbe"));
+  if (!file) throw InputError(failure("read", path, errno));
+  return read_all(file.get(), path, limit);
+}
+
+std::string read_standard_input(std::size_t limit) {
+  return read_all(stdin, "standard input", limit);
 }
 
 void write_file(const std::filesystem::path& path, std::string_view bytes) {

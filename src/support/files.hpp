@@ -1,13 +1,16 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
 
 namespace casebook {
 
-/// Throws InputError with the path and the cause.
-std::string read_file(const std::filesystem::path& path);
+/// Throws InputError with the path and the cause, and at once for a file larger than `limit`.
+std::string read_file(const std::filesystem::path& path, std::size_t limit = SIZE_MAX);
+std::string read_standard_input(std::size_t limit);
 
 /// Replaces the file in one step, so that a crash or a full disk leaves the old one whole.
 /// Creates missing folders. Throws EnvironmentError with the path and the cause.

@@ -1,0 +1,55 @@
+#include "evidence/logs/read_log.hpp"
+
+#include <fmt/core.h>
+
+#include "evidence/logs/cleanup.hpp"
+#include "evidence/logs/readers.hpp"
+#include "evidence/simulator_log.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace casebook::evidence {
+
+void check_line_length(std::string_view line, std::size_t number) {
+  if (line.size() <= max_line_bytes) return;
+  throw InputError(fmt::format("line {} is longer than the limit of {} MiB for a line of a log",
+                               number, max_line_bytes >> 20));
+}
+
+std::shared_ptr<const Site> share_site(Site site, const std::vector<Finding>& earlier) {
+  if (!earlier.empty() && *earlier.back().site == site) return earlier.back().site;
+  return std::make_shared<const Site>(std::move(site));
+}
+
+Run read_log(std::string bytes) {
+  std::string text = decode_log(std::move(bytes));
+  if (trim(text).empty()) throw InputError("no sanitizer output in it: it is empty");
+  // A program under the sanitizer may print anything, so the format that shows first wins.
+  const std::string_view start = std::string_view(text).substr(0, 1 << 16);
+  const std::size_t sanitizer =
+      std::min(start.find("COMPUTE-SANITIZER"), start.find("CUDA-MEMCHECK"));
+  Run run;
+  if (start.find(fmt::format("{{\"{}\"", simulator_log::record_key)) < sanitizer) {
+    run = read_simulator_log(text);
+  } else if (start.find("<ComputeSanitizerOutput") < sanitizer) {
+    run = read_xml_log(text);
+  } else {
+    const std::optional<std::string> cleaned = clean_log(text);
+    run = read_text_log(cleaned ? *cleaned : text);
+  }
+  run.log = std::move(text);
+  return run;
+}
+
+Run read_log_file(const std::filesystem::path& path) {
+  const bool piped = path == "-";
+  std::string bytes = piped ? read_standard_input(max_log_bytes) : read_file(path, max_log_bytes);
+  try {
+    return read_log(std::move(bytes));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", piped ? "standard input" : path.string(), error.what()));
+  }
+}
+
+}  // namespace casebook::evidence

@@ -1,0 +1,120 @@
+#include <fmt/core.h>
+
+#include "evidence/json_fields.hpp"
+#include "evidence/logs/readers.hpp"
+#include "evidence/logs/scanner.hpp"
+#include "evidence/simulator_log.hpp"
+#include "support/text.hpp"
+
+namespace casebook::evidence {
+namespace {
+
+std::optional<std::uint64_t> hex_field(const Json& object, const char* key) {
+  return Scanner(field_or<std::string>(object, key)).hex();
+}
+
+Frame decode_frame(const Json& object) {
+  return {.function = field_or<std::string>(object, "function"),
+          .file = field_or<std::string>(object, "file"),
+          .line = std::max(field_or<int>(object, "line"), 0),
+          .module = field_or<std::string>(object, "module")};
+}
+
+RelatedPlace decode_related(const Json& object) {
+  return {.role = field_or<RelatedPlace::Role>(object, "role"),
+          .access = field<Access>(object, "access"),
+          .thread = field<Index3>(object, "thread"),
+          .block = field<Index3>(object, "block"),
+          .frames = list_field(object, "frames", decode_frame)};
+}
+
+TraceValue decode_value(const Json& object) {
+  return {.name = field_or<std::string>(object, "name"),
+          .type = field_or<ValueType>(object, "type"),
+          .width = std::clamp(field<int>(object, "width").value_or(32), 1, 64),
+          .bits = hex_field(object, "bits").value_or(0),
+          .true_value = field<std::string>(object, "true_value")};
+}
+
+TraceStep decode_step(const Json& object) {
+  return {.where = decode_frame(object.at("where")),
+          .text = field_or<std::string>(object, "text"),
+          .values = list_field(object, "values", decode_value),
+          .mark = field<OriginKind>(object, "mark")};
+}
+
+Site decode_site(const Json& record) {
+  Site site{.title = field_or<std::string>(record, "title"),
+            .details = field_or<std::vector<std::string>>(record, "details"),
+            .device_frames = list_field(record, "device_frames", decode_frame),
+            .host_frames = list_field(record, "host_frames", decode_frame),
+            .related = list_field(record, "related", decode_related),
+            .trace = list_field(record, "trace", decode_step)};
+  if (const Json* const error = find_field(record, "api_error")) {
+    site.api_error = {.code = field_or<int>(*error, "code"),
+                      .name = field_or<std::string>(*error, "name"),
+                      .call = field_or<std::string>(*error, "call")};
+  }
+  if (const Json* const launch = find_field(record, "launch")) {
+    site.launch = {field_or<Index3>(*launch, "grid"), field_or<Index3>(*launch, "block")};
+  }
+  return site;
+}
+
+Finding decode_finding(const Json& record, const std::vector<Finding>& earlier) {
+  Finding finding{.kind = field<Kind>(record, "kind").value_or(Kind::other),
+                  .space = field<Space>(record, "space"),
+                  .access = field<Access>(record, "access"),
+                  .size = field<std::uint64_t>(record, "size"),
+                  .thread = field<Index3>(record, "thread"),
+                  .block = field<Index3>(record, "block"),
+                  .address = hex_field(record, "address"),
+                  .site = share_site(decode_site(record), earlier)};
+  if (const Json* const nearest = find_field(record, "nearest")) {
+    finding.nearest = {.relation = field_or<Relation>(*nearest, "relation"),
+                       .distance = field<std::uint64_t>(*nearest, "distance"),
+                       .base = hex_field(*nearest, "base").value_or(0),
+                       .size = field_or<std::uint64_t>(*nearest, "size")};
+  }
+  return finding;
+}
+
+void add_simulator_record(const Json& record, Run& run) {
+  const auto type = field_or<std::string>(record, simulator_log::record_key);
+  if (type == "start") {
+    check_format(record, simulator_log::format, "simulator log");
+    run.complete = false;
+  } else if (type == "finding") {
+    run.findings.push_back(decode_finding(record, run.findings));
+  } else if (type == "unsupported" && !run.unsupported) {
+    run.unsupported = {field_or<std::string>(record, "what"), decode_frame(record.at("where"))};
+  } else if (type == "summary") {
+    run.reported_errors =
+        run.reported_errors.value_or(0) + record.at("errors").get<std::uint64_t>();
+    run.complete = true;
+  }
+}
+
+}  // namespace
+
+Run read_simulator_log(std::string_view text) {
+  Run run{.backend = Backend::cpu, .tool = Tool::simulator};
+  const std::string opening = fmt::format("{{\"{}\"", simulator_log::record_key);
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = take_line(text);
+    check_line_length(line, number);
+    // On standard error the log shares its lines with the program.
+    const std::size_t start = line.find(opening);
+    if (start != 0) run.program_output.append(line.substr(0, start)) += '\n';
+    if (start == std::string_view::npos) continue;
+    try {
+      add_simulator_record(Json::parse(line.substr(start)), run);
+    } catch (const Json::exception& error) {
+      if (!text.empty()) throw InputError(fmt::format("line {}: {}", number, json_problem(error)));
+      run.complete = false;  // It was cut off in this line.
+    }
+  }
+  return run;
+}
+
+}  // namespace casebook::evidence

@@ -1,0 +1,143 @@
+#include <fmt/core.h>
+
+#include "evidence/json_fields.hpp"
+#include "evidence/logs/read_log.hpp"
+#include "evidence/pack/layout.hpp"
+#include "evidence/pack/pack.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
+
+namespace casebook::evidence {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+/// Reads the files of a pack, which may come from a stranger.
+class PackFiles {
+ public:
+  explicit PackFiles(fs::path folder) : folder_(std::move(folder)) {}
+
+  bool has(const fs::path& relative) const {
+    std::error_code error;
+    return fs::exists(fs::symlink_status(folder_ / relative, error));
+  }
+
+  std::string read(const fs::path& relative, std::size_t limit = max_text_bytes) {
+    const std::string shown = printable_line(relative.string());
+    if (!stays_inside(relative)) {
+      throw InputError(fmt::format("it names \"{}\", which is outside the pack", shown));
+    }
+    fs::path path = folder_;
+    std::error_code error;
+    for (const fs::path& part : relative) {
+      if (fs::is_symlink(path /= part, error)) {
+        throw InputError(
+            fmt::format("\"{}\" is reached by a link, which could lead outside the pack", shown));
+      }
+    }
+    // A pipe or a device would never end.
+    if (!fs::is_regular_file(path, error)) {
+      throw InputError(fmt::format("\"{}\" is missing, or is not a plain file", shown));
+    }
+    std::string bytes = read_file(path, limit);
+    // The manifest could name one large file many times.
+    if ((total_ += bytes.size()) > 2 * max_log_bytes) {
+      throw InputError(fmt::format("its files pass the limit of {} GiB", max_log_bytes >> 29));
+    }
+    return bytes;
+  }
+
+ private:
+  fs::path folder_;
+  std::size_t total_ = 0;
+};
+
+Run load_run(const Json& entry, PackFiles& files) {
+  Run run;
+  if (const auto log = field<std::string>(entry, "log")) {
+    std::string bytes = files.read(*log, max_log_bytes);
+    try {
+      run = read_log(std::move(bytes));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", printable_line(*log), error.what()));
+    }
+  } else {
+    // A run that was stopped may have left no log. Where there is one, it tells the back end.
+    run.backend = field_or<Backend>(entry, "backend");
+    run.complete = field_or<bool>(entry, "complete");
+  }
+  run.tool = field<Tool>(entry, "tool").value_or(run.tool);
+  if (const auto output = field<std::string>(entry, "output")) {
+    run.program_output = files.read(*output, max_log_bytes);
+  }
+  run.exit_status = field<int>(entry, "exit_status");
+  run.provenance = {
+      .device = field_or<std::string>(entry, "device"),
+      .driver = field_or<std::string>(entry, "driver"),
+      .toolkit = field_or<std::string>(entry, "toolkit"),
+      .command = field_or<std::vector<std::string>>(entry, "command"),
+      .date = field_or<std::string>(entry, "date"),
+      .source_hashes = field_or<std::map<std::string, std::string>>(entry, "source_hashes")};
+  return run;
+}
+
+SourceFile load_source(const Json& entry, PackFiles& files) {
+  const auto name = entry.at("name").get<std::string>();
+  return {.name = name,
+          .text = files.read(fs::path(sources_folder) / name),
+          .logged_as = field_or<std::vector<std::string>>(entry, "logged_as")};
+}
+
+void warn_of_changed_sources(Pack& pack) {
+  for (const SourceFile& source : pack.sources) {
+    const std::string hash = sha256_hex(source.text);
+    const bool changed = std::any_of(pack.runs.begin(), pack.runs.end(), [&](const Run& run) {
+      const auto recorded = run.provenance.source_hashes.find(source.name);
+      return recorded != run.provenance.source_hashes.end() && recorded->second != hash;
+    });
+    if (changed) {
+      pack.warnings.push_back(fmt::format(
+          "{} no longer matches its hash, so the evidence may point at the wrong lines.",
+          source.name));
+    }
+  }
+}
+
+Pack load_manifest(PackFiles& files) {
+  const Json manifest = Json::parse(files.read(manifest_file));
+  check_format(manifest, pack_format, "pack");
+  Pack pack{
+      .runs = list_field(manifest, "runs", [&](const Json& run) { return load_run(run, files); }),
+      .sources = list_field(manifest, "sources",
+                            [&](const Json& source) { return load_source(source, files); }),
+      .own_files = field_or<std::vector<std::string>>(manifest, "own_files")};
+  if (pack.runs.empty()) throw InputError("it holds no run");
+  return pack;
+}
+
+}  // namespace
+
+Pack load_pack(const fs::path& folder) {
+  PackFiles files(folder);
+  if (!files.has(manifest_file)) {
+    throw InputError(fmt::format("{} is not a pack: it has no {}", folder.string(), manifest_file));
+  }
+  Pack pack;
+  std::string notes;
+  try {
+    pack = load_manifest(files);
+    if (files.has(notes_file)) notes = files.read(notes_file);
+  } catch (const Json::exception& error) {
+    throw InputError(
+        fmt::format("{} is damaged: {}", (folder / manifest_file).string(), json_problem(error)));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("cannot open the pack {}: {}", folder.string(), error.what()));
+  }
+  pack.notes = parse_notes(notes, (folder / notes_file).string());
+  pack.name = fs::canonical(folder).filename().string();
+  warn_of_changed_sources(pack);
+  return pack;
+}
+
+}  // namespace casebook::evidence

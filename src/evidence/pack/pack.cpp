@@ -1,0 +1,77 @@
+#include "evidence/pack/pack.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "evidence/logs/read_log.hpp"
+#include "evidence/pack/layout.hpp"
+#include "evidence/pack/sources.hpp"
+#include "support/error.hpp"
+
+namespace casebook::evidence {
+
+namespace fs = std::filesystem;
+
+const Run& primary_run(const Pack& pack) {
+  if (pack.runs.empty()) throw InputError("the pack holds no run");
+  const auto rank = [](const Run& run) {
+    return std::tuple(run.backend != Backend::gpu, run.findings.empty(), run.tool == Tool::none,
+                      is_clean(run));
+  };
+  return *std::min_element(pack.runs.begin(), pack.runs.end(),
+                           [&](const Run& a, const Run& b) { return rank(a) < rank(b); });
+}
+
+const Finding* traced_finding(const Pack& pack) {
+  for (const Run& run : pack.runs) {
+    if (!run.findings.empty() && !run.findings.front().site->trace.empty()) {
+      return &run.findings.front();
+    }
+  }
+  return nullptr;
+}
+
+const TraceStep* origin_step(const Pack& pack) {
+  const Finding* const finding = traced_finding(pack);
+  if (finding == nullptr) return nullptr;
+  const Trace& trace = finding->site->trace;
+  const auto marked = std::find_if(trace.begin(), trace.end(),
+                                   [](const TraceStep& step) { return step.mark.has_value(); });
+  return marked == trace.end() ? nullptr : &*marked;
+}
+
+Pack open_pack_or_log(const fs::path& target, const std::optional<fs::path>& source_root) {
+  Pack pack;
+  if (const auto folder = pack_folder(target)) {
+    pack = load_pack(*folder);
+  } else {
+    pack.name = target == "-" ? "Standard input" : target.filename().string();
+    pack.runs.push_back(read_log_file(target));
+  }
+  if (source_root) gather_sources(pack, *source_root);
+  return pack;
+}
+
+std::string change_stamp(const fs::path& target) {
+  std::string stamp;
+  const auto add = [&](const fs::path& file) {
+    std::error_code error;
+    stamp += fmt::format("{}:{}:{};", file.filename().string(), fs::file_size(file, error),
+                         fs::last_write_time(file, error).time_since_epoch().count());
+  };
+  const auto folder = pack_folder(target);
+  if (!folder) {
+    add(target);
+    return stamp;
+  }
+  std::error_code error;
+  int left = 2000;  // Bounds the cost when the folder is no pack.
+  for (fs::recursive_directory_iterator entry(*folder, error), end;
+       !error && entry != end && left-- > 0; entry.increment(error)) {
+    add(entry->path());
+  }
+  return stamp;
+}
+
+}  // namespace casebook::evidence

@@ -1,0 +1,176 @@
+#include "evidence/pack/sources.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+#include <set>
+
+#include "evidence/file_name.hpp"
+#include "evidence/pack/layout.hpp"
+#include "evidence/user_frame.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace casebook::evidence {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+/// Each file that a finding names, and whether only library code is said to be in it.
+std::map<std::string, bool> named_files(const Pack& pack) {
+  std::map<std::string, bool> files;
+  const auto add = [&](const Frame& frame) {
+    if (frame.file.empty()) return;
+    bool& library = files.try_emplace(frame.file, true).first->second;
+    library = library && is_library_frame(frame);
+  };
+  std::set<const Site*> seen;
+  for (const Run& run : pack.runs) {
+    if (run.unsupported) add(run.unsupported->where);
+    for (const Finding& finding : run.findings) {
+      const Site& site = *finding.site;
+      if (!seen.insert(&site).second) continue;
+      for (const Frame& frame : site.device_frames) add(frame);
+      for (const Frame& frame : site.host_frames) add(frame);
+      for (const TraceStep& step : site.trace) add(step.where);
+      for (const RelatedPlace& place : site.related) {
+        for (const Frame& frame : place.frames) add(frame);
+      }
+    }
+  }
+  return files;
+}
+
+/// Windows compilers record paths in lower case.
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return result;
+}
+
+/// The plain files under the root that have a wanted base name, by that name in lower case.
+using FileIndex = std::map<std::string, std::vector<std::string>>;
+
+/// Follows no link, so it never leaves the root.
+void index_folder(const fs::path& root, const fs::path& relative, FileIndex& index) {
+  std::error_code error;
+  for (fs::directory_iterator entry(root / relative, error), end; !error && entry != end;
+       entry.increment(error)) {
+    const std::string name = entry->path().filename().string();
+    std::error_code unreadable;
+    if (entry->is_symlink(unreadable)) continue;
+    if (entry->is_directory(unreadable)) {
+      // An earlier pack's snapshot would make every name ambiguous.
+      const bool snapshot =
+          name == sources_folder && fs::exists(root / relative / manifest_file, unreadable);
+      if (!name.starts_with('.') && !snapshot) index_folder(root, relative / name, index);
+    } else if (const auto wanted = index.find(lower_case(name));
+               wanted != index.end() && entry->is_regular_file(unreadable)) {
+      wanted->second.push_back((relative / name).string());
+    }
+  }
+}
+
+/// Those that share the most of their ends with the logged path, and then its exact spelling.
+std::vector<std::string> best_matches(const std::string& logged, const fs::path& root,
+                                      const std::vector<std::string>& candidates) {
+  std::map<std::pair<std::size_t, std::size_t>, std::vector<std::string>> by_score;
+  for (const std::string& candidate : candidates) {
+    const std::string whole = (root / candidate).string();
+    by_score[{shared_path_end(lower_case(logged), lower_case(whole)),
+              shared_path_end(logged, whole)}]
+        .push_back(candidate);
+  }
+  if (by_score.empty()) return {};
+  std::vector<std::string> best = std::move(by_score.rbegin()->second);
+  std::sort(best.begin(), best.end());
+  return best;
+}
+
+void snapshot_source(Pack& pack, const fs::path& root, const std::string& name,
+                     const std::string& logged) {
+  const auto known = std::find_if(pack.sources.begin(), pack.sources.end(),
+                                  [&](const SourceFile& source) { return source.name == name; });
+  if (known != pack.sources.end()) {
+    known->logged_as.push_back(logged);
+    return;
+  }
+  try {
+    pack.sources.push_back({name, read_file(root / name, max_text_bytes), {logged}});
+  } catch (const InputError& error) {
+    pack.warnings.emplace_back(error.what());
+  }
+}
+
+bool differs_from_hash(const fs::path& file, const std::string& hash) {
+  std::error_code error;
+  return !fs::is_regular_file(file, error) || sha256_hex(read_file(file)) != hash;
+}
+
+}  // namespace
+
+const SourceFile* find_source(const Pack& pack, std::string_view logged_name) {
+  const SourceFile* best = nullptr;
+  std::size_t best_score = 0;
+  for (const SourceFile& source : pack.sources) {
+    const auto& names = source.logged_as;
+    if (std::find(names.begin(), names.end(), logged_name) != names.end()) return &source;
+    const std::size_t score = names.empty() ? shared_path_end(source.name, logged_name) : 0;
+    if (score >= best_score && score > 0) best = score > best_score ? &source : nullptr;
+    best_score = std::max(best_score, score);
+  }
+  return best;
+}
+
+void gather_sources(Pack& pack, const fs::path& root) {
+  std::error_code error;
+  const fs::path folder = fs::canonical(root, error);
+  if (error || !fs::is_directory(folder, error)) {
+    throw InputError(fmt::format("the source root {} is not a folder", root.string()));
+  }
+  std::map<std::string, bool> wanted = named_files(pack);
+  std::erase_if(wanted, [&](const auto& file) { return find_source(pack, file.first) != nullptr; });
+  FileIndex index;
+  for (const auto& file : wanted) index[lower_case(base_name(file.first))];
+  if (!index.empty()) index_folder(folder, {}, index);
+
+  for (const auto& [logged, library] : wanted) {
+    const auto matches = best_matches(logged, folder, index[lower_case(base_name(logged))]);
+    if (matches.size() == 1) {
+      snapshot_source(pack, folder, matches.front(), logged);
+    } else if (matches.size() > 1) {
+      pack.warnings.push_back(
+          fmt::format("{} is ambiguous: it could be {} or {}{}. Give a narrower --source-root.",
+                      logged, matches[0], matches[1],
+                      matches.size() > 2 ? fmt::format(", or {} more", matches.size() - 2) : ""));
+    } else if (!library) {
+      pack.warnings.push_back(fmt::format("{} was not found under the source root.", logged));
+    }
+  }
+}
+
+void record_source_hashes(Pack& pack) {
+  for (Run& run : pack.runs) {
+    if (!run.provenance.source_hashes.empty()) continue;
+    for (const SourceFile& source : pack.sources) {
+      run.provenance.source_hashes[source.name] = sha256_hex(source.text);
+    }
+  }
+}
+
+std::vector<std::string> stale_sources(const Pack& pack, const fs::path& folder) {
+  std::set<std::string> stale;
+  for (const Run& run : pack.runs) {
+    for (const auto& [name, hash] : run.provenance.source_hashes) {
+      if (!stays_inside(name) || differs_from_hash(folder / name, hash)) stale.insert(name);
+    }
+  }
+  return {stale.begin(), stale.end()};
+}
+
+}  // namespace casebook::evidence

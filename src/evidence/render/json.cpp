@@ -1,0 +1,184 @@
+#include "evidence/render/json.hpp"
+
+#include <fmt/compile.h>
+
+#include <unordered_map>
+
+#include "evidence/json_fields.hpp"
+#include "evidence/logs/parameters.hpp"
+#include "evidence/user_frame.hpp"
+
+namespace casebook::evidence {
+namespace {
+
+template <typename Value>
+Json or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+void put_place(Json& object, const Frame* frame) {
+  object["file"] = frame != nullptr ? text_or_null(frame->file) : Json();
+  object["line"] = frame != nullptr && frame->line > 0 ? Json(frame->line) : Json();
+}
+
+/// Writes the numbers by hand, since a JSON tree for each record of a flood costs ten times more.
+class FindingWriter {
+ public:
+  explicit FindingWriter(std::span<const std::string> own_files) : own_files_(own_files) {}
+
+  void append(std::string& out, const Finding& finding) {
+    out += "{\"kind\":\"";
+    out += name_of(finding.kind);
+    out += '"';
+    const auto& nearest = finding.nearest;
+    member(out, "space", finding.space);
+    member(out, "access", finding.access);
+    member(out, "size", finding.size);
+    member(out, "thread", finding.thread);
+    member(out, "block", finding.block);
+    member(out, "address",
+           finding.address ? std::optional(format_address(*finding.address)) : std::nullopt);
+    member(out, "distance", nearest ? nearest->distance : std::nullopt);
+    member(out, "relation", nearest ? std::optional(nearest->relation) : std::nullopt);
+    member(out, "allocation_size",
+           nearest && nearest->size > 0 ? std::optional(nearest->size) : std::nullopt);
+    out += site_members(finding);
+  }
+
+ private:
+  template <typename Value>
+  static void member(std::string& out, std::string_view key, const std::optional<Value>& value) {
+    out.append(",\"").append(key).append("\":");
+    if (!value) {
+      out += "null";
+    } else if constexpr (std::is_enum_v<Value>) {
+      out.append("\"").append(name_of(*value)) += '"';
+    } else if constexpr (std::is_same_v<Value, Index3>) {
+      out += fmt::format(FMT_COMPILE("[{},{},{}]"), (*value)[0], (*value)[1], (*value)[2]);
+    } else if constexpr (std::is_same_v<Value, std::string>) {
+      out.append("\"").append(*value) += '"';
+    } else {
+      out += std::to_string(*value);
+    }
+  }
+
+  /// From the comma to the closing brace.
+  const std::string& site_members(const Finding& finding) {
+    if (sites_.size() > 4096) sites_.clear();
+    std::string& members = sites_[finding.site.get()];
+    if (!members.empty()) return members;
+    const Site& site = *finding.site;
+    Json object;
+    put_place(object, fault_frame(finding));
+    object["user_frame"] = nullptr;
+    if (const Frame* const user = user_frame(finding, own_files_)) {
+      put_place(object["user_frame"], user);
+    }
+    object["title"] = site.title;
+    for (const RelatedPlace& place : site.related) {
+      Json related;
+      related["role"] = name_of(place.role);
+      const Frame* const user = user_frame(place.frames, own_files_);
+      put_place(related, user != nullptr || place.frames.empty() ? user : &place.frames.front());
+      object["related"].push_back(std::move(related));
+    }
+    members = dump_json(object);
+    members.front() = ',';
+    return members;
+  }
+
+  std::span<const std::string> own_files_;
+  std::unordered_map<const Site*, std::string> sites_;
+};
+
+Json origin_json(const Pack& pack) {
+  const TraceStep* const step = origin_step(pack);
+  if (step == nullptr || !step->mark) return nullptr;
+  Json origin;
+  origin["kind"] = name_of(*step->mark);
+  put_place(origin, &step->where);
+  return origin;
+}
+
+Json trace_json(const Pack& pack) {
+  Json steps = Json::array();
+  if (const Finding* const finding = traced_finding(pack)) {
+    for (const TraceStep& step : finding->site->trace) {
+      Json& entry = steps.emplace_back();
+      put_place(entry, &step.where);
+      entry["text"] = step.text;
+      entry["mark"] = step.mark ? Json(name_of(*step.mark)) : Json();
+    }
+  }
+  return steps;
+}
+
+Json run_json(const Run& run) {
+  Json entry;
+  entry["backend"] = name_of(run.backend);
+  entry["tool"] = run.tool == Tool::unknown ? Json() : Json(name_of(run.tool));
+  entry["complete"] = run.complete;
+  entry["clean"] = is_clean(run);
+  entry["reported_errors"] = or_null(run.reported_errors);
+  entry["exit_status"] = or_null(run.exit_status);
+  entry["device"] = text_or_null(run.provenance.device);
+  entry["notices"] = run.notices;
+  entry["unsupported"] = run.unsupported ? Json(run.unsupported->what) : Json();
+  return entry;
+}
+
+void write_members(std::ostream& out, const Json& object) {
+  for (const auto& member : object.items()) {
+    out << ",\n  \"" << member.key() << "\": " << dump_json(member.value());
+  }
+}
+
+}  // namespace
+
+std::string findings_json(std::span<const Finding> findings,
+                          std::span<const std::string> own_files) {
+  FindingWriter writer(own_files);
+  std::string out = "[";
+  for (const Finding& finding : findings) {
+    if (out.size() > 1) out += ',';
+    writer.append(out, finding);
+  }
+  return out + ']';
+}
+
+void write_json(std::ostream& out, const Pack& pack) {
+  const Run& run = primary_run(pack);
+  out << "{\n  \"format\": " << pack_format;
+  write_members(out, run_json(run));
+
+  FindingWriter writer(pack.own_files);
+  std::string chunk = ",\n  \"findings\": [";
+  for (const Finding& finding : run.findings) {
+    chunk += &finding == run.findings.data() ? "\n    " : ",\n    ";
+    writer.append(chunk, finding);
+    if (chunk.size() > 1 << 16) {
+      out << chunk;
+      chunk.clear();
+    }
+  }
+  out << chunk << (run.findings.empty() ? "]" : "\n  ]");
+
+  Json rest;
+  rest["parameters"] = Json::array();
+  for (const Parameter& parameter : read_parameters(run.program_output)) {
+    Json& entry = rest["parameters"].emplace_back();
+    entry["name"] = parameter.name;
+    entry["value"] = parameter.value;
+  }
+  rest["program_output"] = run.program_output;
+  rest["origin"] = origin_json(pack);
+  rest["trace"] = trace_json(pack);
+  for (const Run& each : pack.runs) rest["runs"].push_back(run_json(each));
+  rest["warnings"] = pack.warnings;
+  write_members(out, rest);
+  out << "\n}\n";
+}
+
+}  // namespace casebook::evidence
