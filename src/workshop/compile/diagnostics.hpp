@@ -19,4 +19,7 @@ struct Diagnostic {
 /// header moves to the line of `own_file` that included or instantiated it.
 std::vector<Diagnostic> read_diagnostics(std::string_view output, const std::string& own_file);
 
+/// "FILE:LINE: MESSAGE"
+std::string describe(const Diagnostic& error);
+
 }  // namespace casebook::workshop

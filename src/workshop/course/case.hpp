@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "evidence/finding.hpp"
+#include "workshop/run/settings.hpp"
 
 namespace casebook::workshop {
 
@@ -28,7 +28,7 @@ struct BuildSettings {
 };
 
 struct CheckSettings {
-  std::vector<std::string> tools;  ///< of Compute Sanitizer
+  std::vector<evidence::Tool> tools;  ///< of Compute Sanitizer
   std::vector<std::string> sanitizer_flags;
   bool plain_run = false;  ///< on a GPU, also run with no tool, as tools can hide timing bugs
   std::chrono::seconds timeout{60};
@@ -37,9 +37,8 @@ struct CheckSettings {
 struct ReproSettings {
   std::vector<std::string> args;
   std::vector<std::string> cpu_args;
-  std::vector<std::string> tools;
-  std::string kernel;  ///< with `block`: the simulator runs only that block of this kernel
-  std::optional<evidence::Index3> block;
+  std::vector<evidence::Tool> tools;
+  std::optional<SingleBlock> only_block;
 };
 
 /// What a back end must report for broken.cu.
@@ -73,6 +72,10 @@ struct Case {
   std::filesystem::path fixed_file() const { return folder / fixed_file_name; }
   std::filesystem::path pack_folder() const { return folder / "evidence"; }
 };
+
+inline std::filesystem::path solutions_beside(const std::filesystem::path& cases_folder) {
+  return cases_folder.parent_path() / "solutions";
+}
 
 /// Throws InputError with the file, line and key of a mistake.
 Case read_case(const std::filesystem::path& folder);

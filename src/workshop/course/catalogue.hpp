@@ -10,6 +10,9 @@
 
 namespace casebook::workshop {
 
+/// 7 for "case07_kv_cache_store".
+std::optional<int> case_number(std::string_view name);
+
 /// A stretch of the learning path.
 struct Module {
   std::string name;
@@ -29,6 +32,8 @@ struct Catalogue {
   /// Throws InputError if the folder or its `path.toml` cannot be read.
   static Catalogue read(const std::filesystem::path& folder);
 
+  /// By its full name; else null.
+  const Case* named(std::string_view name) const;
   /// Takes a full name, "case01", "1" or a unique part of a name. Null if nothing matches.
   /// Throws InputError if several do, or if the one that does is unreadable.
   const Case* match(std::string_view query) const;

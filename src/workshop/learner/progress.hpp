@@ -33,4 +33,7 @@ Progress read_progress(const std::filesystem::path& file);
 void update_progress(const std::filesystem::path& file,
                      const std::function<void(Progress&)>& change);
 
+/// Copies a file to a new name in `backups/` beside it. Call it from within an update.
+std::filesystem::path back_up(const std::filesystem::path& file);
+
 }  // namespace casebook::workshop

@@ -1,6 +1,10 @@
 #include "workshop/system/folders.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+
+#include "support/error.hpp"
 
 namespace casebook::workshop {
 
@@ -10,6 +14,28 @@ std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folde
                                              std::filesystem::directory_iterator());
   std::sort(entries.begin(), entries.end());
   return entries;
+}
+
+std::vector<std::filesystem::path> headers_in(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> headers = entries_of(folder);
+  std::erase_if(headers, [](const std::filesystem::path& file) {
+    const std::filesystem::path extension = file.extension();
+    return extension != ".hpp" && extension != ".h" && extension != ".cuh";
+  });
+  return headers;
+}
+
+std::string file_stamp(const std::filesystem::path& file) {
+  std::error_code ignored;
+  return fmt::format("{} {} {}", std::filesystem::weakly_canonical(file, ignored).string(),
+                     std::filesystem::file_size(file, ignored),
+                     std::filesystem::last_write_time(file, ignored).time_since_epoch().count());
+}
+
+void require_free_space(const std::filesystem::path& folder) {
+  std::error_code unknown;
+  if (std::filesystem::space(folder, unknown).available > (1U << 20)) return;
+  throw EnvironmentError(fmt::format("the disk that holds {} is full", folder.string()));
 }
 
 bool is_present(const std::filesystem::path& path) {

@@ -16,20 +16,26 @@ int available_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-void for_each_in_parallel(std::size_t count, int jobs,
+void for_each_in_parallel(std::size_t count, const ParallelOptions& options,
                           const std::function<void(std::size_t)>& task) {
   std::atomic<std::size_t> next = 0;
-  std::once_flag first_failure;
+  std::mutex mutex;
+  std::size_t done = 0;
   std::exception_ptr failure;
   const auto work = [&] {
     try {
-      for (std::size_t index = next++; index < count; index = next++) task(index);
+      for (std::size_t index = next++; index < count; index = next++) {
+ task(index);
+ const std::lock_guard lock(mutex);
+ if (options.progress) options.progress(++done, count);
+ }
     } catch (...) {
       next = count;
-      std::call_once(first_failure, [&] { failure = std::current_exception(); });
+      const std::lock_guard lock(mutex);
+ if (!failure) failure = std::current_exception();
     }
   };
-  std::vector<std::jthread> workers(std::min<std::size_t>(count, std::max(jobs, 1)));
+  std::vector<std::jthread> workers(std::min<std::size_t>(count, std::max(options.jobs, 1)));
   for (std::jthread& worker : workers) worker = std::jthread(work);
   workers.clear();
   if (failure) std::rethrow_exception(failure);

@@ -20,10 +20,17 @@ class Cancelled : public std::runtime_error {
 
 using Arguments = std::vector<std::string>;
 
+inline void append(Arguments& arguments, const Arguments& more) {
+  arguments.insert(arguments.end(), more.begin(), more.end());
+}
+
+/// New values by name; nullopt removes a variable.
+using EnvironmentChanges = std::map<std::string, std::optional<std::string>>;
+
 struct Command {
   Arguments arguments;           ///< the program first; no shell reads them
   std::filesystem::path folder;  ///< to run in; empty: the current one
-  std::map<std::string, std::optional<std::string>> environment;  ///< changes; nullopt removes
+  EnvironmentChanges environment;
   std::optional<std::chrono::seconds> timeout;
   std::size_t kept_output = std::size_t{1} << 20;  ///< beyond this, the middle is left out
   std::optional<std::uint64_t> output_limit;       ///< a program that prints more is ended

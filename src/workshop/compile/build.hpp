@@ -1,0 +1,78 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "support/files.hpp"
+#include "workshop/compile/diagnostics.hpp"
+#include "workshop/compile/toolchain.hpp"
+
+namespace casebook::workshop {
+
+/// The code did not compile or link. `what` is the first error.
+class CompileError : public std::runtime_error {
+ public:
+  explicit CompileError(std::vector<Diagnostic> errors)
+      : std::runtime_error(describe(errors.at(0))), errors_(std::move(errors)) {}
+
+  const std::vector<Diagnostic>& errors() const { return errors_; }
+
+ private:
+  std::vector<Diagnostic> errors_;
+};
+
+/// A file to compile, as it was when it was read.
+struct Source {
+  std::string name;
+  std::string text;
+  /// Where its own headers are. A source that has such a folder is never cached.
+  std::filesystem::path folder;
+
+  /// A user's file, under a name that ends in .cu and that nvcc can take. Throws InputError.
+  static Source of_user(const std::filesystem::path& file);
+  /// One of Casebook's files, which includes only the headers that a Build was given.
+  static Source shipped(const std::filesystem::path& file);
+};
+
+struct BuildOptions {
+  Arguments architecture_flags;
+  bool for_simulator = true;
+  std::stop_token stop;
+  std::function<void(const std::string&)> progress;
+};
+
+/// Compiles and links one program in a private folder. nvcc hands its arguments to a shell, so it
+/// sees only plain names in that folder, and never a user's path.
+/// Its steps throw CompileError, Cancelled, and EnvironmentError if the disk is full.
+class Build {
+ public:
+  Build(Toolchain toolchain, BuildOptions options);
+
+  /// Lets sources include the headers of `from` as `under/NAME`.
+  void add_headers(const std::filesystem::path& from, const std::filesystem::path& under = {});
+  /// `flags` are nvcc's.
+  void compile(const Source& source, const Arguments& flags = {});
+  void link(const std::string& program, const Arguments& flags = {});
+
+  const std::filesystem::path& folder() const { return folder_; }
+  /// The folders that may lead the names in the program's debug information.
+  const std::vector<std::filesystem::path>& roots() const { return roots_; }
+
+ private:
+  void run_nvcc(const Arguments& arguments, const std::string& own_file) const;
+  void link_folder(const std::filesystem::path& target, const std::string& name) const;
+
+  Toolchain toolchain_;
+  BuildOptions options_;
+  TemporaryFolder temporary_;
+  std::filesystem::path folder_;
+  std::vector<std::filesystem::path> roots_;
+  std::string headers_hash_;
+  Arguments objects_;
+  bool has_relocatable_code_ = false;
+};
+
+}  // namespace casebook::workshop

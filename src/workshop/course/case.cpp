@@ -1,0 +1,118 @@
+#include "workshop/course/case.hpp"
+
+#include <fmt/core.h>
+
+#include "evidence/names.hpp"
+#include "support/files.hpp"
+#include "support/toml_table.hpp"
+#include "workshop/system/folders.hpp"
+
+namespace casebook::workshop {
+namespace {
+
+std::string optional_string(const TomlTable& table, std::string_view key) {
+  return table.has(key) ? table.string(key) : "";
+}
+
+template <typename Enum>
+Enum read_word(const TomlTable& table, std::string_view key, std::string_view example) {
+  const std::string word = table.string(key);
+  if (const std::optional<Enum> value = evidence::from_name<Enum>(word)) return *value;
+  table.fail(key, fmt::format("cannot be \"{}\" (it takes a word such as \"{}\")", word, example));
+}
+
+std::vector<evidence::Tool> read_tools(const TomlTable& table) {
+  std::vector<evidence::Tool> tools;
+  for (const std::string& word : table.strings("tools")) {
+    const std::optional<evidence::Tool> tool = sanitizer_tool_named(word);
+    if (!tool) table.fail("tools", "takes memcheck, racecheck, initcheck and synccheck");
+    tools.push_back(*tool);
+  }
+  if (tools.empty()) table.fail("tools", "needs at least one tool");
+  return tools;
+}
+
+Upstream read_upstream(const TomlTable& table) {
+  table.allow_only({"project", "file", "function", "report", "fix"});
+  return {table.string("project"), table.string("file"), optional_string(table, "function"),
+          table.string("report"), optional_string(table, "fix")};
+}
+
+BuildSettings read_build(const TomlTable& table, const std::filesystem::path& folder) {
+  table.allow_only({"nvcc_flags", "sources"});
+  BuildSettings build{table.strings("nvcc_flags"), table.strings("sources")};
+  for (const std::string& source : build.sources) {
+    if (std::filesystem::path(source).has_parent_path() || !is_present(folder / source)) {
+      table.fail("sources", fmt::format("names {}, which is not in the case's folder", source));
+    }
+  }
+  return build;
+}
+
+CheckSettings read_check(const TomlTable& table) {
+  table.allow_only({"tools", "sanitizer_flags", "plain_run", "timeout_seconds"});
+  CheckSettings check{.tools = read_tools(table),
+                      .sanitizer_flags = table.strings("sanitizer_flags"),
+                      .plain_run = table.has("plain_run") && table.boolean("plain_run")};
+  if (table.has("timeout_seconds")) {
+    check.timeout = std::chrono::seconds(table.integer("timeout_seconds", 1, 3600));
+  }
+  return check;
+}
+
+void read_repro(const TomlTable& table, ReproSettings& repro) {
+  table.allow_only({"args", "cpu_args", "tools", "kernel", "block"});
+  repro.args = table.strings("args");
+  repro.cpu_args = table.has("cpu_args") ? table.strings("cpu_args") : repro.args;
+  if (table.has("tools")) repro.tools = read_tools(table);
+  if (!table.has("kernel") && !table.has("block")) return;
+  const std::vector<int> block = table.integers("block");
+  if (block.size() != 3) table.fail("block", "must be three numbers, as in [35, 0, 0]");
+  repro.only_block = SingleBlock{.kernel = table.string("kernel")};
+  std::copy(block.begin(), block.end(), repro.only_block->block.begin());
+}
+
+Expectation read_expectation(const TomlTable& table) {
+  table.allow_only({"kind", "line", "origin"});
+  Expectation expected;
+  if (table.string("kind") != "none") {
+    expected.kind = read_word<evidence::Kind>(table, "kind", "out_of_bounds");
+  }
+  if (table.has("line")) expected.line = table.integer("line", 1);
+  if (table.has("origin")) {
+    expected.origin = read_word<evidence::OriginKind>(table, "origin", "wrap");
+  }
+  return expected;
+}
+
+}  // namespace
+
+Case read_case(const std::filesystem::path& folder) {
+  const std::filesystem::path file = folder / "case.toml";
+  const TomlTable top = TomlTable::parse(read_file(file), file.string());
+  if (top.integer("format", 1) > 1) top.fail("format", "is of a newer Casebook: update this one");
+  top.allow_only({"format", "title", "symptom", "difficulty", "topics", "hints", "upstream",
+                  "build", "check", "repro", "expect"});
+  const TomlTable expect = top.table("expect");
+  expect.allow_only({"gpu", "cpu"});
+
+  Case exercise{.name = folder.filename().string(),
+                .folder = folder,
+                .solution_folder = solutions_beside(folder.parent_path()) / folder.filename(),
+                .title = top.string("title"),
+                .symptom = top.string("symptom"),
+                .difficulty = top.integer("difficulty", 1, 3),
+                .topics = top.strings("topics"),
+                .hints = top.strings("hints"),
+                .upstream = read_upstream(top.table("upstream")),
+                .check = read_check(top.table("check")),
+                .on_gpu = read_expectation(expect.table("gpu")),
+                .on_cpu = read_expectation(expect.table("cpu"))};
+  if (exercise.hints.empty()) top.fail("hints", "needs at least one hint");
+  if (top.has("build")) exercise.build = read_build(top.table("build"), folder);
+  exercise.repro.tools = exercise.check.tools;
+  if (top.has("repro")) read_repro(top.table("repro"), exercise.repro);
+  return exercise;
+}
+
+}  // namespace casebook::workshop

@@ -1,0 +1,110 @@
+#include "workshop/course/catalogue.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+#include "support/toml_table.hpp"
+#include "workshop/system/folders.hpp"
+
+namespace casebook::workshop {
+namespace {
+
+void read_path(const std::filesystem::path& file, Catalogue& catalogue) {
+  const TomlTable top = TomlTable::parse(read_file(file), file.string());
+  if (top.integer("format", 1) > 1) top.fail("format", "is of a newer Casebook: update this one");
+  top.allow_only({"format", "showcase", "module"});
+  if (top.has("showcase")) catalogue.showcase = top.string("showcase");
+  for (const TomlTable& table : top.tables("module")) {
+    table.allow_only({"name", "title", "summary", "cases"});
+    catalogue.modules.push_back({table.string("name"), table.string("title"),
+                                 table.string("summary"), table.strings("cases")});
+  }
+}
+
+std::optional<int> whole_number(std::string_view digits) {
+  int number = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+  return error == std::errc{} && end == digits.end() ? std::optional(number) : std::nullopt;
+}
+
+std::vector<std::string> names_matching(std::vector<std::string> names, std::string_view query) {
+  if (std::count(names.begin(), names.end(), query) != 0) return {std::string(query)};
+  // "1" is case01, not a part of case10.
+  const std::optional<int> number = whole_number(query.substr(query.starts_with("case") ? 4 : 0));
+  std::erase_if(names, [&](const std::string& name) {
+    return number ? case_number(name) != number : query.empty() || !contains(name, query);
+  });
+  return names;
+}
+
+}  // namespace
+
+std::optional<int> case_number(std::string_view name) {
+  if (!name.starts_with("case")) return std::nullopt;
+  return whole_number(name.substr(0, name.find('_')).substr(4));
+}
+
+Catalogue Catalogue::read(const std::filesystem::path& folder) {
+  if (!is_present(folder)) throw InputError(fmt::format("no cases in {}", folder.string()));
+  Catalogue catalogue;
+  std::map<std::string, Case> unplaced;
+  Module rest{"more", "More cases", "Cases that the learning path does not list."};
+  for (const std::filesystem::path& entry : entries_of(folder)) {
+    const std::string name = entry.filename().string();
+    if (name == "template" || name.starts_with('.') || !is_present(entry / "case.toml")) continue;
+    try {
+      unplaced.emplace(name, read_case(entry));
+      rest.cases.push_back(name);
+    } catch (const InputError& error) {
+      catalogue.unreadable.emplace(name, error.what());
+    }
+  }
+
+  if (is_present(folder / "path.toml")) read_path(folder / "path.toml", catalogue);
+  if (!unplaced.contains(catalogue.showcase)) catalogue.showcase.clear();
+  catalogue.modules.push_back(rest);
+  for (Module& module : catalogue.modules) {
+    for (const std::string& name : std::exchange(module.cases, {})) {
+      if (auto found = unplaced.extract(name)) {
+        catalogue.cases.push_back(std::move(found.mapped()));
+        module.cases.push_back(name);
+      }
+    }
+  }
+  std::erase_if(catalogue.modules, [](const Module& module) { return module.cases.empty(); });
+  return catalogue;
+}
+
+const Case* Catalogue::named(std::string_view name) const {
+  for (const Case& exercise : cases) {
+    if (exercise.name == name) return &exercise;
+  }
+  return nullptr;
+}
+
+const Case* Catalogue::match(std::string_view query) const {
+  std::vector<std::string> names;
+  names.reserve(cases.size() + unreadable.size());
+  for (const Case& exercise : cases) names.push_back(exercise.name);
+  for (const auto& entry : unreadable) names.push_back(entry.first);
+  names = names_matching(std::move(names), query);
+  if (names.empty()) return nullptr;
+  if (names.size() > 1) {
+    throw InputError(fmt::format("'{}' could mean {}", query, fmt::join(names, " or ")));
+  }
+  if (const Case* found = named(names[0])) return found;
+  throw InputError(unreadable.at(names[0]));
+}
+
+const Case& Catalogue::find(std::string_view query) const {
+  if (const Case* found = match(query)) return *found;
+  throw InputError(fmt::format("no case is called '{}': `casebook list` shows them all", query));
+}
+
+}  // namespace casebook::workshop

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "workshop/course/case.hpp"
+#include "workshop/run/device.hpp"
+
+namespace casebook::workshop {
+
+/// How a long job is steered and followed.
+struct JobOptions {
+  std::optional<evidence::Backend> backend;  ///< none: the GPU where it works, else the simulator
+  std::stop_token stop;
+  /// Told what begins, as in "compiling broken.cu", on the thread that does the work.
+  std::function<void(const std::string&)> progress;
+  std::optional<std::chrono::seconds> timeout;  ///< for each run, in place of the usual one
+
+  void report(const std::string& step) const {
+    if (progress) progress(step);
+  }
+};
+
+/// A workbench: the tools and the back end that one job uses. Threads may share it.
+struct Bench {
+  Installation installation;
+  JobOptions job;
+  Toolchain toolchain;
+  Device device;
+
+  /// Throws EnvironmentError if this machine cannot do the job.
+  Bench(Installation where, JobOptions options);
+
+  /// An empty build for this back end.
+  std::unique_ptr<Build> new_build() const;
+  /// Builds "./test" or "./repro" of a case around the given kernel. Throws CompileError.
+  std::unique_ptr<Build> build_test(const Case& exercise, const Source& kernel) const;
+  std::unique_ptr<Build> build_repro(const Case& exercise) const;
+};
+
+}  // namespace casebook::workshop

@@ -1,0 +1,157 @@
+#include "workshop/judge/capture.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "evidence/pack/sources.hpp"
+#include "support/error.hpp"
+#include "workshop/run/execution.hpp"
+#include "workshop/system/environment.hpp"
+#include "workshop/system/folders.hpp"
+
+namespace casebook::workshop {
+namespace {
+
+constexpr std::chrono::seconds capture_timeout{600};
+/// A case's pack is committed, so its logs stay small. The summary still has the total.
+constexpr int case_print_limit = 32;
+constexpr std::size_t case_log_bytes = 48 << 10;
+
+struct Plan {
+  RunRequest request;
+  std::vector<evidence::Tool> tools;
+  std::string toolkit;
+  bool small_logs = false;
+};
+
+Plan plan_for(const Device& device, const JobOptions& job, const CaptureOptions& options,
+              const std::string& program, bool plain_run = false) {
+  Plan plan{.request = {.arguments = {program},
+                        .sanitizer_flags = options.sanitizer_flags,
+                        .leak_check = options.leak_check,
+                        .trace = true,
+                        .only_block = options.only_block,
+                        .timeout = job.timeout.value_or(capture_timeout)}};
+  append(plan.request.arguments, options.arguments);
+  if (options.print_limit) plan.request.print_limit = *options.print_limit;
+  plan.tools = tools_on(device,
+                        options.tools.empty()
+                            ? std::vector(sanitizer_tools.begin(), sanitizer_tools.end())
+                            : options.tools,
+                        plain_run);
+  return plan;
+}
+
+Execution run_once(const Device& device, const JobOptions& job, Plan plan, evidence::Tool tool) {
+  job.report(describe_run(tool));
+  plan.request.tool = tool;
+  Execution execution = execute(device, plan.request, job.stop);
+  const evidence::Run& run = execution.run;
+  if (!plan.small_logs || run.log.size() <= 2 * case_log_bytes || run.findings.size() <= 2) {
+    return execution;
+  }
+  // A log is never edited, so one with huge frames is captured again with fewer records.
+  const std::size_t fitting = run.findings.size() * case_log_bytes / run.log.size();
+  plan.request.print_limit = std::max(2, static_cast<int>(fitting));
+  return execute(device, plan.request, job.stop);
+}
+
+Capture run_plan(const Device& device, const JobOptions& job, const Plan& plan) {
+  Capture capture;
+  for (const evidence::Tool tool : plan.tools) {
+    Execution execution = run_once(device, job, plan, tool);
+    capture.obstacle = execution.obstacle;
+    if (!execution.obstacle.empty() && !execution.run.unsupported) break;
+    if (!execution.process.succeeded()) capture.bad_ending = execution.process.describe_ending();
+    execution.run.provenance.toolkit = plan.toolkit;
+    capture.pack.runs.push_back(std::move(execution.run));
+    if (execution.process.ending == ProcessResult::Ending::timed_out) break;
+  }
+  return capture;
+}
+
+}  // namespace
+
+Capture capture_case(const Bench& bench, const Case& exercise, CaptureOptions options) {
+  const ReproSettings& repro = exercise.repro;
+  const bool on_gpu = bench.device.backend == evidence::Backend::gpu;
+  if (options.arguments.empty()) {
+    options.arguments = on_gpu ? repro.args : repro.cpu_args;
+    if (!options.only_block) options.only_block = repro.only_block;
+  }
+  if (options.tools.empty()) options.tools = repro.tools;
+  append(options.sanitizer_flags, exercise.check.sanitizer_flags);
+  // After a fault every buffer leaks, which would blur the count of errors.
+  options.leak_check |= exercise.on_gpu.kind == evidence::Kind::leak;
+
+  const std::unique_ptr<Build> build = bench.build_repro(exercise);
+  Plan plan = plan_for(bench.device, bench.job, options, "./repro", exercise.check.plain_run);
+  plan.request.folder = build->folder();
+  plan.request.roots = build->roots();
+  plan.request.print_limit = options.print_limit.value_or(case_print_limit);
+  plan.request.timeout = bench.job.timeout.value_or(2 * exercise.check.timeout);
+  plan.toolkit = bench.toolchain.version;
+  plan.small_logs = !options.print_limit;
+  Capture capture = run_plan(bench.device, bench.job, plan);
+
+  std::vector<std::string> names = {broken_file_name, "repro.cpp"};
+  append(names, exercise.build.sources);
+  for (const auto& header : headers_in(exercise.folder)) names.push_back(header.filename());
+  for (const std::string& name : names) {
+    capture.pack.sources.push_back({name, read_file(exercise.folder / name)});
+  }
+  capture.pack.own_files = {broken_file_name};
+  evidence::record_source_hashes(capture.pack);
+  return capture;
+}
+
+Capture capture_file(const Bench& bench, const std::filesystem::path& file,
+                     CaptureOptions options) {
+  const Source source = Source::of_user(file);
+  const std::unique_ptr<Build> build = bench.new_build();
+  const std::string program = std::filesystem::path(source.name).stem().string() + ".out";
+  build->compile(source, options.nvcc_flags);
+  build->link(program, options.nvcc_flags);
+
+  options.leak_check = true;  // As on the simulator.
+  // It runs in the user's folder, where the files that its arguments name are.
+  Plan plan = plan_for(bench.device, bench.job, options, build->folder() / program);
+  plan.request.roots = build->roots();
+  plan.toolkit = bench.toolchain.version;
+  Capture capture = run_plan(bench.device, bench.job, plan);
+
+  capture.pack.sources = {{source.name, source.text}};
+  evidence::gather_sources(capture.pack, options.source_root.value_or(source.folder));
+  evidence::record_source_hashes(capture.pack);
+  return capture;
+}
+
+Capture capture_program(const Installation& installation, const JobOptions& job,
+                        CaptureOptions options) {
+  const std::string program = options.arguments.at(0);
+  options.arguments.erase(options.arguments.begin());
+  if (!find_program(program)) {
+    throw InputError(fmt::format("there is no program {} that can be run", program));
+  }
+  const Device device = choose_device(installation, job.backend, nullptr, job.stop);
+  const std::filesystem::path root = std::filesystem::absolute(options.source_root.value_or("."));
+  Plan plan = plan_for(device, job, options, program);
+  plan.request.roots = {std::filesystem::weakly_canonical(root)};
+  Capture capture = run_plan(device, job, plan);
+  evidence::gather_sources(capture.pack, root);
+  evidence::record_source_hashes(capture.pack);
+  return capture;
+}
+
+void keep_other_backend(evidence::Pack& pack, const std::filesystem::path& folder) {
+  std::vector<evidence::Run> kept;
+  if (is_present(folder / "pack.json")) kept = evidence::load_pack(folder).runs;
+  const evidence::Backend replaced = pack.runs.at(0).backend;
+  std::erase_if(kept, [&](const evidence::Run& run) { return run.backend == replaced; });
+  // The GPU's runs come first.
+  pack.runs.insert(replaced == evidence::Backend::gpu ? pack.runs.end() : pack.runs.begin(),
+                   kept.begin(), kept.end());
+}
+
+}  // namespace casebook::workshop

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "evidence/pack/pack.hpp"
+#include "workshop/judge/bench.hpp"
+
+namespace casebook::workshop {
+
+/// What is left empty takes the case's setting, or the usual one.
+struct CaptureOptions {
+  Arguments arguments;  ///< for the program
+  std::vector<evidence::Tool> tools;
+  Arguments sanitizer_flags;
+  Arguments nvcc_flags;
+  bool leak_check = false;
+  std::optional<int> print_limit;
+  std::optional<SingleBlock> only_block;
+  std::optional<std::filesystem::path> source_root;
+};
+
+/// Evidence in memory, for the caller to save.
+struct Capture {
+  evidence::Pack pack;
+  /// Why this machine could not judge the program; else empty. The pack then holds the runs that
+  /// still say something, which may be none.
+  std::string obstacle;
+  /// How the program ended, if badly, as in "did not finish within 60 s"; else empty.
+  std::string bad_ending;
+};
+
+// Each throws Cancelled, InputError and EnvironmentError, and the first two also CompileError.
+
+/// Runs the case's repro with its broken.cu.
+Capture capture_case(const Bench& bench, const Case& exercise, CaptureOptions options);
+
+/// Compiles and runs a single-file program.
+Capture capture_file(const Bench& bench, const std::filesystem::path& file, CaptureOptions options);
+
+/// Runs `options.arguments`, the program first. It needs no nvcc.
+Capture capture_program(const Installation& installation, const JobOptions& job,
+                        CaptureOptions options);
+
+/// Adds the other back end's runs from the pack in `folder`, if there is one.
+void keep_other_backend(evidence::Pack& pack, const std::filesystem::path& folder);
+
+}  // namespace casebook::workshop

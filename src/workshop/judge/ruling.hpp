@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "workshop/judge/test_report.hpp"
+#include "workshop/run/execution.hpp"
+
+namespace casebook::workshop {
+
+/// What one run of a case's test shows.
+struct Ruling {
+  Verdict verdict = Verdict::fail;
+  std::string reason;
+  std::string next_step;
+  int line = 0;
+};
+
+/// A pass needs proof: every test ran to its end and passed, the program then ended well, and the
+/// tool reached its summary with nothing to report.
+Ruling rule_on(const Execution& execution, const TestReport& report, const std::string& own_file);
+
+Ruling cannot_judge(const std::string& obstacle, std::string next_step = "Put that right, and check again.");
+
+}  // namespace casebook::workshop

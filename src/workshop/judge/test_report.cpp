@@ -1,0 +1,45 @@
+#include "workshop/judge/test_report.hpp"
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace casebook::workshop {
+
+TestReport TestReport::read(std::string_view text) {
+  using Status = TestResult::Status;
+  TestReport report;
+  TestResult unlisted;
+  TestResult* current = &unlisted;
+  for (const std::string_view line : split_lines(text)) {
+    const std::string_view word = line.substr(0, line.find(' '));
+    const std::string_view rest = line.substr(std::min(word.size() + 1, line.size()));
+    if (word == "test") {
+      report.tests.push_back({.name = std::string(rest)});
+      current = &unlisted;
+    } else if (word == "begin") {
+      const auto found = std::find_if(report.tests.begin(), report.tests.end(),
+                                      [&](const TestResult& test) { return test.name == rest; });
+      current = found == report.tests.end() ? &unlisted : &*found;
+      // A test that is repeated cannot undo its failure.
+      if (current->status == Status::failed) current = &unlisted;
+      current->status = Status::unfinished;
+    } else if (word == "message") {
+      current->message.append(current->message.empty() ? "" : "\n").append(rest);
+    } else if (word == "done") {
+      report.finished = true;
+    } else {
+      current->status = word == "passed"   ? Status::passed
+                        : word == "failed" ? Status::failed
+                                           : Status::not_run;
+    }
+  }
+  return report;
+}
+
+std::size_t TestReport::count(TestResult::Status status) const {
+  return std::count_if(tests.begin(), tests.end(),
+                       [status](const TestResult& test) { return test.status == status; });
+}
+
+}  // namespace casebook::workshop

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "workshop/judge/bench.hpp"
+#include "workshop/judge/verdict.hpp"
+#include "workshop/system/parallel.hpp"
+
+namespace casebook::workshop {
+
+/// One thing that must be true of a case.
+struct Claim {
+  std::string name;  ///< "broken", "fixed", "wrong/unsigned" or "evidence"
+  /// Whether the claim holds. A wrong fix that fails, as it should, is a pass here.
+  Verdict outcome = Verdict::pass;
+  std::string detail;
+  std::optional<Verdict> verdict;  ///< of the variant itself
+};
+
+struct CaseVerification {
+  std::string case_name;
+  std::vector<Claim> claims;
+};
+
+struct VerifyOptions {
+  ParallelOptions parallel;
+  int repeats = 1;
+  std::string only;  ///< just the claims with this in their name
+};
+
+/// Proves that broken.cu fails as expected, that fixed.cu and each right fix pass, that each wrong
+/// fix compiles and fails, and that the evidence is current. Throws Cancelled.
+std::vector<CaseVerification> verify(const Bench& bench, const std::vector<const Case*>& cases,
+                                     const VerifyOptions& options);
+
+}  // namespace casebook::workshop

@@ -1,0 +1,64 @@
+#include "workshop/learner/subject.hpp"
+
+#include <fmt/core.h>
+
+#include "evidence/pack/sources.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "workshop/course/solution.hpp"
+#include "workshop/system/folders.hpp"
+
+namespace casebook::workshop {
+
+Target resolve_target(const std::string& target, const Catalogue& catalogue) {
+  const std::filesystem::path path = target;
+  std::error_code ignored;
+  const bool is_folder = std::filesystem::is_directory(path, ignored);
+  if (target == "-" || (is_folder ? is_present(path / "pack.json") : is_present(path))) {
+    return {.path = path};
+  }
+  // A case's folder, in the catalogue or in a workspace, stands for the case.
+  const std::string folder_name = std::filesystem::weakly_canonical(path, ignored).filename();
+  const Case* exercise = is_folder ? catalogue.named(folder_name) : nullptr;
+  if (exercise == nullptr) exercise = catalogue.match(target);
+  if (exercise != nullptr) return {exercise, exercise->pack_folder()};
+  if (is_folder) return {.path = path};  // Opening it says why it is no pack.
+  throw InputError(fmt::format("'{}' is not a case, and there is no such pack or log", target));
+}
+
+evidence::Subject load_subject(const Target& target, const Workspace& workspace,
+                               const SubjectOptions& options) {
+  if (target.exercise == nullptr) {
+    return {.pack = evidence::open_pack_or_log(target.path, options.source_root)};
+  }
+  const Case& exercise = *target.exercise;
+  if (!is_present(target.path / "pack.json")) {
+    throw InputError(fmt::format("{} has no evidence yet: `casebook capture {}` records it",
+                                 exercise.name, exercise.short_name()));
+  }
+  evidence::Pack pack = evidence::load_pack(target.path);
+  for (const std::string& name : evidence::stale_sources(pack, exercise.folder)) {
+    pack.warnings.push_back(fmt::format("{} has changed since this evidence was captured.", name));
+  }
+  return case_subject(exercise, std::move(pack), workspace, options.review);
+}
+
+evidence::Subject case_subject(const Case& exercise, evidence::Pack pack,
+                               const Workspace& workspace, bool review) {
+  evidence::FixMaterial fix{.broken = read_file(exercise.broken_file()),
+                            .fixed = read_file(exercise.fixed_file())};
+  if (workspace.has_started(exercise)) fix.learner = read_file(workspace.file_of(exercise));
+  for (const std::filesystem::path& patch : patch_files(exercise, "wrong")) {
+    fix.wrong_patches.push_back(read_file(patch));
+  }
+  if (pack.notes.title.empty()) pack.notes.title = exercise.title;
+  return {.pack = std::move(pack),
+          .case_name = exercise.name,
+          .symptom = exercise.symptom,
+          .upstream =
+              fmt::format("re-creates {} of {}", exercise.upstream.file, exercise.upstream.project),
+          .fix = std::move(fix),
+          .spoilers = review || workspace.progress().of(exercise.name).spoilers_open()};
+}
+
+}  // namespace casebook::workshop

@@ -1,0 +1,114 @@
+#include "workshop/run/execution.hpp"
+
+#include <fmt/core.h>
+
+#include "evidence/logs/read_log.hpp"
+#include "evidence/pack/portable.hpp"
+#include "evidence/simulator_log.hpp"
+#include "support/error.hpp"
+#include "workshop/run/obstacle.hpp"
+#include "workshop/system/environment.hpp"
+#include "workshop/system/folders.hpp"
+
+namespace casebook::workshop {
+namespace {
+
+using evidence::Tool;
+
+EnvironmentChanges simulator_environment(const Device& device, const RunRequest& request,
+                                         const std::filesystem::path& log) {
+  namespace names = evidence::simulator_log;
+  const std::string libraries = environment_variable("LD_LIBRARY_PATH");
+  EnvironmentChanges changes = {
+      {"LD_LIBRARY_PATH", device.checker.string() + (libraries.empty() ? "" : ":" + libraries)},
+      {names::log_variable, log},
+      {names::print_limit_variable, std::to_string(request.print_limit)},
+      {names::trace_variable, std::nullopt},
+      {names::kernel_variable, std::nullopt},
+      {names::block_variable, std::nullopt}};
+  if (request.trace) changes[names::trace_variable] = "1";
+  if (request.only_block) {
+    const auto [x, y, z] = request.only_block->block;
+    changes[names::kernel_variable] = request.only_block->kernel;
+    changes[names::block_variable] = fmt::format("{},{},{}", x, y, z);
+  }
+  return changes;
+}
+
+Arguments sanitizer_arguments(const Device& device, const RunRequest& request) {
+  Arguments arguments = {device.checker, "--tool", std::string(name_of(request.tool)),
+                         "--print-limit", std::to_string(request.print_limit)};
+  if (request.leak_check && request.tool == Tool::memcheck) {
+    append(arguments, {"--leak-check", "full"});
+  }
+  append(arguments, request.sanitizer_flags);
+  return arguments;
+}
+
+/// The sanitizer expands %p and the like in the name of its log.
+std::string with_percent_doubled(const std::string& name) {
+  std::string escaped;
+  for (const char letter : name) escaped.append(letter == '%' ? 2 : 1, letter);
+  return escaped;
+}
+
+/// A tool that never started leaves a run with no log.
+evidence::Run read_run(const std::filesystem::path& log) {
+  try {
+    return evidence::read_log(read_file(log));
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+}  // namespace
+
+Execution execute(const Device& device, const RunRequest& request, const std::stop_token& stop) {
+  const TemporaryFolder scratch;
+  const std::filesystem::path log = std::filesystem::absolute(scratch.path() / "log");
+  Command command{.folder = request.folder,
+                  .environment = request.environment,
+                  .timeout = request.timeout,
+                  .output_limit = request.output_limit};
+  Arguments recorded;
+  if (request.tool == Tool::simulator) {
+    command.environment.merge(simulator_environment(device, request, log));
+  } else if (request.tool != Tool::none) {
+    recorded = command.arguments = sanitizer_arguments(device, request);
+    append(command.arguments, {"--log-file", with_percent_doubled(log)});
+  }
+  append(command.arguments, request.arguments);
+  append(recorded, request.arguments);
+
+  ProcessResult process = run_process(command, stop);
+  evidence::Run run = read_run(log);
+  run.backend = device.backend;
+  run.tool = request.tool;
+  run.program_output = std::exchange(process.output, {});
+  if (process.ending == ProcessResult::Ending::exited) run.exit_status = process.code;
+  if (process.ending == ProcessResult::Ending::signalled) run.exit_status = 128 + process.code;
+  if (request.tool == Tool::none) run.complete = run.exit_status.has_value();
+  run.provenance = {.device = device.name,
+                    .driver = device.driver,
+                    .command = recorded,
+                    .date = evidence::date_now()};
+  evidence::make_portable(run, request.roots);
+
+  if (!process.succeeded() || !evidence::is_clean(run)) require_free_space(scratch.path());
+  std::string obstacle = obstacle_in(run);
+  return {std::move(run), std::move(process), std::move(obstacle)};
+}
+
+std::vector<Tool> tools_on(const Device& device, std::vector<Tool> gpu_tools, bool plain_run) {
+  if (device.backend == evidence::Backend::cpu) return {Tool::simulator};
+  if (plain_run) gpu_tools.push_back(Tool::none);
+  return gpu_tools;
+}
+
+std::string describe_run(Tool tool) {
+  if (tool == Tool::simulator) return "running on the simulator";
+  if (tool == Tool::none) return "running with no tool";
+  return fmt::format("running under {}", name_of(tool));
+}
+
+}  // namespace casebook::workshop

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "workshop/run/device.hpp"
+#include "workshop/run/settings.hpp"
+
+namespace casebook::workshop {
+
+/// One run of a program under one tool.
+struct RunRequest {
+  Arguments arguments;
+  std::filesystem::path folder;
+  evidence::Tool tool = evidence::Tool::simulator;
+  Arguments sanitizer_flags;
+  bool leak_check = false;  ///< for memcheck; the simulator always looks for leaks
+  int print_limit = 100;
+  bool trace = false;  ///< for the simulator, as is `only_block`
+  std::optional<SingleBlock> only_block;
+  EnvironmentChanges environment;
+  std::chrono::seconds timeout{60};
+  std::optional<std::uint64_t> output_limit;
+  std::vector<std::filesystem::path> roots;  ///< paths in the evidence become relative to these
+};
+
+struct Execution {
+  evidence::Run run;
+  ProcessResult process;  ///< its output has moved to the run
+  /// Why the run says nothing about the code, as when the GPU has too little memory; else empty.
+  std::string obstacle;
+};
+
+/// Throws Cancelled, and EnvironmentError if nothing could be started or the disk is full.
+Execution execute(const Device& device, const RunRequest& request, const std::stop_token& stop);
+
+/// The runs that check a program: the simulator's one, or on a GPU one for each tool, and then,
+/// if asked for, one with none.
+std::vector<evidence::Tool> tools_on(const Device& device, std::vector<evidence::Tool> gpu_tools,
+                                     bool plain_run);
+
+/// "running under memcheck"
+std::string describe_run(evidence::Tool tool);
+
+}  // namespace casebook::workshop

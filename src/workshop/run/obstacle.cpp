@@ -1,0 +1,70 @@
+#include "workshop/run/obstacle.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "support/text.hpp"
+
+namespace casebook::workshop {
+namespace {
+
+constexpr int out_of_memory_code = 2;
+/// The driver or the device cannot serve any program: an old driver, no device, a busy one.
+constexpr std::array unusable_device_codes = {3, 34, 35, 46, 100, 209, 222, 802, 803, 804, 999};
+
+/// From the phrase to the end of its line; empty if the text lacks it.
+std::string_view sentence_with(std::string_view text, std::string_view phrase) {
+  text.remove_prefix(std::min(text.find(phrase), text.size()));
+  return take_line(text);
+}
+
+std::string simulator_obstacle(const evidence::Run& run) {
+  if (run.unsupported) {
+    const evidence::Frame& where = run.unsupported->where;
+    return fmt::format("the simulator does not support {}{}", run.unsupported->what,
+                       where.line == 0 ? "" : fmt::format(" ({}:{})", where.file, where.line));
+  }
+  if (run.exit_status == 127) {
+    for (const char* phrase : {"undefined symbol: ", "error while loading shared libraries"}) {
+      const std::string_view cause = sentence_with(run.program_output, phrase);
+      if (!cause.empty()) return fmt::format("the simulator cannot run this program: {}", cause);
+    }
+  }
+  if (!run.log.empty()) return "";
+  return "the program did not load the simulator, so nothing was checked. The simulator runs what "
+         "is built with `nvcc -g -lineinfo -cudart shared -no-compress -arch=compute_75`";
+}
+
+std::string gpu_obstacle(const evidence::Run& run) {
+  if (run.tool == evidence::Tool::none) return "";
+  if (run.log.empty()) {
+    return fmt::format("Compute Sanitizer did not start: {}",
+                       ellipsize(trim(run.program_output), 300));
+  }
+  if (!run.findings.empty() && run.findings[0].site->api_error) {
+    const evidence::ApiError& error = *run.findings[0].site->api_error;
+    if (error.code == out_of_memory_code) {
+      return fmt::format("the GPU has too little free memory ({} failed)", error.call);
+    }
+    if (std::count(unusable_device_codes.begin(), unusable_device_codes.end(), error.code) != 0) {
+      return fmt::format("the GPU cannot be used ({} gave {})", error.call, error.name);
+    }
+  }
+  for (const char* phrase : {"Device not supported", "Internal Sanitizer Error", "Unable to find",
+                             "Failed to initialize", "No attachable process"}) {
+    const std::string_view cause = sentence_with(run.log, phrase);
+    if (!cause.empty()) return fmt::format("Compute Sanitizer says: {}", cause);
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string obstacle_in(const evidence::Run& run) {
+  if (!run.exit_status) return "";  // It had to be stopped, which is the code's fault.
+  return run.backend == evidence::Backend::cpu ? simulator_obstacle(run) : gpu_obstacle(run);
+}
+
+}  // namespace casebook::workshop

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "evidence/run.hpp"
+
+namespace casebook::workshop {
+
+/// Tells a failure of this machine from a failure of the code. Empty if the run can be judged.
+std::string obstacle_in(const evidence::Run& run);
+
+}  // namespace casebook::workshop
