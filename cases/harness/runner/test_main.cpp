@@ -45,12 +45,12 @@ class Reporter : public testing::EmptyTestEventListener {
   void OnTestEnd(const testing::TestInfo& test) override {
     const testing::TestResult& result = *test.result();
     const char* status = result.Failed() ? "failed" : result.Skipped() ? "skipped" : "passed";
-    std::printf("%s %s\n", name_of(test).c_str(), status);
+    std::printf("[test] %s %s\n", name_of(test).c_str(), status);
     // A loop of assertions can fail thousands of times, and the first few tell all.
     for (int part = 0; part < result.total_part_count() && part < 3; ++part) {
       std::istringstream lines(own_words(result.GetTestPartResult(part).message()).substr(0, 2000));
       for (std::string line; std::getline(lines, line);) {
-        std::printf("  %s\n", line.c_str());
+        std::printf("[test]   %s\n", line.c_str());
         report("message " + line);
       }
     }

@@ -39,8 +39,9 @@ Source Source::of_user(const fs::path& file) {
     throw InputError(fmt::format("{} is too large for a source file (over 16 MB)", file.string()));
   }
   std::string name = file.stem().string().substr(0, 100);
-  std::replace_if(name.begin(), name.end(),
-                  [](unsigned char letter) { return letter != '-' && std::isalnum(letter) == 0; }, '_');
+  std::replace_if(
+      name.begin(), name.end(),
+      [](unsigned char letter) { return letter != '-' && std::isalnum(letter) == 0; }, '_');
   if (name.starts_with('-')) name[0] = '_';
   return {name + ".cu", read_file(file), fs::weakly_canonical(fs::absolute(file).parent_path())};
 }
@@ -73,7 +74,8 @@ void Build::compile(const Source& source, const Arguments& flags) {
   }
   const std::string object = fmt::format("{}.o", objects_.size());
   Arguments arguments = {"-c", source.name, "-I.", "-isystem", "gtest_headers"};
-  if (std::none_of(flags.begin(), flags.end(), [](auto& flag) { return contains(flag, "-std="); })) {
+  if (std::none_of(flags.begin(), flags.end(),
+                   [](auto& flag) { return contains(flag, "-std="); })) {
     arguments.emplace_back("-std=c++17");
   }
   append(arguments, source.name.ends_with(".cu")
@@ -107,9 +109,14 @@ void Build::link(const std::string& program, const Arguments& flags) {
   append(arguments, {"-o", program, "-cudart", options_.for_simulator ? "shared" : "static"});
   append(arguments, has_relocatable_code_ ? options_.architecture_flags : Arguments{"-nodlink"});
   // A RUNPATH, unlike an RPATH, gives way to the simulator's LD_LIBRARY_PATH.
-  append(arguments, {"-Lgtest_libraries", "-Xlinker", "--enable-new-dtags,-rpath,gtest_libraries"});
+  append(arguments, {"-Xlinker", "--enable-new-dtags"});
   append(arguments, flags);
   run_nvcc(arguments, "");
+}
+
+void Build::link_test(const std::string& program) {
+  link(program,
+       {"-Lgtest_libraries", "-Xlinker", "-rpath,gtest_libraries", "-lgtest", "-lpthread"});
 }
 
 void Build::run_nvcc(const Arguments& arguments, const std::string& own_file) const {

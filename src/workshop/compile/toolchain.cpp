@@ -43,7 +43,9 @@ std::optional<fs::path> conda_compiler_beside(const fs::path& nvcc) {
 std::optional<fs::path> find_nvcc() {
   const std::string chosen = environment_variable(nvcc_variable);
   if (!chosen.empty()) return find_program(chosen);
-  for (const char* name : {"nvcc", CASEBOOK_BUILT_NVCC, "/usr/local/cuda/bin/nvcc"}) {
+  for (const std::string& name :
+       Arguments{"nvcc", CASEBOOK_BUILT_NVCC, environment_variable("CUDA_HOME") + "/bin/nvcc",
+                 environment_variable("CUDA_PATH") + "/bin/nvcc", "/usr/local/cuda/bin/nvcc"}) {
     if (auto found = find_program(name)) return found;
   }
   return std::nullopt;
@@ -73,8 +75,8 @@ Toolchain Toolchain::find() {
                                headers / "gtest/gtest.h", library}) {
     tools.identity += "\n" + file_stamp(file);
   }
-  for (const char* name : {"NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "CPATH",
-                           "CPLUS_INCLUDE_PATH"}) {
+  for (const char* name :
+       {"NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "CPATH", "CPLUS_INCLUDE_PATH"}) {
     tools.identity += "\n" + environment_variable(name);
   }
   return tools;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -51,7 +52,6 @@ std::optional<int> case_number(std::string_view name) {
 }
 
 Catalogue Catalogue::read(const std::filesystem::path& folder) {
-  if (!is_present(folder)) throw InputError(fmt::format("no cases in {}", folder.string()));
   Catalogue catalogue;
   std::map<std::string, Case> unplaced;
   Module rest{"more", "More cases", "Cases that the learning path does not list."};
@@ -105,6 +105,15 @@ const Case* Catalogue::match(std::string_view query) const {
 const Case& Catalogue::find(std::string_view query) const {
   if (const Case* found = match(query)) return *found;
   throw InputError(fmt::format("no case is called '{}': `casebook list` shows them all", query));
+}
+
+std::vector<const Case*> Catalogue::select(const std::vector<std::string>& queries) const {
+  std::vector<const Case*> selected;
+  selected.reserve(cases.size());
+  for (const std::string& query : queries) selected.push_back(&find(query));
+  if (!queries.empty()) return selected;
+  for (const Case& exercise : cases) selected.push_back(&exercise);
+  return selected;
 }
 
 }  // namespace casebook::workshop

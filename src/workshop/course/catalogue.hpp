@@ -29,7 +29,7 @@ struct Catalogue {
   std::map<std::string, std::string> unreadable;
   std::string showcase;  ///< the case that the window opens on until one is started; may be empty
 
-  /// Throws InputError if the folder or its `path.toml` cannot be read.
+  /// Throws InputError if its `path.toml` cannot be read. A missing folder has no cases.
   static Catalogue read(const std::filesystem::path& folder);
 
   /// By its full name; else null.
@@ -39,6 +39,8 @@ struct Catalogue {
   const Case* match(std::string_view query) const;
   /// The same, but also throws if nothing matches.
   const Case& find(std::string_view query) const;
+  /// Finds each of them. With none, gives all the cases.
+  std::vector<const Case*> select(const std::vector<std::string>& queries) const;
 };
 
 }  // namespace casebook::workshop

@@ -23,7 +23,8 @@ struct Hunk {
 
 std::vector<Hunk> read_hunks(std::string_view patch) {
   std::vector<Hunk> hunks;
-  for (const std::string_view line : split_lines(patch.substr(0, patch.find_last_not_of('\n') + 1))) {
+  for (const std::string_view line :
+       split_lines(patch.substr(0, patch.find_last_not_of('\n') + 1))) {
     if (line.starts_with("@@ -")) {
       hunks.push_back({.header = std::string(line)});
       hunks.back().first_line = std::strtol(hunks.back().header.c_str() + 4, nullptr, 10);

@@ -36,13 +36,14 @@ std::unique_ptr<Build> Bench::build_test(const Case& exercise, const Source& ker
   // Before any header is added, so that all cases share one cached object.
   build->compile(Source::shipped(installation.shipped_cases / "harness/runner/test_main.cpp"));
   compile_case(*build, installation, exercise, kernel, "test.cpp");
-  build->link("test", {"-lgtest", "-lpthread"});
+  build->link_test("test");
   return build;
 }
 
 std::unique_ptr<Build> Bench::build_repro(const Case& exercise) const {
   std::unique_ptr<Build> build = new_build();
-  compile_case(*build, installation, exercise, Source::shipped(exercise.broken_file()), "repro.cpp");
+  compile_case(*build, installation, exercise, Source::shipped(exercise.broken_file()),
+               "repro.cpp");
   build->link("repro");
   return build;
 }

@@ -35,11 +35,11 @@ Plan plan_for(const Device& device, const JobOptions& job, const CaptureOptions&
                         .timeout = job.timeout.value_or(capture_timeout)}};
   append(plan.request.arguments, options.arguments);
   if (options.print_limit) plan.request.print_limit = *options.print_limit;
-  plan.tools = tools_on(device,
-                        options.tools.empty()
-                            ? std::vector(sanitizer_tools.begin(), sanitizer_tools.end())
-                            : options.tools,
-                        plain_run);
+  plan.tools =
+      tools_on(device,
+               options.tools.empty() ? std::vector(sanitizer_tools.begin(), sanitizer_tools.end())
+                                     : options.tools,
+               plain_run);
   return plan;
 }
 

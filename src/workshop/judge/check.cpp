@@ -104,7 +104,8 @@ CheckResult rule_on_compile_error(const Bench& bench, const Case& exercise, cons
       ruling.reason = trim(kernel.text).empty()
                           ? fmt::format("{} is empty.", kernel.name)
                           : fmt::format("{} does not build with the test.", kernel.name);
-      ruling.next_step = "Define what kernel.hpp declares, with just those signatures, and no main.";
+      ruling.next_step =
+          "Define what kernel.hpp declares, with just those signatures, and no main.";
     }
   }
   CheckResult result = unrun_result(kernel, bench.device.backend, ruling);

@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
+
 #include "evidence/user_frame.hpp"
-#include "evidence/walkthrough/wording.hpp"
 #include "support/text.hpp"
 
 namespace casebook::workshop {
@@ -11,6 +12,13 @@ namespace {
 
 using evidence::Kind;
 using Status = TestResult::Status;
+
+std::string as_sentence(std::string text) {
+  if (text.starts_with("the ") || text.starts_with("no ") || text.starts_with("cannot ")) {
+    text[0] = static_cast<char>(std::toupper(text[0]));
+  }
+  return text.ends_with('.') ? text : text + ".";
+}
 
 const char* advice_on(Kind kind) {
   switch (kind) {
@@ -38,8 +46,7 @@ const char* advice_on(Kind kind) {
 
 Ruling rule_on_finding(const evidence::Finding& finding, const std::string& own_file) {
   const evidence::Frame* frame = evidence::user_frame(finding, {&own_file, 1});
-  const std::string place = frame ? fmt::format(" at {}:{}", frame->file, frame->line) : "";
-  return {.reason = fmt::format("{}{}.", evidence::finding_title(finding), place),
+  return {.reason = describe(finding, {own_file}) + ".",
           .next_step = advice_on(finding.kind),
           .line = frame != nullptr && frame->file == own_file ? frame->line : 0};
 }
@@ -51,8 +58,9 @@ Ruling rule_on_early_end(const ProcessResult& process, const TestReport& report)
   for (const TestResult& test : report.tests) {
     if (test.status == Status::unfinished) when = "in " + test.name;
   }
-  Ruling ruling{.reason = fmt::format("The program {}, {}.", process.describe_ending(), when),
-                .next_step = "Let your code return to the test: a pass needs every test to finish."};
+  Ruling ruling{
+      .reason = fmt::format("The program {}, {}.", process.describe_ending(), when),
+      .next_step = "Let your code return to the test: a pass needs every test to finish."};
   if (process.ending == Ending::timed_out) {
     ruling.next_step = "Look for a loop that never ends, or a barrier that some threads miss.";
   } else if (process.ending == Ending::flooded) {
@@ -66,7 +74,7 @@ Ruling rule_on_early_end(const ProcessResult& process, const TestReport& report)
 }  // namespace
 
 Ruling cannot_judge(const std::string& obstacle, std::string next_step) {
-  return {Verdict::not_judged, fmt::format("Could not judge: {}.", obstacle), std::move(next_step)};
+  return {Verdict::not_judged, as_sentence(obstacle), std::move(next_step)};
 }
 
 Ruling rule_on(const Execution& execution, const TestReport& report, const std::string& own_file) {

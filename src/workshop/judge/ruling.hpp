@@ -19,6 +19,7 @@ struct Ruling {
 /// tool reached its summary with nothing to report.
 Ruling rule_on(const Execution& execution, const TestReport& report, const std::string& own_file);
 
-Ruling cannot_judge(const std::string& obstacle, std::string next_step = "Put that right, and check again.");
+Ruling cannot_judge(const std::string& obstacle,
+                    std::string next_step = "Put that right, and check again.");
 
 }  // namespace casebook::workshop

@@ -1,6 +1,11 @@
 #include "workshop/judge/verdict.hpp"
 
+#include <fmt/core.h>
+
 #include <array>
+
+#include "evidence/user_frame.hpp"
+#include "evidence/walkthrough/wording.hpp"
 
 namespace casebook::workshop {
 
@@ -14,9 +19,25 @@ std::string_view name_of(TestResult::Status status) {
   return names.at(static_cast<std::size_t>(status));
 }
 
+std::string describe(const evidence::Finding& finding, const std::vector<std::string>& own_files) {
+  const evidence::Frame* frame = evidence::user_frame(finding, own_files);
+  return evidence::finding_title(finding) +
+         (frame == nullptr ? "" : fmt::format(" at {}:{}", frame->file, frame->line));
+}
+
 const std::vector<evidence::Finding>& CheckResult::findings() const {
   static const std::vector<evidence::Finding> none;
   return attempt.runs.empty() ? none : evidence::primary_run(attempt).findings;
+}
+
+std::string CheckResult::first_problem() const {
+  if (!compiler_errors.empty()) return describe(compiler_errors[0]);
+  if (verdict != Verdict::fail || !findings().empty()) return reason;
+  for (const TestResult& test : tests) {
+    if (test.status != TestResult::Status::failed) continue;
+    return fmt::format("{}: {}", test.name, test.message.substr(0, test.message.find('\n')));
+  }
+  return reason;
 }
 
 }  // namespace casebook::workshop

@@ -26,6 +26,9 @@ struct TestResult {
 
 std::string_view name_of(TestResult::Status status);
 
+/// "Out-of-bounds write at broken.cu:31"
+std::string describe(const evidence::Finding& finding, const std::vector<std::string>& own_files);
+
 /// Its text comes from the learner's program: make it printable before showing it.
 struct CheckResult {
   Verdict verdict = Verdict::not_judged;
@@ -40,6 +43,8 @@ struct CheckResult {
 
   /// Those of the run that decided the verdict.
   const std::vector<evidence::Finding>& findings() const;
+  /// One line on what went wrong, more exact than `reason` for a compiler error or a failed test.
+  std::string first_problem() const;
 };
 
 }  // namespace casebook::workshop

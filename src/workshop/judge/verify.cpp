@@ -49,20 +49,12 @@ std::string unmet_expectation(const Expectation& expected, const CheckResult& re
                      findings.empty() ? "none" : name_of(findings[0].kind));
 }
 
-std::string summary_of(const CheckResult& result) {
-  if (!result.compiler_errors.empty()) return describe(result.compiler_errors[0]);
-  for (const TestResult& test : result.tests) {
-    if (test.status != TestResult::Status::failed || !result.findings().empty()) continue;
-    return fmt::format("{} failed: {}", test.name, test.message.substr(0, test.message.find('\n')));
-  }
-  return result.reason;
-}
-
 Source source_of(const Case& exercise, const std::string& variant) {
   if (variant == "fixed") return Source::shipped(exercise.fixed_file());
   Source source = Source::shipped(exercise.broken_file());
   if (variant == "broken") return source;
-  source.text = apply_patch(source.text, read_file(exercise.solution_folder / (variant + ".patch")));
+  source.text =
+      apply_patch(source.text, read_file(exercise.solution_folder / (variant + ".patch")));
   return source;
 }
 
@@ -74,7 +66,7 @@ void prove_variant(const Bench& bench, const Case& exercise, int repeats, Claim&
        check_source(bench, exercise, source_of(exercise, claim.name), repeats)) {
     ++run;
     claim.verdict = result.verdict;
-    claim.detail = summary_of(result);
+    claim.detail = result.first_problem();
     if (result.verdict == Verdict::not_judged) {
       claim.outcome = Verdict::not_judged;
       return;

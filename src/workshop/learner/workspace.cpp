@@ -43,7 +43,7 @@ bool Workspace::has_started(const Case& exercise) const { return is_present(file
 Progress Workspace::progress() const { return read_progress(progress_file()); }
 
 const Case& Workspace::current(const Catalogue& catalogue) const {
-  if (catalogue.cases.empty()) throw InputError("there are no cases here");
+  if (catalogue.cases.empty()) throw InputError("no cases were found: is --cases right?");
   if (const Case* started = catalogue.named(progress().current)) return *started;
   const Case* unsolved = next_unsolved(catalogue);
   return unsolved != nullptr ? *unsolved : catalogue.cases.front();
@@ -68,7 +68,8 @@ void Workspace::start(const Case& exercise) const {
     const std::string original = read_file(exercise.broken_file());
     std::string& hash = state.cases[exercise.name].original_hash;
     // A copy with no edits follows the case when that is updated.
-    if (!is_present(file) || (hash != sha256_hex(original) && hash == sha256_hex(read_file(file)))) {
+    if (!is_present(file) ||
+        (hash != sha256_hex(original) && hash == sha256_hex(read_file(file)))) {
       write_file(file, original);
       hash = sha256_hex(original);
     }
@@ -126,9 +127,10 @@ std::vector<std::string> Workspace::notices(const Case& exercise) const {
   for (const fs::path& header : headers_in(exercise.folder)) {
     const fs::path copy = file_of(exercise).parent_path() / header.filename();
     if (!is_present(copy) || read_file(copy) == read_file(header)) continue;
-    sentences.push_back(fmt::format("Your {} differs from the case's, which is the one that a "
-                                    "check uses. Only {} is yours to change.",
-                                    header.filename().string(), broken_file_name));
+    sentences.push_back(
+        fmt::format("Your {} differs from the case's, which is the one that a "
+                    "check uses. Only {} is yours to change.",
+                    header.filename().string(), broken_file_name));
   }
   return sentences;
 }

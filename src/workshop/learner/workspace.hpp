@@ -32,7 +32,8 @@ class Workspace {
 
   /// Copies the case unless it is there already, and makes it the current one.
   void start(const Case& exercise) const;
-  /// Begins the case afresh, progress too. Returns where the learner's version went, if it differed.
+  /// Begins the case afresh, progress too. Returns where the learner's version went, if it
+  /// differed.
   std::optional<std::filesystem::path> reset(const Case& exercise) const;
   /// Opens one more hint, of `available`. Returns how many are open.
   int take_hint(const Case& exercise, int available) const;

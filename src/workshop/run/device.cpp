@@ -67,13 +67,14 @@ Device find_gpu(const Installation& installation, const Toolchain* toolchain,
   const std::string key =
       fmt::format("gpu {} {} {} {} {}", gpu.name, gpu.driver, file_stamp(gpu.checker),
                   toolchain->identity, environment_variable("CUDA_VISIBLE_DEVICES"));
-  const std::string line =
-      cached(key, [&] { return try_gpu(installation, *toolchain, gpu, stop); }, stop);
+  const std::string line = cached(
+      key, [&] { return try_gpu(installation, *toolchain, gpu, stop); }, stop);
   const std::string architecture = line.substr(0, line.find(' '));
   gpu.name = line.substr(line.find(' ') + 1);
   if (architecture.size() == 2 && architecture < "75") {
     if (!toolchain->supports(architecture)) {
-      throw EnvironmentError(fmt::format("the {} is too old for nvcc {}", gpu.name, toolchain->version));
+      throw EnvironmentError(
+          fmt::format("the {} is too old for nvcc {}", gpu.name, toolchain->version));
     }
     gpu.architecture_flags = {"-arch=sm_" + architecture};
   } else if (toolchain->supports(architecture)) {
@@ -85,15 +86,17 @@ Device find_gpu(const Installation& installation, const Toolchain* toolchain,
 Device find_simulator(const Installation& installation, const Toolchain* toolchain) {
   const std::filesystem::path& folder = installation.simulator_folder;
   if (entries_of(folder).empty()) {
-    throw EnvironmentError("this Casebook was built without its simulator, which needs the CUDA "
-                           "Toolkit: build it again now that nvcc is here");
+    throw EnvironmentError(
+        "the simulator has not been built. It needs nvcc, and may still be "
+        "building: run `./casebook setup` in Casebook's checkout");
   }
   if (toolchain != nullptr) {
     const std::string major = toolchain->version.substr(0, toolchain->version.find('.'));
     if (!is_present(folder / ("libcudart.so." + major))) {
       throw EnvironmentError(fmt::format(
           "{} is of CUDA {}, and the simulator was built for another: build Casebook again, or "
-          "name the earlier nvcc in {}", toolchain->nvcc.string(), major, nvcc_variable));
+          "name the earlier nvcc in {}",
+          toolchain->nvcc.string(), major, nvcc_variable));
     }
   }
   return {.name = "CPU simulator", .checker = folder};

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "evidence/logs/read_log.hpp"
 #include "evidence/pack/portable.hpp"
 #include "evidence/simulator_log.hpp"

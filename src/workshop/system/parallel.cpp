@@ -25,14 +25,14 @@ void for_each_in_parallel(std::size_t count, const ParallelOptions& options,
   const auto work = [&] {
     try {
       for (std::size_t index = next++; index < count; index = next++) {
- task(index);
- const std::lock_guard lock(mutex);
- if (options.progress) options.progress(++done, count);
- }
+        task(index);
+        const std::lock_guard lock(mutex);
+        if (options.progress) options.progress(++done, count);
+      }
     } catch (...) {
       next = count;
       const std::lock_guard lock(mutex);
- if (!failure) failure = std::current_exception();
+      if (!failure) failure = std::current_exception();
     }
   };
   std::vector<std::jthread> workers(std::min<std::size_t>(count, std::max(options.jobs, 1)));

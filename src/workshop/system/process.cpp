@@ -44,14 +44,6 @@ std::vector<std::string> environment_for(const Command& command) {
   return entries;
 }
 
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-  std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 /// `group` 0 starts a new one. A stream of -1 is /dev/null.
 pid_t spawn(const Command& command, pid_t group, int input, int output) {
   posix_spawn_file_actions_t actions;
@@ -165,6 +157,14 @@ class BoundedOutput {
 };
 
 }  // namespace
+
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
 
 std::string ProcessResult::describe_ending() const {
   if (ending == Ending::timed_out) return fmt::format("did not finish within {} s", code);

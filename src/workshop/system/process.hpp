@@ -24,6 +24,9 @@ inline void append(Arguments& arguments, const Arguments& more) {
   arguments.insert(arguments.end(), more.begin(), more.end());
 }
 
+/// As exec takes them: ending in a null. They point into `words`.
+std::vector<char*> pointers_to(std::vector<std::string>& words);
+
 /// New values by name; nullopt removes a variable.
 using EnvironmentChanges = std::map<std::string, std::optional<std::string>>;
 

@@ -1,0 +1,140 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "cli/shared/exit_code.hpp"
+#include "cli/shared/json_reports.hpp"
+#include "cli/shared/verdict_report.hpp"
+#include "evidence/pack/sources.hpp"
+#include "evidence/render/json.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace casebook::cli {
+namespace {
+
+/// Null for a source file or a program.
+const workshop::Case* case_to_capture(const Session& session, const CaptureOptions& options) {
+  const std::string& target = options.target;
+  std::error_code ignored;
+  const bool is_file = target.ends_with(".cu") || std::filesystem::is_regular_file(target, ignored);
+  if (target.empty() && options.settings.arguments.empty()) {
+    throw InputError("say what to capture: FILE.cu, a case, or `-- PROGRAM ARGS`");
+  }
+  if (!target.empty() && !is_file) return &session.catalogue.find(target);
+  if (is_file && !target.ends_with(".cu") && !target.ends_with(".cpp")) {
+    throw InputError(
+        fmt::format("{0} is not a .cu file. To run it, write `capture -o PACK -- {0}`", target));
+  }
+  if (options.output.empty()) throw InputError("say where the pack goes, with -o PACK");
+  return nullptr;
+}
+
+workshop::Capture make_capture(const Session& session, const workshop::Case* exercise,
+                               const CaptureOptions& options) {
+  StatusLine status;
+  workshop::JobOptions job = job_for(options.run, &status);
+  if (options.settings.only_block) {
+    if (job.backend == evidence::Backend::gpu) {
+      throw InputError("--kernel and --block steer the simulator, so they need --on cpu");
+    }
+    job.backend = evidence::Backend::cpu;
+  }
+  if (options.target.empty()) return capture_program(session.installation, job, options.settings);
+  const workshop::Bench bench(session.installation, job);
+  return exercise != nullptr ? capture_case(bench, *exercise, options.settings)
+                             : capture_file(bench, options.target, options.settings);
+}
+
+std::string outcome_of(const evidence::Run& run) {
+  if (run.unsupported) return "not judged";
+  const std::uint64_t errors =
+      std::max<std::uint64_t>(run.reported_errors.value_or(0), run.findings.size());
+  const std::string ending = !run.exit_status ? "; the program had to be stopped"
+                             : *run.exit_status != 0
+                                 ? fmt::format("; exit code {}", *run.exit_status)
+                                 : "";
+  if (run.tool == evidence::Tool::none) return "ran" + ending;
+  if (errors != 0) return counted(errors, "error") + ending;
+  if (!run.complete) return "the log ends before its summary" + ending;
+  return (run.notices.empty() ? "no errors" : run.notices[0]) + ending;
+}
+
+void print_capture(const Session& session, const evidence::Pack& pack,
+                   const std::filesystem::path& folder, const std::string& target) {
+  print_paragraph(
+      fmt::format("Captured on the {} into {}", pack.runs[0].provenance.device, shown_path(folder)),
+      0, Style::bold);
+  for (const evidence::Run& run : pack.runs) {
+    const bool fine = evidence::is_clean(run) && run.exit_status == 0;
+    const std::string_view tool = run.tool == evidence::Tool::none ? "no tool" : name_of(run.tool);
+    print_beside("  " + fit(tool, 11), 13, outcome_of(run), fine ? Style::green : Style::red);
+  }
+  print_findings(evidence::primary_run(pack), pack.own_files);
+  print_next({{session.command("show " + target), "read it here"},
+              {session.command("view " + target), "open it beside the source"},
+              {session.command("export " + target + " -o report.html"), "make a page to share"}});
+}
+
+int report_compile_failure(const Session& session, const workshop::CompileError& failure,
+                           const workshop::Case* exercise, const std::string& target) {
+  if (session.json) {
+    print_compile_failure_json(failure.errors());
+    return exit_code::code_failed;
+  }
+  const std::filesystem::path file =
+      exercise ? exercise->broken_file() : std::filesystem::path(target);
+  const workshop::Source source = workshop::Source::of_user(file);
+  print_paragraph(target + " does not compile, so no pack was written.", 0, Style::red);
+  print_compiler_errors(failure.errors(), {source.name, source.text}, file);
+  print_next({}, "Fix the first error. --nvcc-flag passes on a flag that it needs.");
+  return exit_code::code_failed;
+}
+
+}  // namespace
+
+int run_capture(const Session& session, const CaptureOptions& options) {
+  const workshop::Case* exercise = case_to_capture(session, options);
+  // Renewing a case's own evidence is what `capture CASE` is for.
+  const bool renews = options.output.empty();
+  const std::filesystem::path folder = renews ? exercise->pack_folder() : options.output;
+  const auto replace = static_cast<evidence::Replace>(renews || options.force);
+  evidence::check_pack_destination(folder, replace);
+
+  workshop::Capture capture;
+  try {
+    capture = make_capture(session, exercise, options);
+  } catch (const workshop::CompileError& failure) {
+    return report_compile_failure(session, failure, exercise, options.target);
+  }
+  if (!capture.obstacle.empty() && (renews || capture.pack.runs.empty())) {
+    throw EnvironmentError(capture.obstacle);
+  }
+
+  evidence::Pack saved = capture.pack;
+  if (renews && !options.force) workshop::keep_other_backend(saved, folder);
+  evidence::save_pack(saved, folder, replace);
+  for (const std::string& warning : saved.warnings) warn(warning);
+  if (renews && !evidence::stale_sources(saved, exercise->folder).empty()) {
+    warn("the other back end's evidence is of older sources: capture there too");
+  }
+
+  if (session.json) {
+    evidence::write_json(std::cout, capture.pack);
+  } else {
+    print_capture(session, capture.pack, folder,
+                  renews ? exercise->short_name() : shell_word(folder));
+  }
+  if (!capture.obstacle.empty()) throw EnvironmentError(capture.obstacle);
+  if (!capture.bad_ending.empty() && evidence::primary_run(capture.pack).findings.empty()) {
+    warn(fmt::format("the program {}", capture.bad_ending));
+  }
+  const std::vector<evidence::Run>& runs = capture.pack.runs;
+  const bool clean =
+      capture.bad_ending.empty() && std::all_of(runs.begin(), runs.end(), evidence::is_clean);
+  return clean ? exit_code::done : exit_code::code_failed;
+}
+
+}  // namespace casebook::cli

@@ -1,0 +1,322 @@
+#include "cli/command_line.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdlib>
+#include <functional>
+
+#include "cli/commands.hpp"
+#include "cli/complete.hpp"
+#include "cli/export.hpp"
+#include "cli/import.hpp"
+#include "cli/shared/exit_code.hpp"
+#include "cli/show.hpp"
+#include "support/error.hpp"
+#include "workshop/learner/subject.hpp"
+
+namespace casebook::cli {
+namespace {
+
+/// Removes the first such word and all after it, and returns those after it.
+workshop::Arguments cut_at(workshop::Arguments& words, workshop::Arguments::iterator mark) {
+  workshop::Arguments rest(mark + (mark == words.end() ? 0 : 1), words.end());
+  words.erase(mark, words.end());
+  return rest;
+}
+
+CLI::Option* add_choice(CLI::App* command, const std::string& name, const std::string& help,
+                        const std::vector<std::string>& choices,
+                        const std::function<void(const std::string&)>& take) {
+  const auto take_each = [take](const std::vector<std::string>& words) {
+    for (const std::string& word : words) take(word);
+  };
+  return command->add_option_function<std::vector<std::string>>(name, take_each, help)
+      ->check(CLI::IsMember(choices))
+      ->type_name("")
+      ->allow_extra_args(false);
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", CASEBOOK_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.footer(
+        "With no command, it opens the viewer, or prints your case if there is no display.\n"
+        "CASE is a name, a part of one, or a number. TARGET is a case, a pack or a log.\n"
+        "Exit codes: 0 done or passed, 1 the code failed, 2 bad input, 3 could not judge.");
+    add_common_options(&app_);
+    add_learner_commands();
+    add_evidence_commands();
+    add_capture_command();
+    add_author_commands();
+  }
+
+  int run(workshop::Arguments words) {
+    if (!words.empty() && words[0] == "complete") {
+      return run_complete(vocabulary(), cut_at(words, words.begin()));
+    }
+    // What follows `view` is for the viewer, and what follows `capture ... --` for the program.
+    auto command = words.begin();
+    while (command != words.end() && command->starts_with("--")) {
+      command += (*command == "--workspace" || *command == "--cases") && command + 1 != words.end()
+                     ? 2
+                     : 1;
+    }
+    const std::string name = command == words.end() ? "" : *command;
+    const workshop::Arguments for_viewer = cut_at(words, name == "view" ? command : words.end());
+    if (name == "capture") {
+      capture_.settings.arguments = cut_at(words, std::find(words.begin(), words.end(), "--"));
+    }
+
+    try {
+      app_.parse(workshop::Arguments(words.rbegin(), words.rend()));
+    } catch (const CLI::ParseError& error) {
+      if (error.get_exit_code() == 0) return app_.exit(error);
+      const bool known = !app_.get_subcommands().empty();
+      throw InputError(
+          fmt::format("{}\nSee `casebook {}--help`.",
+                      known || name.empty() ? error.what() : "there is no command " + name,
+                      known ? name + " " : ""));
+    }
+    if (name == "view") run_view(for_viewer);
+    return action_(Session{.json = json_, .place_flags = place_flags_});
+  }
+
+ private:
+  using Action = std::function<int(const Session&)>;
+
+  CLI::App* add(const std::string& name, const std::string& description, const Action& action) {
+    CLI::App* command = app_.add_subcommand(name, description)->group(group_)->footer("");
+    command->callback([this, action] { action_ = action; });
+    add_common_options(command);
+    return command;
+  }
+
+  /// The places go through the environment, which the viewer reads too.
+  void add_common_options(CLI::App* command) {
+    const auto add_place = [&](const std::string& flag, const char* variable, const char* help) {
+      const auto take = [this, flag, variable](const std::string& folder) {
+        setenv(variable, folder.c_str(), 1);
+        place_flags_ += fmt::format(" {} {}", flag, shell_word(folder));
+      };
+      command->add_option_function<std::string>(flag, take, help)->type_name("DIR");
+    };
+    command->add_flag_callback(
+        "--json", [this] { json_ = true; }, "Print JSON");
+    add_place("--workspace", workshop::workspace_variable, "Where your copies and progress are");
+    add_place("--cases", workshop::cases_variable, "Another folder of cases");
+  }
+
+  static void add_run_options(CLI::App* command, RunFlags& flags) {
+    add_choice(
+        command, "--on", "Where to run; auto takes the GPU if it works", {"auto", "gpu", "cpu"},
+        [&flags](auto& word) { flags.backend = evidence::from_name<evidence::Backend>(word); });
+    add_number(command, "--timeout", flags.timeout_seconds, "Seconds that each run may take");
+  }
+
+  template <typename Number>
+  static void add_number(CLI::App* command, const char* name, Number& value, const char* help) {
+    command
+        ->add_option_function<int>(
+            name, [&value](int number) { value = number; }, help)
+        ->check(CLI::Range(1, 1'000'000).description(""))
+        ->type_name("N");
+  }
+
+  template <typename Path>
+  static CLI::Option* add_path(CLI::App* command, const char* name, Path& path, const char* help) {
+    const auto take = [&path](const std::string& text) { path = text; };
+    return command->add_option_function<std::string>(name, take, help)->type_name("PATH");
+  }
+
+  void add_learner_commands() {
+    group_ = "For learners";
+    add("list", "List the cases and your progress", run_list);
+    const auto add_simple = [&](const char* name, const char* description, auto run_it) {
+      return add(name, description, [=, this](const Session& now) { return run_it(now, word_); })
+          ->add_option("CASE", word_, "The case");
+    };
+    add_simple("start", "Get your own copy of a case; by default, the next one", run_start);
+    const auto add_checking = [&](const char* name, const char* description, auto run_it) {
+      CLI::App* command =
+          add(name, description, [=, this](auto& now) { return run_it(now, check_); });
+      command->add_option("CASE", check_.case_name, "By default, the one in hand");
+      add_path(command, "--file", check_.file, "Judge this file in place of your copy");
+      add_run_options(command, check_.run);
+      return command;
+    };
+    CLI::App* check = add_checking("check", "Judge your fix", run_check);
+    add_path(check, "-o,--output", check_.output, "Also save the run as a pack");
+    check->add_flag("--force", check_.force, "Replace that pack");
+    add_checking("watch", "Judge your fix at every save", run_watch);
+    add_simple("hint", "Get the next hint", run_hint);
+    add_simple("solution", "Read the answer, and open the Root Cause and Fix pages", run_solution)
+        ->required();
+    add_simple("reset", "Begin a case afresh, keeping a backup of your edits", run_reset)
+        ->required();
+    add_run_options(add("doctor", "See what works on this machine",
+                        [this](auto& now) { return run_doctor(now, check_.run); }),
+                    check_.run);
+  }
+
+  evidence::Subject subject(const Session& session) const {
+    return load_subject(resolve_target(word_, session.catalogue), session.workspace, subject_);
+  }
+
+  void add_evidence_commands() {
+    group_ = "For evidence";
+    constexpr const char* root_help = "Where to look for the files that a log names";
+    const auto add_target = [&](CLI::App* command) {
+      command->add_option("TARGET", word_, "A case, a pack, a log, or - for standard input")
+          ->required();
+      add_path(command, "--source-root", subject_.source_root, root_help);
+    };
+
+    CLI::App* show = add("show", "Print the evidence", [this](auto& now) {
+      show_.json = json_;
+      return run_show(subject(now), show_);
+    });
+    add_target(show);
+    add_number(show, "--page", show_.page, "Just this page, from 1 to 5");
+    show->add_flag("--review", subject_.review, "With the cause and the fix, even if unsolved");
+    show->add_flag("--log", show_.raw_log, "Print the tool's log as it is");
+    app_.add_subcommand("view", "Open the evidence in a window")->group(group_);
+
+    CLI::App* importing = add("import", "Make a pack from a saved log", [this](auto&) {
+      import_.json = json_;
+      return run_import(import_);
+    });
+    add_path(importing, "LOG", import_.log, "A log, or - for standard input")->required();
+    add_path(importing, "-o,--output", import_.output, "The pack to write")->required();
+    add_path(importing, "--source-root", import_.source_root, root_help);
+    importing->add_flag("--force", import_.force, "Replace a pack that is there");
+
+    CLI::App* exporting =
+        add("export", "Write the evidence for people with no viewer", [this](auto& now) {
+          subject_.review = true;
+          evidence::Subject all = subject(now);
+          all.spoilers = !no_spoilers_;
+          return run_export(all, export_);
+        });
+    add_target(exporting);
+    add_choice(exporting, "--format", "By default, from the output's extension",
+               {"html", "markdown", "sarif"}, [this](auto& word) { export_.format = word; });
+    add_path(exporting, "-o,--output", export_.output, "The file to write; by default, stdout");
+    exporting->add_flag("--no-spoilers", no_spoilers_, "Leave out the cause and the fix");
+    exporting->add_flag("--review", subject_.review, "With the cause and the fix, as it is by default");
+  }
+
+  void add_capture_command() {
+    workshop::CaptureOptions& settings = capture_.settings;
+    CLI::App* command =
+        add("capture", "Run CUDA code under the checks, and write a pack", [this](auto& now) {
+          if (!kernel_.empty())
+            capture_.settings.only_block = {kernel_, {block_[0], block_[1], block_[2]}};
+          return run_capture(now, capture_);
+        });
+    command->footer(
+        "casebook capture FILE.cu -o PACK [-- ARGS]\n"
+        "casebook capture -o PACK -- PROGRAM ARGS\n"
+        "casebook capture CASE");
+    command->add_option("TARGET", capture_.target, "A .cu file with a main, or a case");
+    add_path(command, "-o,--output", capture_.output, "The pack to write");
+    command->add_flag("--force", capture_.force, "Replace a pack that is there");
+    add_run_options(command, capture_.run);
+    std::vector<std::string> tools = {"all"};
+    for (const evidence::Tool tool : workshop::sanitizer_tools) tools.emplace_back(name_of(tool));
+    add_choice(command, "--tool", "On a GPU; by default, all four in turn", tools, [&](auto& word) {
+      for (const evidence::Tool tool : workshop::sanitizer_tools) {
+        if (word == "all" || word == name_of(tool)) settings.tools.push_back(tool);
+      }
+    });
+    command->add_flag("--leak-check", settings.leak_check,
+                      "Have memcheck report a program's leaks");
+    command
+        ->add_option("--sanitizer-flag", settings.sanitizer_flags,
+                     "As in --sanitizer-flag=--padding=32")
+        ->allow_extra_args(false);
+    command->add_option("--nvcc-flag", settings.nvcc_flags, "As in --nvcc-flag=-G")
+        ->allow_extra_args(false);
+    add_number(command, "--print-limit", settings.print_limit, "Records to keep from each run");
+    add_path(command, "--source-root", settings.source_root, "Where the program's source is");
+    CLI::Option* kernel =
+        command->add_option("--kernel", kernel_, "Simulate just one block of this kernel");
+    CLI::Option* block = command->add_option("--block", block_, "That block, as a log names it")
+                             ->delimiter(',')
+                             ->expected(3)
+                             ->allow_extra_args(false)
+                             ->type_name("X,Y,Z");
+    kernel->needs(block);
+    block->needs(kernel);
+  }
+
+  void add_author_commands() {
+    group_ = "For authors and trainers";
+    CLI::App* verify = add("verify", "Prove that cases fail, pass and carry current evidence",
+                           [this](auto& now) { return run_verify(now, verify_); });
+    verify->add_option("CASE", verify_.case_names, "By default, all");
+    add_run_options(verify, verify_.run);
+    add_number(verify, "-j,--jobs", verify_.run.jobs, "Variants at once");
+    add_number(verify, "--repeat", verify_.repeats, "Runs of each variant");
+    verify->add_option("--only", verify_.only, "Just those with this in their name, as in wrong/");
+
+    add("new", "Make a working skeleton of a case",
+        [this](auto& now) { return run_new(now, word_); })
+        ->add_option("NAME", word_, "After its operation, as in box_blur")
+        ->required();
+
+    CLI::App* grade =
+        add("grade", "Check a folder of workspaces. It runs their code with your rights",
+            [this](auto& now) { return run_grade(now, grade_); });
+    add_path(grade, "DIR", grade_.folder, "Holds a folder for each learner")->required();
+    grade->add_option("--case", grade_.case_names, "By default, those that anyone started")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("CASE");
+    add_path(grade, "--csv", grade_.csv, "By default, DIR/grades.csv");
+    add_path(grade, "--junit", grade_.junit, "By default, DIR/grades.xml");
+    add_run_options(grade, grade_.run);
+    add_number(grade, "-j,--jobs", grade_.run.jobs, "Submissions at once");
+  }
+
+  Vocabulary vocabulary() const {
+    std::vector<const CLI::App*> commands = app_.get_subcommands({});
+    commands.push_back(&app_);
+    Vocabulary words;
+    for (const CLI::App* command : commands) {
+      auto& options = words[command == &app_ ? "" : command->get_name()];
+      for (const CLI::Option* option : command->get_options()) {
+        options[option->get_name()] =
+            option->get_expected_min() == 0 ? "" : option->get_type_name();
+      }
+    }
+    return words;
+  }
+
+  CLI::App app_{"Casebook: find the root cause of real CUDA bugs.", "casebook"};
+  std::string group_;
+  Action action_ = run_home;
+  bool json_ = false;
+  bool no_spoilers_ = false;
+  std::string place_flags_;
+  std::string word_;  ///< the command's CASE, TARGET or NAME
+  std::string kernel_;
+  std::vector<std::uint32_t> block_;
+  workshop::SubjectOptions subject_;
+  CheckOptions check_;
+  ShowOptions show_;
+  ImportOptions import_;
+  ExportOptions export_;
+  CaptureOptions capture_;
+  VerifyOptions verify_;
+  GradeOptions grade_;
+};
+
+}  // namespace
+
+int run_command_line(std::vector<std::string> words) { return CommandLine().run(std::move(words)); }
+
+}  // namespace casebook::cli

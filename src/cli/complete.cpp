@@ -1,0 +1,82 @@
+#include "cli/complete.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+
+#include "cli/shared/exit_code.hpp"
+#include "cli/shared/session.hpp"
+#include "support/text.hpp"
+#include "workshop/system/process.hpp"
+
+namespace casebook::cli {
+namespace {
+
+using Candidates = std::set<std::string>;
+
+/// The words of a text that hold only what a flag or a choice can.
+Candidates plain_words_in(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(),
+      [](char letter) { return letter != '-' && (letter < 'a' || letter > 'z'); }, ' ');
+  std::istringstream stream(text);
+  Candidates words;
+  for (std::string word; stream >> word;) words.insert(word);
+  return words;
+}
+
+Candidates case_names() {
+  Candidates names;
+  for (const workshop::Case& exercise : Session().catalogue.cases) names.insert(exercise.name);
+  return names;
+}
+
+Candidates candidates_for(Vocabulary& vocabulary, const std::vector<std::string>& before,
+                          const std::string& partial) {
+  const auto named =
+      std::find_first_of(before.begin(), before.end(), vocabulary.begin(), vocabulary.end(),
+                         [](auto& word, auto& entry) { return word == entry.first; });
+  const std::string command = named == before.end() ? "" : *named;
+  std::map<std::string, std::string>& options = vocabulary[command];
+  if (std::count(before.begin(), before.end(), "--") != 0) return {};
+
+  if (!before.empty() && before.back().starts_with('-')) {
+    const auto option = options.find(before.back());
+    if (option == options.end()) return {};
+    if (option->second.starts_with("CASE")) return case_names();
+    if (!option->second.empty()) return plain_words_in(option->second);
+  }
+  if (partial.starts_with('-') && command == "view") {
+    const workshop::Command help{.arguments = {workshop::Installation::locate().viewer, "--help"}};
+    return plain_words_in(workshop::run_process(help).output);
+  }
+  Candidates found;
+  if (partial.starts_with('-')) {
+    for (const auto& option : options) found.insert(option.first);
+  } else if (command.empty()) {
+    for (const auto& entry : vocabulary) found.insert(entry.first);
+  } else if (options.contains("CASE") || options.contains("TARGET") || command == "view") {
+    found = case_names();
+  }
+  return found;
+}
+
+}  // namespace
+
+int run_complete(Vocabulary vocabulary, std::vector<std::string> words) {
+  if (words.empty()) words.emplace_back();
+  const std::string partial = words.back();
+  words.pop_back();
+  try {
+    for (const std::string& word : candidates_for(vocabulary, words, partial)) {
+      if (!word.empty() && word.starts_with(partial)) fmt::print("{}\n", printable_line(word));
+    }
+  } catch (const std::runtime_error&) {
+    return exit_code::done;  // A message would garble the line being typed.
+  }
+  return exit_code::done;
+}
+
+}  // namespace casebook::cli

@@ -1,0 +1,127 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "cli/commands.hpp"
+#include "cli/shared/exit_code.hpp"
+#include "cli/shared/json_reports.hpp"
+#include "support/error.hpp"
+#include "workshop/compile/cache.hpp"
+#include "workshop/judge/check.hpp"
+#include "workshop/system/environment.hpp"
+#include "workshop/system/folders.hpp"
+
+namespace casebook::cli {
+namespace {
+
+/// `examine` gives the good news, or throws the bad.
+Diagnosis diagnose(const std::string& part, bool required,
+                   const std::function<std::string()>& examine) {
+  try {
+    return {part, true, required, examine()};
+  } catch (const workshop::Cancelled&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    return {part, false, required, error.what()};
+  }
+}
+
+std::string examine_folder(const std::filesystem::path& folder) {
+  std::filesystem::path nearest = std::filesystem::absolute(folder);
+  while (!workshop::is_present(nearest)) nearest = nearest.parent_path();
+  if (access(nearest.c_str(), W_OK) != 0) {
+    throw EnvironmentError(fmt::format("{} cannot be written", nearest.string()));
+  }
+  workshop::require_free_space(nearest);
+  return shown_path(folder);
+}
+
+std::string examine_cases(const Session& session) {
+  const workshop::Catalogue& catalogue = session.catalogue;
+  if (!catalogue.unreadable.empty()) throw InputError(catalogue.unreadable.begin()->second);
+  return fmt::format("{} in {}", catalogue.cases.size(), shown_path(session.installation.cases));
+}
+
+std::string examine_viewer(const workshop::Installation& installation) {
+  if (!workshop::is_present(installation.viewer)) {
+    throw EnvironmentError("not built; `show` prints the same pages");
+  }
+  if (!workshop::has_display()) throw EnvironmentError("no display; `show` prints the same pages");
+  return "built, and there is a display";
+}
+
+/// The only proof that all the parts work together.
+std::string examine_trial(const Session& session, const workshop::JobOptions& job) {
+  const workshop::Case& exercise = session.workspace.current(session.catalogue);
+  const workshop::CheckResult result =
+      workshop::check(session.installation, exercise, exercise.fixed_file(), job);
+  if (result.verdict != workshop::Verdict::pass) throw EnvironmentError(result.first_problem());
+  return fmt::format("the fix of {} passes on the {}", exercise.short_name(),
+                     result.attempt.runs[0].provenance.device);
+}
+
+std::vector<Diagnosis> diagnose_all(const Session& session, const workshop::JobOptions& job) {
+  const workshop::Installation& installation = session.installation;
+  std::optional<workshop::Toolchain> toolchain;
+  const auto tools = [&] { return toolchain ? &*toolchain : nullptr; };
+  const auto examine_workspace = [&] {
+    const std::string damage = session.workspace.progress().damage;
+    if (!damage.empty()) warn(damage);
+    return examine_folder(session.workspace.folder());
+  };
+  const auto examine_nvcc = [&] {
+    toolchain = workshop::Toolchain::find();
+    return fmt::format("{} at {}", toolchain->version, toolchain->nvcc.string());
+  };
+  const auto examine_gpu = [&] {
+    const workshop::Device gpu = workshop::find_gpu(installation, tools(), job.stop);
+    return fmt::format("{}, driver {}, with Compute Sanitizer", gpu.name, gpu.driver);
+  };
+  const auto examine_simulator = [&] {
+    return shown_path(workshop::find_simulator(installation, tools()).checker);
+  };
+  std::vector<Diagnosis> parts = {
+      diagnose("cases", true, [&] { return examine_cases(session); }),
+      diagnose("workspace", true, examine_workspace),
+      diagnose("cache", false, [] { return examine_folder(workshop::cache_folder()); }),
+      diagnose("viewer", false, [&] { return examine_viewer(installation); }),
+      diagnose("nvcc", true, examine_nvcc),
+      diagnose("GPU", job.backend == evidence::Backend::gpu, examine_gpu),
+      diagnose("simulator", job.backend == evidence::Backend::cpu, examine_simulator)};
+  if (toolchain) {
+    parts.push_back(diagnose("trial check", true, [&] { return examine_trial(session, job); }));
+  }
+  return parts;
+}
+
+}  // namespace
+
+int run_doctor(const Session& session, const RunFlags& flags) {
+  StatusLine status;
+  const std::vector<Diagnosis> parts = diagnose_all(session, job_for(flags, &status));
+  status.clear();
+  const bool ready = std::all_of(parts.begin(), parts.end(), [](const Diagnosis& part) {
+    return part.works || !part.required;
+  });
+  if (session.json) {
+    print_doctor_json(parts, ready);
+    return ready ? exit_code::done : exit_code::cannot_judge;
+  }
+  for (const Diagnosis& part : parts) {
+    const std::string state = part.works      ? paint(Style::green, "ok      ")
+                              : part.required ? paint(Style::red, "PROBLEM ")
+                                              : paint(Style::yellow, "absent  ");
+    print_beside(state + " " + paint(Style::bold, fit(part.part, 13)), 22, part.detail);
+  }
+  if (ready) {
+    print_next({{session.command("start"), "take a case"}},
+               "Nothing to fix: you can do every case.");
+    return exit_code::done;
+  }
+  print_next({{session.command("doctor"), "look again"}}, "Put each PROBLEM right.");
+  return exit_code::cannot_judge;
+}
+
+}  // namespace casebook::cli

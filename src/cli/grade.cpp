@@ -1,0 +1,89 @@
+#include "workshop/judge/grade.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "cli/shared/exit_code.hpp"
+#include "cli/shared/json_reports.hpp"
+#include "support/text.hpp"
+
+namespace casebook::cli {
+namespace {
+
+std::string painted_mark(const workshop::Mark& mark, std::size_t width) {
+  if (!mark.verdict) return paint(Style::dim, fit("-", width));
+  const bool judged = mark.verdict != workshop::Verdict::not_judged;
+  return paint(style_of(*mark.verdict), fit(judged ? mark.word() : "?", width));
+}
+
+void print_grade_table(const workshop::Grades& grades) {
+  constexpr std::size_t cell = 8;
+  std::size_t width = cell;
+  for (const workshop::LearnerGrades& learner : grades.learners) {
+    width = std::clamp<std::size_t>(text_width(printable_line(learner.name)), width, 40);
+  }
+  std::string heading = fit("learner", width) + "  " + fit("passed", cell);
+  for (const workshop::Case* exercise : grades.cases) heading += fit(exercise->short_name(), cell);
+  fmt::print("{}\n", paint(Style::bold, trim(heading)));
+  for (const workshop::LearnerGrades& learner : grades.learners) {
+    const std::size_t passed = learner.count(workshop::Verdict::pass);
+    fmt::print("{}  {}", fit(learner.name, width),
+               fit(fmt::format("{}/{}", passed, grades.cases.size()), cell));
+    for (const workshop::Mark& mark : learner.marks) fmt::print("{}", painted_mark(mark, cell));
+    fmt::print("\n");
+  }
+}
+
+/// Returns whether anything was judged.
+bool warn_of_unjudged(const workshop::Grades& grades) {
+  bool judged = false;
+  for (const workshop::LearnerGrades& learner : grades.learners) {
+    for (std::size_t column = 0; column < learner.marks.size(); ++column) {
+      const workshop::Mark& mark = learner.marks[column];
+      if (mark.verdict == workshop::Verdict::not_judged) {
+        warn(fmt::format("{} of {} was not judged. {}", grades.cases[column]->short_name(),
+                         learner.name, mark.reason));
+      } else if (mark.verdict) {
+        judged = true;
+      }
+    }
+  }
+  return judged;
+}
+
+}  // namespace
+
+int run_grade(const Session& session, const GradeOptions& options) {
+  const workshop::Bench bench(session.installation, job_for(options.run, nullptr));
+  StatusLine status;
+  status.show("grading on the " + bench.device.name);
+  const auto progress = [&](auto done, auto total) { status.show_count("graded", done, total); };
+  const workshop::Grades grades =
+      workshop::grade(bench, session.catalogue.select(options.case_names), options.folder,
+                      {{options.run.jobs, progress}, options.case_names.empty()});
+  status.clear();
+
+  // The table comes first, so that a file that cannot be written does not waste the run.
+  if (session.json) {
+    print_grades_json(grades);
+  } else {
+    print_grade_table(grades);
+  }
+  const bool judged = warn_of_unjudged(grades);
+  const std::filesystem::path csv =
+      options.csv.empty() ? options.folder / "grades.csv" : options.csv;
+  const std::filesystem::path junit =
+      options.junit.empty() ? options.folder / "grades.xml" : options.junit;
+  write_file(csv, workshop::grades_as_csv(grades));
+  write_file(junit, workshop::grades_as_junit(grades));
+  if (!session.json) {
+    print_next({{session.command("check CASE --file FILE"), "see one verdict in full"}},
+               fmt::format("Open {} in a spreadsheet. {} has the reason for each failure.",
+                           shown_path(csv), shown_path(junit)));
+  }
+  return judged ? exit_code::done : exit_code::cannot_judge;
+}
+
+}  // namespace casebook::cli

@@ -1,0 +1,71 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+
+#include "cli/commands.hpp"
+#include "cli/shared/exit_code.hpp"
+#include "cli/shared/json_reports.hpp"
+#include "support/text.hpp"
+
+namespace casebook::cli {
+namespace {
+
+void print_case_row(const Session& session, const workshop::Case& exercise,
+                    const workshop::CaseProgress& state, bool current, std::size_t title_width) {
+  constexpr std::array levels = {"easy  ", "medium", "hard  "};
+  std::string status;
+  if (state.solved) {
+    status = paint(Style::green, "solved");
+  } else if (state.revealed) {
+    status = paint(Style::yellow, "revealed");
+  } else if (session.workspace.has_started(exercise)) {
+    status = paint(Style::yellow, "started");
+  }
+  if (state.spoilers_open()) {
+    status += paint(Style::dim, fmt::format("  {}", fmt::join(exercise.topics, ", ")));
+  }
+  fmt::print("{} {}  {}  {}  {}\n", current ? paint(Style::cyan, ">") : " ",
+             paint(Style::cyan, exercise.short_name()),
+             paint(current ? Style::bold : Style::plain, fit(exercise.title, title_width)),
+             paint(Style::dim, levels.at(exercise.difficulty - 1)), status);
+}
+
+}  // namespace
+
+int run_list(const Session& session) {
+  const workshop::Catalogue& catalogue = session.catalogue;
+  const workshop::Progress progress = session.workspace.progress();
+  if (!progress.damage.empty()) warn(progress.damage);
+  for (const auto& entry : catalogue.unreadable) warn("a case is left out: " + entry.second);
+  if (session.json) {
+    print_list_json(session);
+    return exit_code::done;
+  }
+
+  const workshop::Case& current = session.workspace.current(catalogue);
+  std::size_t title_width = 0;
+  std::size_t solved = 0;
+  for (const workshop::Case& exercise : catalogue.cases) {
+    title_width = std::max(title_width, text_width(exercise.title));
+    solved += progress.of(exercise.name).solved ? 1 : 0;
+  }
+  for (const workshop::Module& module : catalogue.modules) {
+    print_paragraph(module.title, 0, Style::bold);
+    for (const std::string& name : module.cases) {
+      print_case_row(session, catalogue.find(name), progress.of(name), name == current.name,
+                     title_width);
+    }
+    fmt::print("\n");
+  }
+  fmt::print("{} of {} solved.\n", solved, counted(catalogue.cases.size(), "case"));
+  if (solved == catalogue.cases.size()) return exit_code::done;
+  const bool in_hand = session.workspace.has_started(current) && !progress.of(current.name).solved;
+  print_next({in_hand ? Step{session.command("check"), "judge your fix of " + current.short_name()}
+                      : Step{session.command("start"), "take the next case"},
+              {session.command("start CASE"), "jump to any case, by its number or name"}});
+  return exit_code::done;
+}
+
+}  // namespace casebook::cli

@@ -1,0 +1,72 @@
+#include "cli/shared/attempt.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/shared/json_reports.hpp"
+#include "cli/shared/verdict_report.hpp"
+#include "support/error.hpp"
+#include "workshop/judge/check.hpp"
+
+namespace casebook::cli {
+namespace {
+
+std::vector<Step> steps_after(const Session& session, const workshop::Case& exercise,
+                              const workshop::CheckResult& result) {
+  const std::string name = " " + exercise.short_name();
+  if (result.verdict == workshop::Verdict::not_judged) {
+    if (result.backend != evidence::Backend::gpu) {
+      return {{session.command("doctor"), "see what works on this machine"}};
+    }
+    return {{session.command("check" + name + " --on cpu"), "use the simulator"}};
+  }
+  if (!result.compiler_errors.empty()) return {};
+  if (result.verdict == workshop::Verdict::fail) {
+    return {{session.command("hint" + name), "get a nudge"}};
+  }
+  std::vector<Step> steps = {{session.command("solution" + name), "read the write-up"}};
+  if (const workshop::Case* next = session.workspace.next_unsolved(session.catalogue)) {
+    steps.push_back({session.command("start " + next->short_name()), next->title});
+  }
+  return steps;
+}
+
+}  // namespace
+
+std::filesystem::path file_to_check(const Session& session, const workshop::Case& exercise,
+                                    const CheckOptions& options) {
+  if (!options.file.empty()) return options.file;
+  std::filesystem::path file = session.workspace.file_of(exercise);
+  const bool is_new = !session.workspace.has_started(exercise);
+  session.start(exercise);
+  if (is_new) warn(fmt::format("started {}: your copy is {}", exercise.name, shown_path(file)));
+  return file;
+}
+
+workshop::CheckResult check_and_report(const Session& session, const workshop::Case& exercise,
+                                       const std::filesystem::path& file, const RunFlags& flags,
+                                       const std::stop_token& stop) {
+  StatusLine status;
+  workshop::JobOptions job = job_for(flags, &status);
+  job.stop = stop;
+  workshop::CheckResult result = workshop::check(session.installation, exercise, file, job);
+  status.clear();
+
+  std::error_code absent;
+  if (result.verdict == workshop::Verdict::pass &&
+      std::filesystem::equivalent(file, session.workspace.file_of(exercise), absent)) {
+    try {
+      session.workspace.mark_solved(exercise);
+    } catch (const EnvironmentError& error) {
+      warn(fmt::format("your pass could not be recorded: {}", error.what()));
+    }
+  }
+  if (session.json) {
+    print_check_json(exercise, file, result);
+  } else {
+    print_verdict(exercise, file, result);
+    print_next(steps_after(session, exercise, result), result.next_step);
+  }
+  return result;
+}
+
+}  // namespace casebook::cli

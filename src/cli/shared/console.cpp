@@ -1,0 +1,139 @@
+#include "cli/shared/console.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "support/text.hpp"
+
+namespace casebook::cli {
+namespace {
+
+/// Longer lines are hard to read.
+std::size_t text_columns() { return std::clamp<std::size_t>(terminal_width(stdout), 40, 100); }
+
+bool can_overwrite_status() { return Palette::for_stream(stderr).enabled; }
+
+/// How far a list item's text is from the margin; 0 for another line.
+std::size_t list_indent(std::string_view line) {
+  if (line.starts_with("- ") || line.starts_with("* ")) return 2;
+  const std::size_t digits = line.find_first_not_of("0123456789");
+  return digits != 0 && digits != line.npos && line.substr(digits, 2) == ". " ? digits + 2 : 0;
+}
+
+}  // namespace
+
+std::string paint(Style style, std::string_view text) {
+  return Palette::for_stream(stdout)(style, printable_line(text));
+}
+
+std::string fit(std::string_view text, std::size_t width) {
+  const std::string cut = ellipsize(printable_line(text), width);
+  return cut + std::string(width - std::min(width, text_width(cut)), ' ');
+}
+
+Style style_of(workshop::Verdict verdict) {
+  if (verdict == workshop::Verdict::pass) return Style::green;
+  return verdict == workshop::Verdict::fail ? Style::red : Style::yellow;
+}
+
+void print_beside(const std::string& lead, std::size_t lead_width, std::string_view text,
+                  Style style) {
+  const std::size_t width = std::max(text_columns(), lead_width + 24) - lead_width;
+  std::vector<std::string> lines = wrap_text(printable(text), width);
+  if (lines.empty()) lines.emplace_back();
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    fmt::print("{}{}\n", i == 0 ? lead : std::string(lead_width, ' '), paint(style, lines[i]));
+  }
+}
+
+void print_paragraph(std::string_view text, std::size_t indent, Style style) {
+  print_beside(std::string(indent, ' '), indent, text, style);
+}
+
+void print_markdown(std::string_view text) {
+  std::string paragraph;
+  const auto flush = [&] {
+    const std::size_t indent = list_indent(paragraph);
+    if (!paragraph.empty())
+      print_beside(paragraph.substr(0, indent), indent, paragraph.substr(indent));
+    paragraph.clear();
+  };
+  bool in_code = false;
+  for (const std::string_view line : split_lines(text)) {
+    const bool is_fence = line.starts_with("```");
+    const bool as_it_is = in_code || line.starts_with('|') || line.starts_with("    ");
+    if (is_fence || as_it_is || line.empty() || line.starts_with('#') || list_indent(line)) flush();
+    if (is_fence) {
+      in_code = !in_code;
+    } else if (as_it_is || line.empty()) {
+      fmt::print("{}{}\n", in_code ? "    " : "",
+                 paint(in_code ? Style::cyan : Style::plain, line));
+    } else if (line.starts_with('#')) {
+      print_paragraph(trim(line.substr(std::min(line.find(' '), line.size()))), 0, Style::bold);
+    } else {
+      paragraph.append(paragraph.empty() ? "" : " ").append(trim(line));
+    }
+  }
+  flush();
+}
+
+void print_next(const std::vector<Step>& steps, std::string_view advice) {
+  constexpr std::size_t indent = 6;
+  std::string lead = "\n" + paint(Style::bold, "Next:") + " ";
+  if (!advice.empty()) {
+    print_beside(lead, indent, advice);
+    lead.assign(indent, ' ');
+  }
+  std::size_t width = 0;
+  for (const Step& step : steps) width = std::max(width, text_width(printable_line(step.command)));
+  for (const Step& step : steps) {
+    fmt::print("{}{}   {}\n", lead, paint(Style::cyan, fit(step.command, width)),
+               paint(Style::dim, step.purpose));
+    lead.assign(indent, ' ');
+  }
+}
+
+void warn(std::string_view text) {
+  std::fflush(stdout);
+  fmt::print(stderr, "{} {}\n", Palette::for_stream(stderr)(Style::yellow, "note:"),
+             printable(text));
+}
+
+std::string shown_path(const std::filesystem::path& path) {
+  std::error_code ignored;
+  const std::string relative = path.lexically_relative(std::filesystem::current_path(ignored));
+  return relative.empty() || relative.starts_with("..") ? path.string() : relative;
+}
+
+std::string shell_word(const std::filesystem::path& path) {
+  const std::string word = shown_path(path);
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("_-./+").find(letter) != std::string::npos;
+  };
+  if (std::all_of(word.begin(), word.end(), is_plain))
+    return word.starts_with('-') ? "./" + word : word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
+}
+
+void StatusLine::show(const std::string& step) {
+  clear();
+  showing_ = can_overwrite_status();
+  fmt::print(stderr, "{}{}", Palette{showing_}(Style::dim, printable_line(step) + "..."),
+             showing_ ? "" : "\n");
+}
+
+void StatusLine::show_count(std::string_view verb, std::size_t done, std::size_t total) {
+  const bool new_tenth = done * 10 / total != (done - 1) * 10 / total;
+  if (can_overwrite_status() || new_tenth) show(fmt::format("{} {} of {}", verb, done, total));
+}
+
+void StatusLine::clear() {
+  if (showing_) std::fputs("\r\x1b[K", stderr);
+  showing_ = false;
+}
+
+}  // namespace casebook::cli

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/terminal.hpp"
+#include "workshop/judge/verdict.hpp"
+
+// Results go to stdout, and progress and warnings to stderr. All of these make their text
+// printable.
+namespace casebook::cli {
+
+std::string paint(Style style, std::string_view text);
+/// Cut or padded with spaces to `width`.
+std::string fit(std::string_view text, std::size_t width);
+Style style_of(workshop::Verdict verdict);
+
+/// Prints `lead`, which is `lead_width` wide, then the text wrapped to the terminal beside it.
+void print_beside(const std::string& lead, std::size_t lead_width, std::string_view text,
+                  Style style = Style::plain);
+void print_paragraph(std::string_view text, std::size_t indent = 0, Style style = Style::plain);
+void print_markdown(std::string_view text);
+
+struct Step {
+  std::string command;
+  std::string purpose;
+};
+/// Ends a command's output with what to do now.
+void print_next(const std::vector<Step>& steps, std::string_view advice = {});
+
+void warn(std::string_view text);
+
+/// Relative, if it is below the current folder.
+std::string shown_path(const std::filesystem::path& path);
+/// The same, quoted for a shell if it needs to be.
+std::string shell_word(const std::filesystem::path& path);
+
+/// One line on a terminal, which each step overwrites and which goes at the end. Elsewhere, a line
+/// for each step.
+class StatusLine {
+ public:
+  StatusLine() = default;
+  StatusLine(const StatusLine&) = delete;
+  StatusLine& operator=(const StatusLine&) = delete;
+  ~StatusLine() { clear(); }
+
+  void show(const std::string& step);
+  void show_count(std::string_view verb, std::size_t done, std::size_t total);
+  void clear();
+
+ private:
+  bool showing_ = false;
+};
+
+}  // namespace casebook::cli

@@ -1,0 +1,69 @@
+#include "cli/shared/job.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <iostream>
+#include <thread>
+
+#include "cli/shared/exit_code.hpp"
+#include "support/error.hpp"
+#include "workshop/system/environment.hpp"
+
+namespace casebook::cli {
+namespace {
+
+std::stop_token stop_on_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // Under nohup, a hang-up is to be ignored.
+    if (signal != SIGHUP || std::signal(signal, SIG_IGN) != SIG_IGN) sigaddset(&signals, signal);
+  }
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::stop_source source;
+  std::thread([signals, source]() mutable {
+    int signal = 0;
+    sigwait(&signals, &signal);
+    source.request_stop();
+    sigwait(&signals, &signal);  // A second one does not wait for the tidying.
+    std::_Exit(exit_code::interrupted);
+  }).detach();
+  return source.get_token();
+}
+
+}  // namespace
+
+std::stop_token interruption() {
+  static const std::stop_token token = stop_on_signals();
+  return token;
+}
+
+workshop::JobOptions job_for(const RunFlags& flags, StatusLine* status) {
+  workshop::JobOptions job{.backend = flags.backend, .stop = interruption()};
+  if (flags.timeout_seconds) job.timeout = std::chrono::seconds(*flags.timeout_seconds);
+  if (status != nullptr) job.progress = [status](const std::string& step) { status->show(step); };
+  return job;
+}
+
+void offer_toolkit(const workshop::Installation& installation) {
+  if (installation.checkout.empty() || workshop::find_nvcc()) return;
+  const auto launcher = workshop::find_program(installation.checkout / "casebook");
+  if (!launcher || isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0) return;
+  fmt::print(stderr, "A check needs nvcc, also with no GPU. Get it from conda-forge now? [y/N] ");
+  std::string answer;
+  std::getline(std::cin, answer);
+  if (answer.starts_with('y') || answer.starts_with('Y')) {
+    hand_over_to({*launcher, "setup", "--conda"});
+  }
+}
+
+void hand_over_to(workshop::Arguments arguments) {
+  std::fflush(stdout);
+  execv(arguments.at(0).c_str(), workshop::pointers_to(arguments).data());
+  throw EnvironmentError(fmt::format("cannot run {}: {}", arguments[0], std::strerror(errno)));
+}
+
+}  // namespace casebook::cli

@@ -1,0 +1,157 @@
+#include "cli/shared/json_reports.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "evidence/names.hpp"
+#include "evidence/render/json.hpp"
+
+namespace casebook::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+void print_document(const Json& document, int indent = 2) {
+  fmt::print("{}\n", document.dump(indent, ' ', true, Json::error_handler_t::replace));
+}
+
+template <typename Enum>
+Json word_or_null(const std::optional<Enum>& value) {
+  return value ? Json(name_of(*value)) : Json();
+}
+
+template <typename Items, typename Convert>
+Json array_of(const Items& items, Convert convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Json case_json(const Session& session, const workshop::Progress& progress,
+               const workshop::Case& exercise) {
+  const workshop::CaseProgress state = progress.of(exercise.name);
+  const bool started = session.workspace.has_started(exercise);
+  return {{"name", exercise.name},
+          {"title", exercise.title},
+          {"symptom", exercise.symptom},
+          {"difficulty", exercise.difficulty},
+          {"started", started},
+          {"solved", state.solved},
+          {"revealed", state.revealed},
+          {"hints_taken", state.hints_taken},
+          {"topics", state.spoilers_open() ? Json(exercise.topics) : Json()},
+          {"folder", exercise.folder.string()},
+          {"file", started ? Json(session.workspace.file_of(exercise).string()) : Json()}};
+}
+
+Json diagnostic_json(const workshop::Diagnostic& error) {
+  return {{"file", error.file.empty() ? Json() : Json(error.file)},
+          {"line", error.line == 0 ? Json() : Json(error.line)},
+          {"message", error.message}};
+}
+
+Json test_json(const workshop::TestResult& test) {
+  return {{"name", test.name}, {"status", name_of(test.status)}, {"message", test.message}};
+}
+
+Json claim_json(const workshop::Claim& claim) {
+  return {{"name", claim.name},
+          {"holds", claim.outcome == workshop::Verdict::pass},
+          {"verdict", word_or_null(claim.verdict)},
+          {"detail", claim.detail}};
+}
+
+}  // namespace
+
+void print_list_json(const Session& session) {
+  const workshop::Progress progress = session.workspace.progress();
+  Json cases = Json::array();
+  for (const workshop::Module& module : session.catalogue.modules) {
+    for (const std::string& name : module.cases) {
+      cases.push_back(case_json(session, progress, session.catalogue.find(name)));
+      cases.back()["module"] = module.name;
+    }
+  }
+  print_document(
+      {{"current", session.workspace.current(session.catalogue).name}, {"cases", cases}});
+}
+
+void print_case_json(const Session& session, const workshop::Case& exercise,
+                     const std::optional<std::filesystem::path>& backup) {
+  Json document = case_json(session, session.workspace.progress(), exercise);
+  document["backup"] = backup ? Json(backup->string()) : Json();
+  print_document(document);
+}
+
+void print_hints_json(const workshop::Case& exercise, const std::vector<std::string>& taken,
+                      std::size_t available) {
+  print_document({{"case", exercise.name}, {"hints", taken}, {"available", available}});
+}
+
+void print_solution_json(const workshop::Case& exercise, const std::string& write_up) {
+  print_document({{"case", exercise.name},
+                  {"write_up", write_up},
+                  {"fixed_file", exercise.fixed_file().string()}});
+}
+
+void print_check_json(const workshop::Case& exercise, const std::filesystem::path& file,
+                      const workshop::CheckResult& result) {
+  const std::string findings = evidence::findings_json(result.findings(), result.attempt.own_files);
+  const bool ran = !result.attempt.runs.empty();
+  print_document(
+      {{"verdict", name_of(result.verdict)},
+       {"reason", result.reason},
+       {"next_step", result.next_step},
+       {"backend", word_or_null(result.backend)},
+       {"case", exercise.name},
+       {"file", file.string()},
+       {"line", result.line == 0 ? Json() : Json(result.line)},
+       {"compiler_errors", array_of(result.compiler_errors, diagnostic_json)},
+       {"tests", array_of(result.tests, test_json)},
+       {"findings", Json::parse(findings)},
+       {"program_output", ran ? evidence::primary_run(result.attempt).program_output : ""}},
+      -1);
+}
+
+void print_verify_json(const std::vector<workshop::CaseVerification>& cases,
+                       workshop::Verdict verdict, evidence::Backend backend) {
+  const auto verification_json = [](const workshop::CaseVerification& verification) -> Json {
+    return {{"name", verification.case_name},
+            {"claims", array_of(verification.claims, claim_json)}};
+  };
+  print_document({{"verdict", name_of(verdict)},
+                  {"backend", name_of(backend)},
+                  {"cases", array_of(cases, verification_json)}});
+}
+
+void print_grades_json(const workshop::Grades& grades) {
+  const auto learner_json = [&](const workshop::LearnerGrades& learner) -> Json {
+    Json marks = Json::array();
+    for (const workshop::Mark& mark : learner.marks) {
+      marks.push_back({{"case", grades.cases[marks.size()]->name},
+                       {"verdict", mark.word()},
+                       {"reason", mark.reason}});
+    }
+    return {{"name", learner.name},
+            {"passed", learner.count(workshop::Verdict::pass)},
+            {"cases", marks}};
+  };
+  print_document({{"learners", array_of(grades.learners, learner_json)}});
+}
+
+void print_doctor_json(const std::vector<Diagnosis>& parts, bool ready) {
+  const auto part_json = [](const Diagnosis& part) -> Json {
+    return {{"name", part.part},
+            {"works", part.works},
+            {"required", part.required},
+            {"detail", part.detail}};
+  };
+  print_document({{"ready", ready}, {"parts", array_of(parts, part_json)}});
+}
+
+void print_compile_failure_json(const std::vector<workshop::Diagnostic>& errors) {
+  print_document({{"compiler_errors", array_of(errors, diagnostic_json)}});
+}
+
+}  // namespace casebook::cli

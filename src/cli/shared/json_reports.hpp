@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/shared/session.hpp"
+#include "workshop/judge/grade.hpp"
+#include "workshop/judge/verify.hpp"
+
+// What each command prints under --json. Scripts depend on these fields: add, but never rename.
+namespace casebook::cli {
+
+/// One line of `doctor`.
+struct Diagnosis {
+  std::string part;
+  bool works = false;
+  bool required = false;
+  std::string detail;
+};
+
+void print_list_json(const Session& session);
+/// For `start`, `reset`, `new` and the bare command: the case, and where its files are.
+void print_case_json(const Session& session, const workshop::Case& exercise,
+                     const std::optional<std::filesystem::path>& backup = std::nullopt);
+void print_hints_json(const workshop::Case& exercise, const std::vector<std::string>& taken,
+                      std::size_t available);
+void print_solution_json(const workshop::Case& exercise, const std::string& write_up);
+/// On one line, so that `watch` gives JSON Lines.
+void print_check_json(const workshop::Case& exercise, const std::filesystem::path& file,
+                      const workshop::CheckResult& result);
+void print_verify_json(const std::vector<workshop::CaseVerification>& cases,
+                       workshop::Verdict verdict, evidence::Backend backend);
+void print_grades_json(const workshop::Grades& grades);
+void print_doctor_json(const std::vector<Diagnosis>& parts, bool ready);
+void print_compile_failure_json(const std::vector<workshop::Diagnostic>& errors);
+
+}  // namespace casebook::cli

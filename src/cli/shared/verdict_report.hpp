@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "cli/shared/console.hpp"
+#include "workshop/course/case.hpp"
+
+namespace casebook::cli {
+
+/// The verdict, the line, the finding, the tests and what the code printed.
+void print_verdict(const workshop::Case& exercise, const std::filesystem::path& file,
+                   const workshop::CheckResult& result);
+
+/// Those in `source` are shown with their lines, under the name `file`.
+void print_compiler_errors(const std::vector<workshop::Diagnostic>& errors,
+                           const evidence::SourceFile& source, const std::filesystem::path& file);
+
+/// The first finding cut down to its few lines, and a line for each other kind.
+void print_findings(const evidence::Run& run, const std::vector<std::string>& own_files);
+
+}  // namespace casebook::cli

@@ -1,0 +1,74 @@
+#include <fmt/core.h>
+
+#include <condition_variable>
+#include <mutex>
+
+#include "cli/shared/attempt.hpp"
+#include "cli/shared/exit_code.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "workshop/system/file_watcher.hpp"
+
+namespace casebook::cli {
+namespace {
+
+void wait_until_stopped(const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait(lock, stop, [] { return false; });
+}
+
+/// Checks once, and returns when that verdict is out of date, even in the middle of the check.
+void watch_one_save(const Session& session, const workshop::Case& exercise,
+                    const std::filesystem::path& file, const RunFlags& flags, bool follow) {
+  std::stop_source outdated;
+  const std::stop_callback on_interrupt(interruption(), [&] { outdated.request_stop(); });
+  const workshop::FileWatcher saves({file}, [&] { outdated.request_stop(); });
+  const workshop::FileWatcher moves({session.workspace.progress_file()}, [&] {
+    try {
+      if (follow && session.workspace.progress().current != exercise.name) outdated.request_stop();
+    } catch (const InputError&) {
+      outdated.request_stop();  // The main thread meets the same error, and reports it.
+    }
+  });
+
+  if (!session.json) {
+    fmt::print("{}", Palette::for_stream(stdout).enabled ? "\x1b[H\x1b[2J" : "\n");
+    std::fflush(stdout);
+  }
+  try {
+    check_and_report(session, exercise, file, flags, outdated.get_token());
+  } catch (const workshop::Cancelled&) {
+    return;
+  } catch (const InputError& error) {
+    warn(error.what());  // The file may be back in a moment.
+  }
+  std::fflush(stdout);
+  fmt::print(stderr, "\nWatching {}. Save it to check again; Ctrl-C ends.\n",
+             printable_line(shown_path(file)));
+  wait_until_stopped(outdated.get_token());
+}
+
+}  // namespace
+
+int run_watch(const Session& session, const CheckOptions& options) {
+  if (!session.json) offer_toolkit(session.installation);
+  const std::stop_token interrupted = interruption();
+  // With no case named, it moves on when the learner starts another.
+  const bool follow = options.case_name.empty() && options.file.empty();
+  const workshop::Case* exercise = &session.case_for(options.case_name, options.file);
+  std::filesystem::path file = file_to_check(session, *exercise, options);
+  // What can never give a verdict ends the command now.
+  workshop::Source::of_user(file);
+  const workshop::Bench ready(session.installation, job_for(options.run, nullptr));
+
+  while (!interrupted.stop_requested()) {
+    watch_one_save(session, *exercise, file, options.run, follow);
+    if (!follow) continue;
+    exercise = &session.workspace.current(session.catalogue);
+    file = session.workspace.file_of(*exercise);
+  }
+  return exit_code::done;
+}
+
+}  // namespace casebook::cli

@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "support/text.hpp"
+#include "workshop/judge/grade.hpp"
+
+namespace casebook::workshop {
+namespace {
+
+bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
+
+/// A leading apostrophe keeps "=1+1", "007" and "1-2" as text.
+std::string csv_text(const std::string& raw) {
+  const std::string text = printable_line(raw);
+  std::string cell = is_ascii(text[0]) && std::isalpha(text[0]) == 0 ? "\"'" : "\"";
+  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+  return cell + '"';
+}
+
+void set_text(pugi::xml_node node, const char* attribute, const std::string& text) {
+  node.append_attribute(attribute) = printable_line(text).c_str();
+}
+
+}  // namespace
+
+std::string grades_as_csv(const Grades& grades) {
+  std::string csv = "learner,passed";
+  for (const Case* exercise : grades.cases) csv += "," + csv_text(exercise->name);
+  csv += "\r\n";
+  for (const LearnerGrades& learner : grades.learners) {
+    csv += fmt::format("{},{}", csv_text(learner.name), learner.count(Verdict::pass));
+    for (const Mark& mark : learner.marks) csv.append(",").append(mark.word());
+    csv += "\r\n";
+  }
+  // Excel reads UTF-8 only after a byte-order mark.
+  return std::all_of(csv.begin(), csv.end(), is_ascii) ? csv : "\xEF\xBB\xBF" + csv;
+}
+
+std::string grades_as_junit(const Grades& grades) {
+  pugi::xml_document document;
+  pugi::xml_node suites = document.append_child("testsuites");
+  for (const LearnerGrades& learner : grades.learners) {
+    pugi::xml_node suite = suites.append_child("testsuite");
+    set_text(suite, "name", learner.name);
+    suite.append_attribute("tests") = learner.marks.size();
+    suite.append_attribute("failures") = learner.count(Verdict::fail);
+    suite.append_attribute("errors") = learner.count(Verdict::not_judged);
+    suite.append_attribute("skipped") = learner.count(std::nullopt);
+    for (std::size_t column = 0; column < learner.marks.size(); ++column) {
+      const Mark& mark = learner.marks[column];
+      pugi::xml_node test = suite.append_child("testcase");
+      set_text(test, "classname", learner.name);
+      set_text(test, "name", grades.cases[column]->name);
+      if (mark.verdict == Verdict::pass) continue;
+      const char* outcome = !mark.verdict                   ? "skipped"
+                            : mark.verdict == Verdict::fail ? "failure"
+                                                            : "error";
+      set_text(test.append_child(outcome), "message", mark.reason);
+    }
+  }
+  std::ostringstream text;
+  document.save(text, "  ");
+  return text.str();
+}
+
+}  // namespace casebook::workshop
