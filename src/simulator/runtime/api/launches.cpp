@@ -106,11 +106,18 @@ void launch_kernel(Runtime& runtime, const void* function, const cudaLaunchConfi
                 .dynamic_shared_bytes = config.dynamicSmemBytes,
                 .stack_bytes = runtime.options.limits.at(cudaLimitStackSize)};
   launch.budget = runtime.settings.budget.value_or(launch.budget);
+  const Allocation* workspace = nullptr;
+  if (is_cooperative) {
+    // A variable, so that it counts as zeroed.
+    workspace = &runtime.machine.memory().allocate(Allocation::Kind::variable, 8, {});
+    launch.grid_workspace = workspace->base;
+  }
   runtime.enqueue(stream, kernel.code, [&](const HostStack& stack) {
     launch.host_stack = stack;
     runtime.filter.apply(launch);
     runtime.fault = error_of(runtime.machine.run(launch));
   });
+  if (workspace != nullptr) runtime.machine.release(*workspace, {});
   if (launch.only_block) assume_all_written(runtime.machine, launch.host_stack);
 }
 

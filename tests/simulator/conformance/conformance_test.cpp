@@ -1,0 +1,157 @@
+// Runs each scenario on the simulator, and compares it with what a real GPU did.
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "evidence/logs/read_log.hpp"
+#include "evidence/names.hpp"
+#include "simulator/conformance/comparison.hpp"
+#include "simulator/running/simulated_run.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+#include "testing/paths.hpp"
+#include "workshop/system/process.hpp"
+
+namespace casebook::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* suite = "tests/simulator/conformance";
+
+fs::path built_programs() { return binary_dir() / suite / "programs"; }
+fs::path recordings() { return source_dir() / suite / "recorded"; }
+std::string up_to_first_dot(const std::string& name) { return name.substr(0, name.find('.')); }
+
+/// A file under recorded/: the program's output, then the sanitizer's log.
+struct Recording {
+  fs::path file;
+
+  std::string program() const { return file.parent_path().filename(); }
+  std::string scenario() const { return up_to_first_dot(file.filename()); }
+  fs::path source() const {
+    return source_dir() / suite / "programs" / (up_to_first_dot(program()) + ".cu");
+  }
+  std::string text() const {
+    if (file.extension() != ".xz") return read_file(file);
+    return workshop::run_process({.arguments = {"xz", "-dc", file}, .kept_output = 16 << 20})
+        .output;
+  }
+};
+
+void PrintTo(const Recording& recording, std::ostream* out) { *out << recording.file.string(); }
+
+std::vector<Recording> all_recordings() {
+  std::vector<Recording> found;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(recordings())) {
+    if (entry.is_regular_file() && entry.path().parent_path() != recordings()) {
+      found.push_back({entry.path()});
+    }
+  }
+  std::sort(found.begin(), found.end(), [](auto& a, auto& b) { return a.file < b.file; });
+  return found;
+}
+
+/// What a comment `// scenario: kind` says of its line.
+struct Fault {
+  int line;
+  std::string kind;
+  bool is_simulator_only;
+};
+
+std::optional<Fault> marked_fault(const Recording& recording) {
+  const std::string marker = "// " + recording.scenario() + ": ";
+  const int line = line_holding(recording.source(), marker);
+  if (line == 0) return std::nullopt;
+  const std::string code = read_file(recording.source());
+  std::string_view rest = std::string_view(code).substr(code.find(marker) + marker.size());
+  const std::string_view claim = take_line(rest);
+  return Fault{line, std::string(claim.substr(0, claim.find(','))),
+               contains(claim, "simulator only")};
+}
+
+/// The back ends may name either access of a race first.
+std::vector<int> lines_of(const evidence::Finding& finding) {
+  std::vector<int> lines{user_line(finding)};
+  for (const evidence::RelatedPlace& place : finding.site->related) {
+    if (place.role != evidence::RelatedPlace::Role::other_access || place.frames.empty()) continue;
+    lines.push_back(place.frames.front().line);
+  }
+  return lines;
+}
+
+template <typename Field>
+void expect_same_where_both_say(const std::optional<Field>& gpu,
+                                const std::optional<Field>& simulator) {
+  if (gpu && simulator) {
+    EXPECT_EQ(*gpu, *simulator);
+  }
+}
+
+void expect_same_finding(const evidence::Finding& gpu, const evidence::Finding& simulator) {
+  EXPECT_EQ(evidence::name_of(gpu.kind), evidence::name_of(simulator.kind));
+  if (gpu.kind == evidence::Kind::race) return;
+  expect_same_where_both_say(gpu.space, simulator.space);
+  expect_same_where_both_say(gpu.access, simulator.access);
+  expect_same_where_both_say(gpu.size, simulator.size);
+  expect_same_where_both_say(gpu.site->api_error, simulator.site->api_error);
+  if (!gpu.site->device_frames.empty()) {
+    EXPECT_EQ(user_line(gpu), user_line(simulator));
+  }
+}
+
+class Conformance : public ::testing::TestWithParam<Recording> {};
+
+TEST_P(Conformance, MatchesTheGpu) {
+  const Recording& recording = GetParam();
+  const std::string text = recording.text();
+  const std::size_t log_start = text.find("========= ");
+  ASSERT_NE(log_start, std::string::npos) << text;
+  const evidence::Run gpu = evidence::read_log(text.substr(log_start));
+  ASSERT_TRUE(gpu.complete);
+
+  const SimulatedRun run = simulate(built_programs() / recording.program(), recording.scenario());
+  ASSERT_EQ(run.status, 0) << run.errors;
+  EXPECT_TRUE(run.log.complete);
+  for (const std::string& difference : differences(text.substr(0, log_start), run.output)) {
+    ADD_FAILURE() << difference;
+  }
+
+  const std::optional<Fault> fault = marked_fault(recording);
+  EXPECT_EQ(gpu.findings.empty(), !fault || fault->is_simulator_only) << gpu.log;
+  ASSERT_EQ(run.log.findings.empty(), !fault) << ellipsize(run.log.log, 2000);
+  if (!fault) return;
+  const evidence::Finding& first = run.log.findings.front();
+  EXPECT_EQ(evidence::name_of(first.kind), fault->kind);
+  EXPECT_THAT(lines_of(first), ::testing::Contains(fault->line));
+  if (!gpu.findings.empty()) expect_same_finding(gpu.findings.front(), first);
+}
+
+INSTANTIATE_TEST_SUITE_P(Recorded, Conformance, ::testing::ValuesIn(all_recordings()),
+                         [](const ::testing::TestParamInfo<Recording>& test) {
+                           std::string name = test.param.program() + "_" + test.param.scenario();
+                           std::replace(name.begin(), name.end(), '.', '_');
+                           return name;
+                         });
+
+TEST(Recordings, CoverEveryScenario) {
+  std::vector<std::string> recorded;
+  for (const Recording& recording : all_recordings()) {
+    recorded.push_back(recording.program() + " " + recording.scenario());
+  }
+  std::vector<std::string> written;
+  for (const fs::directory_entry& entry : fs::directory_iterator(built_programs())) {
+    if (entry.path().extension() == ".o") continue;
+    const std::string listing = simulate(entry.path(), "").output;
+    for (const std::string_view line : split_lines(listing)) {
+      written.push_back(entry.path().filename().string() + " " +
+                        std::string(line.substr(0, line.find(' '))));
+    }
+  }
+  EXPECT_THAT(recorded, ::testing::UnorderedElementsAreArray(written))
+      << "On a machine with a GPU, build the target record_conformance.";
+}
+
+}  // namespace
+}  // namespace casebook::testing
