@@ -33,7 +33,7 @@ struct CellMap {
   std::uint32_t columns = 0;
   std::uint32_t rows = 0;
   std::vector<std::uint32_t> counts;  ///< findings in each cell, row by row
-  std::vector<std::string> labels;    ///< of each cell, such as "(35,0,0)"
+  std::vector<std::string> labels;    ///< such as "(35,0,0)"; empty for a cell that only pads
   std::string caption;
 };
 

@@ -158,6 +158,21 @@ std::string byte_size(std::uint64_t bytes) {
   return fmt::format("{} {}", number, units[unit]);
 }
 
+std::vector<std::string> paragraphs(std::string_view text) {
+  std::vector<std::string> result;
+  bool continues = false;
+  while (!text.empty()) {
+    const std::string line = printable_line(trim(take_line(text)));
+    if (continues && !line.empty()) {
+      result.back() += ' ' + line;
+    } else if (!line.empty()) {
+      result.push_back(line);
+    }
+    continues = !line.empty();
+  }
+  return result;
+}
+
 const Frame* telling_frame(const Frames& frames, std::span<const std::string> own_files) {
   if (const Frame* const user = user_frame(frames, own_files)) return user;
   const auto named = std::find_if_not(frames.begin(), frames.end(), is_library_frame);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "evidence/finding.hpp"
@@ -30,6 +31,9 @@ std::string distance_text(const Finding& finding);
 
 /// "4 bytes", "7.2 GiB"
 std::string byte_size(std::uint64_t bytes);
+
+/// Printable, and each on one line. Blank lines part them.
+std::vector<std::string> paragraphs(std::string_view text);
 
 /// The user's frame if there is one, else the innermost; null if there are none.
 const Frame* telling_frame(const Frames& frames, std::span<const std::string> own_files);

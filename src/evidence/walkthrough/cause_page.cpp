@@ -1,0 +1,110 @@
+#include "evidence/walkthrough/cause_page.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "evidence/file_name.hpp"
+#include "evidence/names.hpp"
+#include "evidence/walkthrough/error_view.hpp"
+#include "evidence/walkthrough/numbers.hpp"
+#include "evidence/walkthrough/wording.hpp"
+#include "support/text.hpp"
+
+namespace casebook::evidence {
+namespace {
+
+std::string_view origin_sentence(OriginKind kind) {
+  switch (kind) {
+    case OriginKind::wrap:
+      return "An integer wraps";
+    case OriginKind::narrowing:
+      return "A value loses its upper bits";
+    case OriginKind::saturation:
+      return "A float leaves the integer's range";
+    case OriginKind::dead_frame:
+      return "A pointer outlives its stack frame";
+    case OriginKind::freed:
+      break;
+  }
+  return "A pointer outlives its allocation";
+}
+
+StepView step_view(const TraceStep& step, std::size_t number, bool is_origin,
+                   const SourcePane& pane) {
+  StepView view{.mark = {pane.place(step.where), is_origin ? MarkKind::origin : MarkKind::step,
+                         std::to_string(number)},
+                .text = printable_line(step.text)};
+  for (const TraceValue& value : step.values) view.values.push_back(value_view(value));
+  if (step.mark) {
+    view.badge = fmt::format("{}{}", is_origin ? "origin: " : "", name_of(*step.mark));
+    std::replace(view.badge.begin(), view.badge.end(), '_', ' ');
+  }
+  return view;
+}
+
+std::string trace_provenance(const Finding& traced, const Run& primary) {
+  std::string text = "Traced by the CPU simulator";
+  if (traced.thread && traced.block) {
+    text += fmt::format(", for thread {} in block {}", format_index(*traced.thread),
+                        format_index(*traced.block));
+  }
+  if (primary.backend == Backend::gpu) text += ", in a run of its own: addresses differ from the GPU's";
+  return text + '.';
+}
+
+void add_trace(CausePage& page, const Pack& pack, const Finding& traced, const SourcePane& pane) {
+  const TraceStep* const origin = origin_step(pack);
+  for (const TraceStep& step : traced.site->trace) {
+    page.steps.push_back(step_view(step, page.steps.size() + 1, &step == origin, pane));
+  }
+  page.provenance = trace_provenance(traced, primary_run(pack));
+  page.headline = "The steps that lead to the error";
+  if (origin == nullptr || !origin->mark) return;
+  const Place place = pane.place(origin->where);
+  page.headline = origin_sentence(*origin->mark);
+  if (!place.text.empty()) page.headline += " at " + place.text;
+}
+
+}  // namespace
+
+CausePage cause_page(const Subject& subject, const SourcePane& pane, const ErrorPage& errors) {
+  const Pack& pack = subject.pack;
+  CausePage page{.explanation = paragraphs(pack.notes.explanation)};
+  const auto found = std::find_if(pack.runs.begin(), pack.runs.end(),
+                                  [](const Run& run) { return !run.findings.empty(); });
+  if (!errors.errors.empty()) {
+    page.error = errors.errors.front();
+  } else if (found != pack.runs.end()) {
+    page.error = ErrorViews(subject, pane, *found)
+                     .view(group_findings(found->findings, pack.own_files).front());
+    page.error_is_new = true;
+  }
+
+  if (const Finding* const traced = traced_finding(pack)) {
+    add_trace(page, pack, *traced, pane);
+  } else if (page.error_is_new) {
+    page.provenance = "Found by the CPU simulator.";
+  } else if (page.error) {
+    page.headline = "This evidence has no trace";
+    page.provenance =
+        "The simulator can follow a bad address back to its origin: capture a single-file repro "
+        "with `casebook capture FILE.cu --on cpu -o PACK`.";
+  } else {
+    page.headline = page.explanation.empty() ? "There is no error to trace" : "No tool sees this bug";
+    page.provenance = "No run of this pack has a finding.";
+  }
+  if (page.error_is_new && page.error && origin_step(pack) == nullptr) {
+    page.headline = "The simulator sees what the GPU's log does not";
+  }
+  return page;
+}
+
+std::optional<std::string> origin_hint(const Pack& pack) {
+  const TraceStep* const origin = origin_step(pack);
+  if (origin == nullptr) return std::nullopt;
+  return printable_line(fmt::format("The simulator's trace puts the origin at {}:{}. {}",
+                                    base_name(origin->where.file), origin->where.line, origin->text));
+}
+
+}  // namespace casebook::evidence

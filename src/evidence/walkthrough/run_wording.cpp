@@ -1,0 +1,148 @@
+#include "evidence/walkthrough/run_wording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "evidence/file_name.hpp"
+#include "evidence/names.hpp"
+#include "support/text.hpp"
+
+namespace casebook::evidence {
+namespace {
+
+std::vector<Card> run_facts(const Subject& subject, const Run& run) {
+  std::vector<Card> facts;
+  const auto add = [&](std::string label, const std::string& value, const std::string& detail = "") {
+    if (value.empty()) return;
+    facts.push_back({std::move(label), printable_line(ellipsize(value, 300)),
+                     printable_line(ellipsize(detail, 300))});
+  };
+  const Provenance& made = run.provenance;
+  add("case", subject.case_name);
+  add("tool", tool_title(run));
+  add("captured on",
+      run.backend == Backend::cpu ? "the CPU simulator"
+      : made.device.empty()       ? "a GPU that the log does not name"
+                                  : made.device,
+      made.driver.empty() ? "" : "driver " + made.driver);
+  add("toolkit", made.toolkit);
+  add("date", made.date.substr(0, made.date.find('T')));
+  std::string command;
+  for (const std::string& word : made.command) command += (command.empty() ? "" : " ") + word;
+  add("command", command, run.exit_status ? fmt::format("exit status {}", *run.exit_status) : "");
+  return facts;
+}
+
+}  // namespace
+
+std::string tool_title(const Run& run) {
+  if (run.tool == Tool::none) return "no tool";
+  if (run.backend == Backend::cpu) return "Casebook's simulator";
+  const bool legacy = contains(std::string_view(run.log).substr(0, 1 << 16), " CUDA-MEMCHECK");
+  const std::string program = legacy ? "cuda-memcheck" : "Compute Sanitizer";
+  if (run.tool == Tool::unknown || (legacy && run.tool == Tool::memcheck)) return program;
+  return fmt::format("{} {}", program, name_of(run.tool));
+}
+
+std::string produced_by(const Run& run) {
+  if (run.backend == Backend::cpu) return "CPU simulator";
+  const std::string device = printable_line(ellipsize(run.provenance.device, 60));
+  return fmt::format("GPU{}, {}", device.empty() ? "" : " (" + device + ")", tool_title(run));
+}
+
+std::string run_summary(const Run& run) {
+  if (run.tool == Tool::none) {
+    return run.exit_status ? fmt::format("Exit status {}", *run.exit_status) : "No tool watched";
+  }
+  if (!run.complete) {
+    return fmt::format("Incomplete: the log ends before its summary, after {}",
+                       counted(run.findings.size(), "record"));
+  }
+  if (!run.reported_errors) return counted(run.findings.size(), "record") + " saved";
+  // Only a sanitizer's summary is shown in a sanitizer's words.
+  if (run.backend == Backend::cpu) return "The simulator found " + counted(*run.reported_errors, "error");
+  if (run.tool == Tool::racecheck) {
+    return fmt::format("RACECHECK SUMMARY: {} displayed", counted(*run.reported_errors, "hazard"));
+  }
+  return "ERROR SUMMARY: " + counted(*run.reported_errors, "error");
+}
+
+std::string quiet_headline(const Run& run) {
+  if (run.unsupported) return "The simulator cannot run this program";
+  if (run.tool == Tool::none) return "The program ran with no tool watching";
+  if (!run.complete) return "The run did not finish, so its log proves nothing";
+  if (run.reported_errors.value_or(0) > 0) return "The log counts errors, but shows none of them";
+  if (!is_clean(run) || run.exit_status.value_or(0) != 0) {
+    return "The tool found nothing, but the program failed";
+  }
+  return "No errors: the run reached its summary";
+}
+
+std::vector<std::string> run_notices(const Run& run) {
+  constexpr std::size_t most_notices = 20;
+  std::vector<std::string> notices;
+  const auto add = [&](const std::string& text) {
+    std::string shown = printable_line(ellipsize(text, 400));
+    if (notices.size() < most_notices &&
+        std::find(notices.begin(), notices.end(), shown) == notices.end()) {
+      notices.push_back(std::move(shown));
+    }
+  };
+  if (const auto& lack = run.unsupported) {
+    const Frame& where = lack->where;
+    add(fmt::format("Not supported by the simulator: {}{}", lack->what,
+                    where.line > 0 ? fmt::format(", at {}:{}", base_name(where.file), where.line) : ""));
+  }
+  for (const std::string& notice : run.notices) add(notice);
+  if (run.reported_errors.value_or(0) > run.findings.size() && !run.findings.empty()) {
+    add(fmt::format("The log holds {} of the {} errors.", run.findings.size(),
+                    run.reported_errors.value_or(0)));
+  }
+  for (const std::string& remark : run.remarks) {
+    if (remark.starts_with("Warning") || contains(remark, "skipped")) add(remark);
+  }
+  return notices;
+}
+
+GuidePage guide_page(const Subject& subject) {
+  const Run& primary = primary_run(subject.pack);
+  GuidePage page{.symptom = printable(subject.symptom), .facts = run_facts(subject, primary)};
+  if (subject.pack.runs.size() > 1) {
+    for (const Run& run : subject.pack.runs) {
+      const bool spoils = run.backend != primary.backend && !subject.spoilers;
+      page.runs.push_back({produced_by(run),
+                           spoils ? "Kept for the Root Cause page" : run_summary(run),
+                           &run == &primary ? "shown on the next pages" : ""});
+    }
+  }
+  page.reading = {
+      "One pane holds the source, with its true line numbers. A marked line is one that the "
+      "evidence names, and lines that do not matter are folded.",
+      "The other holds the evidence: what the tool reported and what the program printed.",
+      primary.findings.empty()
+          ? "This log has no finding. A tool sees only some kinds of bug, so read the program's "
+            "output, and ask which lines could have produced it."
+          : "Start at the first error, since later ones often follow from it. Its line is where "
+            "the fault showed, which may be far from the mistake.",
+      "Then take the numbers of the Runtime Context, and work back from that line to the cause."};
+  if (primary.findings.empty()) page.reading.pop_back();
+  return page;
+}
+
+std::vector<std::string> excerpt(std::string_view text, std::size_t most) {
+  constexpr std::size_t last_lines = 20;
+  constexpr std::size_t longest_line = 2000;
+  std::vector<std::string> lines;
+  const auto take = [&] { lines.push_back(printable_line(ellipsize(take_line(text), longest_line))); };
+  while (!text.empty() && lines.size() < most) take();
+  const auto left = static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n'));
+  if (left > 2 * last_lines) {
+    for (std::size_t skipped = 0; skipped < left - last_lines; ++skipped) take_line(text);
+    lines.push_back(fmt::format("[{} left out]", counted(left - last_lines, "line")));
+  }
+  while (!text.empty()) take();
+  return lines;
+}
+
+}  // namespace casebook::evidence

@@ -1,0 +1,166 @@
+#include "evidence/walkthrough/walkthrough.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "evidence/logs/parameters.hpp"
+#include "evidence/names.hpp"
+#include "evidence/user_frame.hpp"
+#include "evidence/walkthrough/cause_page.hpp"
+#include "evidence/walkthrough/error_view.hpp"
+#include "evidence/walkthrough/run_wording.hpp"
+#include "evidence/walkthrough/wording.hpp"
+#include "support/text.hpp"
+
+namespace casebook::evidence {
+namespace {
+
+constexpr std::size_t most_groups = 200;
+constexpr std::size_t most_output_lines = 200;
+constexpr std::size_t most_log_lines = 2000;
+
+/// A tool changes timing, so a bug may show only in the output of a plain run.
+std::vector<std::string> output_lines(const Pack& pack, const Run& primary) {
+  std::vector<std::string> lines = excerpt(primary.program_output, most_output_lines);
+  for (const Run& run : pack.runs) {
+    if (run.tool != Tool::none || run.backend != primary.backend ||
+        run.program_output == primary.program_output) {
+      continue;
+    }
+    const std::vector<std::string> plain = excerpt(run.program_output, most_output_lines);
+    lines.insert(lines.end(), {"", "[the same program, run with no tool]"});
+    lines.insert(lines.end(), plain.begin(), plain.end());
+  }
+  return lines;
+}
+
+ErrorPage error_page(const Subject& subject, const Run& run, const std::vector<Group>& groups,
+                     const ErrorViews& views) {
+  ErrorPage page{.headline = quiet_headline(run),
+                 .summary = run_summary(run),
+                 .clean = is_clean(run),
+                 .notices = run_notices(run),
+                 .program_output = output_lines(subject.pack, run)};
+  const Finding* const traced = traced_finding(subject.pack);
+  if (subject.spoilers || traced == nullptr || traced != run.findings.data()) {
+    page.raw_log = excerpt(run.log, most_log_lines);
+  } else {
+    page.raw_log = {"[this log holds the trace, so it opens with the Root Cause page]"};
+  }
+  for (std::size_t index = 0; index < std::min(groups.size(), most_groups); ++index) {
+    page.errors.push_back(views.view(groups[index]));
+  }
+  if (groups.size() > most_groups) {
+    page.notices.push_back(fmt::format("Only the first {} of {} groups of errors are listed.",
+                                       most_groups, groups.size()));
+  }
+  if (!page.errors.empty()) page.headline = page.errors.front().headline;
+  if (!trim(subject.pack.notes.headline).empty()) {
+    page.headline = printable_line(trim(subject.pack.notes.headline));
+    if (!page.errors.empty()) page.errors.front().headline = page.headline;
+  }
+  return page;
+}
+
+std::vector<Card> launch_cards(const LaunchShape& launch) {
+  const auto volume = [](const Index3& shape) {
+    return std::uint64_t{shape[0]} * shape[1] * shape[2];
+  };
+  return {{"grid", format_index(launch.grid), counted(volume(launch.grid), "block")},
+          {"block", format_index(launch.block), counted(volume(launch.block), "thread")}};
+}
+
+ContextPage context_page(const Pack& pack, const Run& run, const Finding* first,
+                         const ErrorViews& views) {
+  ContextPage page;
+  for (const Parameter& parameter : read_parameters(run.program_output)) {
+    page.parameters.push_back({printable_line(parameter.name), printable_line(parameter.value)});
+  }
+  if (page.parameters.empty()) {
+    page.absent.emplace_back("The program printed no parameters: a line `name = value` becomes a card.");
+  }
+  if (const auto launch = views.launch(first)) {
+    page.launch = launch_cards(*launch);
+  } else if (first != nullptr && first->block) {
+    page.absent.emplace_back(
+        "The log does not give the launch shape. A program can print it, as in "
+        "`launch = blocks (4,1,1), threads (256,1,1)`.");
+  }
+  if (first == nullptr) return page;
+  if (const Frame* const host = telling_frame(first->site->host_frames, pack.own_files)) {
+    page.host_frame = views.frame_view(*host);
+    if (page.host_frame->place.source) {
+      page.marks.push_back({page.host_frame->place, MarkKind::related,
+                            first->site->device_frames.empty() ? "call" : "launch"});
+    }
+  } else {
+    page.absent.emplace_back("The log has no host frames for this error.");
+  }
+  return page;
+}
+
+std::string line_information_warning(const Finding& first, const Pack& pack) {
+  if (user_frame(first, pack.own_files) != nullptr) return "";
+  const Frame* const fault = fault_frame(first);
+  if (fault != nullptr && fault->line == 0) {
+    return "The log has no line information. Build with nvcc -lineinfo (and -g for host lines), "
+           "then run again.";
+  }
+  if (first.site->host_frames.empty()) return "";
+  return "No frame has a line in your own code. Build with -g -lineinfo to get the caller's line.";
+}
+
+std::vector<Mark> all_marks(const Walkthrough& walkthrough) {
+  std::vector<Mark> marks = walkthrough.context.marks;
+  const auto add = [&](const ErrorView& error) {
+    marks.insert(marks.end(), error.marks.begin(), error.marks.end());
+  };
+  for (const ErrorView& error : walkthrough.first_error.errors) add(error);
+  if (const auto& cause = walkthrough.cause) {
+    if (cause->error) add(*cause->error);
+    for (const StepView& step : cause->steps) marks.push_back(step.mark);
+  }
+  return marks;
+}
+
+}  // namespace
+
+Walkthrough make_walkthrough(const Subject& subject) {
+  const Pack& pack = subject.pack;
+  const Run& run = primary_run(pack);
+  const std::vector<Group> groups = group_findings(run.findings, pack.own_files);
+  const Finding* const first =
+      groups.empty() ? nullptr : &run.findings[groups.front().members.front()];
+  const SourcePane pane(subject, first != nullptr ? user_frame(*first, pack.own_files) : nullptr);
+  const ErrorViews views(subject, pane, run);
+
+  Walkthrough walkthrough{
+      .title = printable_line(pack.notes.title.empty() ? pack.name : pack.notes.title),
+      .backend = run.backend,
+      .produced_by = produced_by(run),
+      .warnings = pane.stray_notes(),
+      .no_source = "No source goes with this evidence. Give --source-root DIR to find the files "
+                   "that the log names.",
+      .guide = guide_page(subject),
+      .first_error = error_page(subject, run, groups, views),
+      .context = context_page(pack, run, first, views)};
+  for (const std::string& warning : pack.warnings) {
+    if (walkthrough.warnings.size() < 20) walkthrough.warnings.push_back(printable_line(warning));
+  }
+  if (first != nullptr) {
+    const std::string warning = line_information_warning(*first, pack);
+    if (!warning.empty()) walkthrough.warnings.push_back(warning);
+  }
+  if (first == nullptr || walkthrough.first_error.errors.front().place.text.empty()) {
+    walkthrough.no_source = "The log names no source line.";
+  }
+  if (subject.spoilers) {
+    walkthrough.cause = cause_page(subject, pane, walkthrough.first_error);
+    if (subject.fix) walkthrough.fix = make_fix_page(*subject.fix);
+  }
+  walkthrough.sources = pane.views(all_marks(walkthrough));
+  return walkthrough;
+}
+
+}  // namespace casebook::evidence
