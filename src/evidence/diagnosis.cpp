@@ -41,22 +41,25 @@ MaybeSuggestion near_null(const Finding& finding) {
   if (finding.space != Space::global || !finding.address || *finding.address >= 1 << 20) return {};
   return Suggestion{
       Pattern::near_null,
-      *finding.address == 0 ? "The address is null."
-                            : fmt::format("The address is near null: {} past it.",
-                                          counted(*finding.address, "byte")),
+      *finding.address == 0
+          ? "The address is null."
+          : fmt::format("The address is near null: {} past it.", counted(*finding.address, "byte")),
       "The pointer was probably never set, or its allocation failed; the nearest allocation has "
       "nothing to do with it."};
 }
 
 MaybeSuggestion misalignment(const Finding& finding) {
-  if (finding.kind != Kind::misaligned || !finding.address || finding.size.value_or(0) == 0) return {};
+  if (finding.kind != Kind::misaligned || !finding.address || finding.size.value_or(0) == 0)
+    return {};
   const std::uint64_t size = finding.size.value_or(1);
   const std::uint64_t excess = *finding.address % size;
   if (excess == 0) return {};
-  return Suggestion{Pattern::misaligned,
-                    fmt::format("The address is misaligned by {}: a {}-byte access needs a multiple "
-                                "of {}.", counted(excess, "byte"), size, size),
-                    "A pointer may have been cast to a wider type at an odd offset."};
+  return Suggestion{
+      Pattern::misaligned,
+      fmt::format("The address is misaligned by {}: a {}-byte access needs a multiple "
+                  "of {}.",
+                  counted(excess, "byte"), size, size),
+      "A pointer may have been cast to a wider type at an odd offset."};
 }
 
 MaybeSuggestion wrapped_index(const Stray& stray) {
@@ -85,7 +88,8 @@ MaybeSuggestion index_at_int_min(const Stray& stray) {
     if (stray.offset + stride * two_to_31 >= stray.allocation) continue;
     return Suggestion{
         Pattern::index_at_int_min,
-        fmt::format("The address falls inside the allocation once {} x 2^31 bytes are added.", stride),
+        fmt::format("The address falls inside the allocation once {} x 2^31 bytes are added.",
+                    stride),
         fmt::format("A 32-bit index may have overflowed to near INT_MIN, with {} an element.",
                     counted(stride, "byte")),
         true};
@@ -99,12 +103,12 @@ MaybeSuggestion negative_as_unsigned(const Stray& stray) {
       short_of > 65536 * stray.size) {
     return {};
   }
-  return Suggestion{Pattern::negative_as_unsigned,
-                    fmt::format("The address is element 2^32 - {} of the allocation.",
-                                short_of / stray.size),
-                    fmt::format("An unsigned 32-bit index may have gone below zero, to -{}.",
-                                short_of / stray.size),
-                    true};
+  return Suggestion{
+      Pattern::negative_as_unsigned,
+      fmt::format("The address is element 2^32 - {} of the allocation.", short_of / stray.size),
+      fmt::format("An unsigned 32-bit index may have gone below zero, to -{}.",
+                  short_of / stray.size),
+      true};
 }
 
 MaybeSuggestion at_the_edge(const Stray& stray) {
@@ -121,10 +125,11 @@ MaybeSuggestion at_the_edge(const Stray& stray) {
   }
   if (stray.relation == Relation::inside && stray.offset < stray.allocation &&
       stray.allocation - stray.offset < stray.size) {
-    return Suggestion{Pattern::straddles_end,
-                      fmt::format("An access starts inside the allocation and runs {} past its end.",
-                                  counted(stray.size - (stray.allocation - stray.offset), "byte")),
-                      "The size may not be a multiple of the access's width."};
+    return Suggestion{
+        Pattern::straddles_end,
+        fmt::format("An access starts inside the allocation and runs {} past its end.",
+                    counted(stray.size - (stray.allocation - stray.offset), "byte")),
+        "The size may not be a multiple of the access's width."};
   }
   return {};
 }
@@ -139,8 +144,8 @@ std::optional<std::uint64_t> width_of_last_block(const Finding& finding) {
   const std::uint64_t first = stray->offset / stray->size - thread;
   if (block == 0 || first % block != 0) return {};
   const std::uint64_t width = first / block;
-  const bool fits = width % 32 == 0 && width <= 1024 && thread < width &&
-                    first < stray->allocation / stray->size;
+  const bool fits =
+      width % 32 == 0 && width <= 1024 && thread < width && first < stray->allocation / stray->size;
   return fits ? std::optional(width) : std::nullopt;
 }
 
@@ -149,17 +154,20 @@ MaybeSuggestion only_last_block(std::span<const Finding* const> group,
   const Finding& first = *group.front();
   const auto same_block = [&](const Finding* finding) { return finding->block == first.block; };
   if (!first.block || !std::all_of(group.begin(), group.end(), same_block)) return {};
-  Suggestion suggestion{.pattern = Pattern::last_block,
-                        .inference = "The grid may be rounded up, with no guard for the spare threads."};
+  Suggestion suggestion{
+      .pattern = Pattern::last_block,
+      .inference = "The grid may be rounded up, with no guard for the spare threads."};
   const std::string block = format_index(*first.block);
   if (launch) {
     const Index3 last = {launch->grid[0] - 1, launch->grid[1] - 1, launch->grid[2] - 1};
     if (*first.block != last || last == Index3{}) return {};
-    suggestion.observation = fmt::format("Only the last block, {}, is in the printed errors.", block);
+    suggestion.observation =
+        fmt::format("Only the last block, {}, is in the printed errors.", block);
   } else if (const auto width = width_of_last_block(first)) {
     suggestion.observation = fmt::format(
         "Only block {} is in the printed errors, and at {} threads a block it is the last block "
-        "that the allocation needs.", block, *width);
+        "that the allocation needs.",
+        block, *width);
   } else {
     return {};
   }

@@ -49,7 +49,8 @@ std::string trace_provenance(const Finding& traced, const Run& primary) {
     text += fmt::format(", for thread {} in block {}", format_index(*traced.thread),
                         format_index(*traced.block));
   }
-  if (primary.backend == Backend::gpu) text += ", in a run of its own: addresses differ from the GPU's";
+  if (primary.backend == Backend::gpu)
+    text += ", in a run of its own: addresses differ from the GPU's";
   return text + '.';
 }
 
@@ -91,7 +92,8 @@ CausePage cause_page(const Subject& subject, const SourcePane& pane, const Error
         "The simulator can follow a bad address back to its origin: capture a single-file repro "
         "with `casebook capture FILE.cu --on cpu -o PACK`.";
   } else {
-    page.headline = page.explanation.empty() ? "There is no error to trace" : "No tool sees this bug";
+    page.headline =
+        page.explanation.empty() ? "There is no error to trace" : "No tool sees this bug";
     page.provenance = "No run of this pack has a finding.";
   }
   if (page.error_is_new && page.error && origin_step(pack) == nullptr) {
@@ -104,7 +106,8 @@ std::optional<std::string> origin_hint(const Pack& pack) {
   const TraceStep* const origin = origin_step(pack);
   if (origin == nullptr) return std::nullopt;
   return printable_line(fmt::format("The simulator's trace puts the origin at {}:{}. {}",
-                                    base_name(origin->where.file), origin->where.line, origin->text));
+                                    base_name(origin->where.file), origin->where.line,
+                                    origin->text));
 }
 
 }  // namespace casebook::evidence

@@ -98,7 +98,8 @@ std::vector<Card> ErrorViews::race_cards(const Finding& finding) const {
     return Card{std::move(label), value, thread ? "thread " + format_index(*thread) : place.file};
   };
   const Site& site = *finding.site;
-  std::vector<Card> cards = {card("one access", finding.access, finding.thread, site.device_frames)};
+  std::vector<Card> cards = {
+      card("one access", finding.access, finding.thread, site.device_frames)};
   const auto other = std::find_if(site.related.begin(), site.related.end(), [](const auto& place) {
     return place.role == RelatedPlace::Role::other_access;
   });
@@ -120,7 +121,8 @@ std::vector<Card> ErrorViews::cards(const Finding& finding, std::size_t count) c
   if (const auto& error = finding.site->api_error) {
     cards.push_back({"error", printable_line(ellipsize(error->name, 100)),
                      fmt::format("code {}", error->code)});
-    if (!error->call.empty()) cards.push_back({"call", printable_line(ellipsize(error->call, 100))});
+    if (!error->call.empty())
+      cards.push_back({"call", printable_line(ellipsize(error->call, 100))});
   }
   if (finding.kind == Kind::leak && finding.size) {
     cards.push_back({"leaked", counted(*finding.size, "byte"),
@@ -130,7 +132,8 @@ std::vector<Card> ErrorViews::cards(const Finding& finding, std::size_t count) c
   if (finding.block) cards.push_back({"block", format_index(*finding.block)});
   if (finding.thread) cards.push_back({"thread", format_index(*finding.thread)});
   add_address_cards(finding, cards);
-  if (finding.thread && !finding.address) cards.push_back({"printed errors", std::to_string(count)});
+  if (finding.thread && !finding.address)
+    cards.push_back({"printed errors", std::to_string(count)});
   return cards;
 }
 
@@ -138,7 +141,8 @@ std::vector<Mark> ErrorViews::marks(const Finding& finding, const Place& place) 
   std::vector<Mark> marks;
   const auto add = [&](const Place& where, MarkKind kind, std::string label) {
     const auto same = [&](const Mark& mark) { return mark.place == where; };
-    if (where.source && marks.size() < most_related && std::none_of(marks.begin(), marks.end(), same)) {
+    if (where.source && marks.size() < most_related &&
+        std::none_of(marks.begin(), marks.end(), same)) {
       marks.push_back({where, kind, std::move(label)});
     }
   };

@@ -54,7 +54,8 @@ Diff side_by_side(std::string_view broken, std::string_view other, std::string r
   const std::vector<CodeLine> right = highlight(other);
   std::vector<LinePair> pairs = common_lines(split_lines(broken), split_lines(other));
   // A file that is only a byte-order mark has one line of text and none of code.
-  std::erase_if(pairs, [&](LinePair p) { return p.first >= left.size() || p.second >= right.size(); });
+  std::erase_if(pairs,
+                [&](LinePair p) { return p.first >= left.size() || p.second >= right.size(); });
   pairs.emplace_back(left.size(), right.size());
   const auto take = [](const std::vector<CodeLine>& lines, std::size_t& next, Change change) {
     ++next;
@@ -99,7 +100,8 @@ std::vector<DiffLine> patch_lines(std::string_view diff) {
 
 TemptingFix tempting_fix(std::string_view patch) {
   TemptingFix fix{.title = printable_line(trim(take_line(patch)))};
-  const std::size_t diff = patch.starts_with("--- ") ? 0 : std::min(patch.find("\n--- "), patch.size());
+  const std::size_t diff =
+      patch.starts_with("--- ") ? 0 : std::min(patch.find("\n--- "), patch.size());
   for (const std::string& paragraph : paragraphs(patch.substr(0, diff))) {
     fix.reason += (fix.reason.empty() ? "" : " ") + paragraph;
   }

@@ -12,7 +12,9 @@
 namespace casebook::evidence {
 namespace {
 
-std::uint64_t low_bits(std::uint64_t bits, int width) { return bits << (64 - width) >> (64 - width); }
+std::uint64_t low_bits(std::uint64_t bits, int width) {
+  return bits << (64 - width) >> (64 - width);
+}
 
 std::int64_t sign_extended(std::uint64_t bits, int width) {
   return static_cast<std::int64_t>(bits << (64 - width)) >> (64 - width);

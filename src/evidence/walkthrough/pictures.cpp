@@ -42,12 +42,14 @@ std::uint64_t divide_up(std::uint64_t count, std::uint64_t parts) {
 /// A row of indices is wrapped like text; more dimensions keep x across, with y and z down.
 class CellLayout {
  public:
-  explicit CellLayout(const Index3& extent) : extent_(extent), height_(std::uint64_t{extent[1]} * extent[2]) {
+  explicit CellLayout(const Index3& extent)
+      : extent_(extent), height_(std::uint64_t{extent[1]} * extent[2]) {
     const std::uint64_t width = extent[0];
     if (height_ == 1) {
       step_x_ = divide_up(width, most_columns * most_rows);
       const std::uint64_t cells = divide_up(width, step_x_);
-      columns = cells <= most_columns / 2 * most_rows && cells > 48 ? 32 : std::min(cells, most_columns);
+      columns =
+          cells <= most_columns / 2 * most_rows && cells > 48 ? 32 : std::min(cells, most_columns);
       rows = divide_up(cells, columns);
     } else {
       step_x_ = divide_up(width, most_columns);
@@ -58,7 +60,8 @@ class CellLayout {
   }
 
   std::size_t cell_of(const Index3& index) const {
-    return (index[1] + std::uint64_t{index[2]} * extent_[1]) / step_y_ * columns + index[0] / step_x_;
+    return (index[1] + std::uint64_t{index[2]} * extent_[1]) / step_y_ * columns +
+           index[0] / step_x_;
   }
 
   /// Empty for a cell that only pads the last row.
@@ -124,7 +127,8 @@ std::optional<AddressPicture> address_picture(const Finding& finding) {
   picture.allocation_begin = 0.08;
   picture.allocation_end = 0.92;
   picture.address = 0.08 + 0.84 * static_cast<double>(offset) / static_cast<double>(nearest.size);
-  picture.ticks = {{picture.allocation_begin, "0"}, {picture.allocation_end, byte_size(nearest.size)}};
+  picture.ticks = {{picture.allocation_begin, "0"},
+                   {picture.allocation_end, byte_size(nearest.size)}};
   picture.address_label = "at byte " + std::to_string(offset);
   picture.caption = "The address within its allocation.";
   return picture;

@@ -13,7 +13,8 @@ namespace {
 
 std::vector<Card> run_facts(const Subject& subject, const Run& run) {
   std::vector<Card> facts;
-  const auto add = [&](std::string label, const std::string& value, const std::string& detail = "") {
+  const auto add = [&](std::string label, const std::string& value,
+                       const std::string& detail = "") {
     if (value.empty()) return;
     facts.push_back({std::move(label), printable_line(ellipsize(value, 300)),
                      printable_line(ellipsize(detail, 300))});
@@ -61,7 +62,8 @@ std::string run_summary(const Run& run) {
   }
   if (!run.reported_errors) return counted(run.findings.size(), "record") + " saved";
   // Only a sanitizer's summary is shown in a sanitizer's words.
-  if (run.backend == Backend::cpu) return "The simulator found " + counted(*run.reported_errors, "error");
+  if (run.backend == Backend::cpu)
+    return "The simulator found " + counted(*run.reported_errors, "error");
   if (run.tool == Tool::racecheck) {
     return fmt::format("RACECHECK SUMMARY: {} displayed", counted(*run.reported_errors, "hazard"));
   }
@@ -91,8 +93,9 @@ std::vector<std::string> run_notices(const Run& run) {
   };
   if (const auto& lack = run.unsupported) {
     const Frame& where = lack->where;
-    add(fmt::format("Not supported by the simulator: {}{}", lack->what,
-                    where.line > 0 ? fmt::format(", at {}:{}", base_name(where.file), where.line) : ""));
+    add(fmt::format(
+        "Not supported by the simulator: {}{}", lack->what,
+        where.line > 0 ? fmt::format(", at {}:{}", base_name(where.file), where.line) : ""));
   }
   for (const std::string& notice : run.notices) add(notice);
   if (run.reported_errors.value_or(0) > run.findings.size() && !run.findings.empty()) {
@@ -134,7 +137,9 @@ std::vector<std::string> excerpt(std::string_view text, std::size_t most) {
   constexpr std::size_t last_lines = 20;
   constexpr std::size_t longest_line = 2000;
   std::vector<std::string> lines;
-  const auto take = [&] { lines.push_back(printable_line(ellipsize(take_line(text), longest_line))); };
+  const auto take = [&] {
+    lines.push_back(printable_line(ellipsize(take_line(text), longest_line)));
+  };
   while (!text.empty() && lines.size() < most) take();
   const auto left = static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n'));
   if (left > 2 * last_lines) {

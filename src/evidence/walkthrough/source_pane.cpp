@@ -116,7 +116,8 @@ SourceView SourcePane::view(std::size_t index) const {
   for (const CodeLine& code : code_[index]) {
     const int line = static_cast<int>(view.lines.size()) + 1;
     const Notes::LineMap* const map = line_map(source.name, line);
-    view.lines.push_back({.label = map != nullptr ? std::to_string(map->to_first + line - map->first)
+    view.lines.push_back({.label = map != nullptr
+                                       ? std::to_string(map->to_first + line - map->first)
                                    : first_map != maps.end() ? fmt::format("({})", line)
                                                              : std::to_string(line),
                           .code = code});
@@ -151,7 +152,8 @@ std::vector<SourceView> SourcePane::views(std::span<const Mark> marks) const {
       std::fill(hidden.begin() + fold.first - 1, hidden.begin() + std::min(fold.last, count), true);
     }
     // In an exercise the cause could be anywhere, and a fold would say where it is not.
-    if (!by_author && marked && subject_.case_name.empty()) hidden = automatic_folds(shown, concerned);
+    if (!by_author && marked && subject_.case_name.empty())
+      hidden = automatic_folds(shown, concerned);
     for (const int line : concerned) hidden[line - 1] = false;
     shown.folds = fold_rows(shown, hidden, by_author ? 2 : 4);
   }

@@ -81,7 +81,8 @@ class Highlighter {
     };
     if (text.starts_with("//")) return {TokenKind::comment, text.size()};
     if (c == '#' && first) return {TokenKind::preprocessor, word_end(1)};
-    if (c == '<' && includes) return {TokenKind::string, std::min(text.find('>'), text.size() - 1) + 1};
+    if (c == '<' && includes)
+      return {TokenKind::string, std::min(text.find('>'), text.size() - 1) + 1};
     if (c == '"' || c == '\'') return {TokenKind::string, quoted_length(text)};
     if (c >= '0' && c <= '9') return {TokenKind::number, number_length(text)};
     if (text.starts_with("<<<") || (in_launch_ && text.starts_with(">>>"))) {

@@ -78,7 +78,8 @@ ContextPage context_page(const Pack& pack, const Run& run, const Finding* first,
     page.parameters.push_back({printable_line(parameter.name), printable_line(parameter.value)});
   }
   if (page.parameters.empty()) {
-    page.absent.emplace_back("The program printed no parameters: a line `name = value` becomes a card.");
+    page.absent.emplace_back(
+        "The program printed no parameters: a line `name = value` becomes a card.");
   }
   if (const auto launch = views.launch(first)) {
     page.launch = launch_cards(*launch);
@@ -140,8 +141,9 @@ Walkthrough make_walkthrough(const Subject& subject) {
       .backend = run.backend,
       .produced_by = produced_by(run),
       .warnings = pane.stray_notes(),
-      .no_source = "No source goes with this evidence. Give --source-root DIR to find the files "
-                   "that the log names.",
+      .no_source =
+          "No source goes with this evidence. Give --source-root DIR to find the files "
+          "that the log names.",
       .guide = guide_page(subject),
       .first_error = error_page(subject, run, groups, views),
       .context = context_page(pack, run, first, views)};
