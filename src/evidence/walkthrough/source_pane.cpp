@@ -38,6 +38,8 @@ Hidden automatic_folds(const SourceView& view, const std::vector<int>& concerned
   return hidden;
 }
 
+}  // namespace
+
 std::vector<FoldView> fold_rows(const SourceView& view, const Hidden& hidden, int shortest) {
   std::vector<FoldView> folds;
   for (auto end = hidden.begin(); end != hidden.end();) {
@@ -52,8 +54,6 @@ std::vector<FoldView> fold_rows(const SourceView& view, const Hidden& hidden, in
   }
   return folds;
 }
-
-}  // namespace
 
 SourcePane::SourcePane(const Subject& subject, const Frame* main_frame) : subject_(subject) {
   const Pack& pack = subject.pack;

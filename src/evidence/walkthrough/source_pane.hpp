@@ -9,6 +9,10 @@
 
 namespace casebook::evidence {
 
+/// A fold for each run of at least `shortest` hidden lines.
+std::vector<FoldView> fold_rows(const SourceView& view, const std::vector<bool>& hidden,
+                                int shortest);
+
 /// Lays out a pack's sources with its notes, and finds the lines that frames name in them.
 class SourcePane {
  public:

@@ -42,8 +42,7 @@ ErrorPage error_page(const Subject& subject, const Run& run, const std::vector<G
                  .clean = is_clean(run),
                  .notices = run_notices(run),
                  .program_output = output_lines(subject.pack, run)};
-  const Finding* const traced = traced_finding(subject.pack);
-  if (subject.spoilers || traced == nullptr || traced != run.findings.data()) {
+  if (!log_spoils(subject)) {
     page.raw_log = excerpt(run.log, most_log_lines);
   } else {
     page.raw_log = {"[this log holds the trace, so it opens with the Root Cause page]"};
@@ -126,6 +125,12 @@ std::vector<Mark> all_marks(const Walkthrough& walkthrough) {
 }
 
 }  // namespace
+
+bool log_spoils(const Subject& subject) {
+  const Finding* const traced = traced_finding(subject.pack);
+  return !subject.spoilers && traced != nullptr &&
+         traced == primary_run(subject.pack).findings.data();
+}
 
 Walkthrough make_walkthrough(const Subject& subject) {
   const Pack& pack = subject.pack;

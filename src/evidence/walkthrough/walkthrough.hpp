@@ -129,6 +129,9 @@ struct Walkthrough {
 
 Walkthrough make_walkthrough(const Subject& subject);
 
+/// Whether the primary run's own log holds a trace that the subject must not show yet.
+bool log_spoils(const Subject& subject);
+
 /// One sentence on where the pack's trace puts the origin, for an exercise's last hint.
 std::optional<std::string> origin_hint(const Pack& pack);
 

@@ -1,0 +1,46 @@
+#include "cli/show.hpp"
+
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "evidence/render/json.hpp"
+#include "evidence/render/terminal.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace casebook::cli {
+namespace {
+
+void print_raw_log(const evidence::Subject& subject) {
+  const evidence::Run& run = evidence::primary_run(subject.pack);
+  if (evidence::log_spoils(subject)) {
+    throw InputError("this log holds the trace, which gives the answer away; add --review");
+  }
+  for (std::string_view rest = run.log; !rest.empty();) {
+    std::cout << printable_line(take_line(rest)) << '\n';
+  }
+}
+
+}  // namespace
+
+int run_show(const evidence::Subject& subject, const ShowOptions& options) {
+  const int pages = static_cast<int>(evidence::page_titles.size());
+  if (options.page && (*options.page < 1 || *options.page > pages)) {
+    throw InputError(
+        fmt::format("there is no page {}: they count from 1 to {}", *options.page, pages));
+  }
+  if (options.json) {
+    evidence::write_json(std::cout, subject.pack);
+  } else if (options.raw_log) {
+    print_raw_log(subject);
+  } else {
+    std::cout << evidence::render_terminal(
+        evidence::make_walkthrough(subject),
+        {Palette::for_stream(stdout), terminal_width(stdout), options.page});
+  }
+  if (!std::cout.flush()) throw EnvironmentError("cannot write to standard output");
+  return 0;
+}
+
+}  // namespace casebook::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "evidence/walkthrough/walkthrough.hpp"
+
+namespace casebook::evidence {
+
+/// One file with no script, which loads nothing else.
+std::string render_html(const Walkthrough& walkthrough);
+
+/// GitHub-flavoured, to paste into a review.
+std::string render_markdown(const Walkthrough& walkthrough);
+
+/// SARIF 2.1.0: a result for each group of findings, with the trace as a code flow.
+std::string render_sarif(const Subject& subject);
+
+}  // namespace casebook::evidence

@@ -1,0 +1,245 @@
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "evidence/render/exports.hpp"
+#include "evidence/render/html_parts.hpp"
+#include "evidence/render/pages.hpp"
+#include "evidence/render/text_art.hpp"
+
+namespace casebook::evidence {
+namespace {
+
+// The style sheet's classes, in the order of each enum.
+constexpr std::string_view token_classes[] = {"",       "keyword", "type",    "cuda",        "",
+                                              "number", "string",  "comment", "preprocessor"};
+constexpr std::string_view mark_classes[] = {"fault", "related", "step", "origin"};
+constexpr std::string_view change_classes[] = {"", "removed", "added", "absent"};
+constexpr std::string_view tone_classes[] = {"", "quiet", "warning"};
+
+template <typename Enum, std::size_t Count>
+std::string_view class_of(const std::string_view (&classes)[Count], Enum value) {
+  return classes[static_cast<std::size_t>(value)];
+}
+
+/// `inner` is HTML already.
+std::string element(std::string_view tag, std::string_view style, std::string_view inner) {
+  if (style.empty()) return fmt::format("<{0}>{1}</{0}>", tag, inner);
+  return fmt::format(R"(<{0} class="{1}">{2}</{0}>)", tag, style, inner);
+}
+
+std::string code_html(std::string_view style, std::string_view number, const CodeLine& code,
+                      std::string_view marks = "") {
+  std::string tokens;
+  for (const Token& token : code) {
+    const std::string_view colour = class_of(token_classes, token.kind);
+    tokens +=
+        colour.empty() ? html_text(token.text) : element("span", colour, html_text(token.text));
+  }
+  return element("div", fmt::format("line {}", style),
+                 element("i", "", number) + element("code", "", tokens) +
+                     (marks.empty() ? "" : element("b", "", html_text(marks)))) +
+         '\n';
+}
+
+std::string source_line_html(const SourceLine& line, const SourceRow& row) {
+  std::string html = code_html(row.mark ? class_of(mark_classes, *row.mark) : "", line.label,
+                               line.code, row.mark_labels);
+  for (const std::string& note : line.notes) html += element("div", "note", html_text(note));
+  return html;
+}
+
+std::string diff_line_html(const DiffLine& line) {
+  std::string number = line.number > 0 ? std::to_string(line.number) : "";
+  // Colour alone would be lost in print.
+  if (change_sign(line.change) != ' ') number.insert(number.begin(), change_sign(line.change));
+  return code_html(class_of(change_classes, line.change), number, line.code);
+}
+
+std::string patch_html(std::span<const DiffLine> lines) {
+  std::string html;
+  for (const DiffLine& line : lines) {
+    html += line.change == Change::absent ? element("div", "gap", "...") : diff_line_html(line);
+  }
+  return html;
+}
+
+std::string listing_html(std::span<const std::string> lines) {
+  std::string text = "\n";  // HTML drops the first newline.
+  for (const std::string& line : lines) text += html_text(line) + '\n';
+  return element("pre", "", text);
+}
+
+/// On a wide screen the source stands left of the rest; elsewhere it comes after the page's lead.
+class HtmlWriter final : public PageWriter {
+ public:
+  std::string pages() && { return std::move(pages_); }
+
+  void begin_page(int number, std::string_view aside) override {
+    number_ = number;
+    title_ = element("h2", "",
+                     fmt::format("{}. {}{}", number, page_titles[number - 1],
+                                 aside.empty() ? "" : element("span", "", aside)));
+  }
+
+  void end_page() override {
+    pages_ += fmt::format("<section id=\"page{}\"{}>{}\n{}{}{}</section>\n", number_,
+                          source_.empty() ? "" : " class=\"panes\"", title_,
+                          element("div", "lead", lead_), element("div", "source", source_),
+                          element("div", "rest", rest_));
+    lead_ = source_ = rest_ = "";
+  }
+
+  void headline(std::string_view text) override { add(element("p", "headline", html_text(text))); }
+  void heading(std::string_view text) override { add(element("h3", "", html_text(text))); }
+
+  void paragraph(std::string_view text, Tone tone) override {
+    add(element("p", class_of(tone_classes, tone), html_text(text)));
+  }
+
+  void bullets(std::span<const std::string> items) override {
+    std::string html;
+    for (const std::string& item : items) html += element("li", "", html_text(item));
+    add(element("ul", "", html));
+  }
+
+  void cards(std::span<const Card> cards) override {
+    std::string html;
+    for (const Card& card : cards) {
+      const std::string detail =
+          card.detail.empty() ? "" : element("small", "", html_text(card.detail));
+      html += element("div", "",
+                      element("dt", "", html_text(card.label)) +
+                          element("dd", "", html_text(card.value) + detail));
+    }
+    add(element("dl", "cards", html));
+  }
+
+  void listing(std::span<const std::string> lines) override { add(listing_html(lines)); }
+
+  void collapsed_listing(std::string_view title, std::span<const std::string> lines) override {
+    add(element("details", "raw", element("summary", "", title) + listing_html(lines)));
+  }
+
+  void source(const SourceView& view, std::span<const SourceRow> rows) override {
+    std::string html = element(
+        "div", "file", html_text(view.name) + " " + element("small", "", html_text(view.caption)));
+    for (const SourceRow& row : rows) {
+      std::string lines;
+      for (const SourceLine& line : row.lines) lines += source_line_html(line, row);
+      html += row.fold == nullptr
+                  ? lines
+                  : element("details", "", element("summary", "", row.fold->label) + lines);
+    }
+    source_ += element("div", "code", html);
+  }
+
+  void stack(const Stack& stack) override {
+    heading(stack.title);
+    std::string html;
+    for (const FrameView& frame : stack.frames) {
+      html += fmt::format(R"(<li class="{}" title="{}">{}</li>)",
+                          frame.is_user_frame ? "user"
+                          : frame.library     ? "library"
+                                              : "",
+                          html_text(frame.full_function), html_text(frame_line(frame)));
+    }
+    add(element("ul", "frames", html));
+  }
+
+  void step(const StepView& step) override {
+    std::string values;
+    for (const ValueView& value : step.values) {
+      std::string forms;
+      for (const Card& form : value.forms) forms += fmt::format("{} {}\n", form.label, form.value);
+      values += fmt::format(R"(<span class="{}" title="{}">{}</span>)",
+                            value.true_value ? "wrong" : "", forms, html_text(value_line(value)));
+    }
+    add(element("div", step.mark.kind == MarkKind::origin ? "trace origin" : "trace",
+                element("strong", "", step.mark.label + ". " + html_text(step.mark.place.text)) +
+                    (step.badge.empty() ? "" : element("span", "badge", step.badge)) +
+                    element("p", "", html_text(step.text)) + element("div", "values", values)));
+  }
+
+  void address_picture(const AddressPicture& picture) override {
+    add(element("figure", "", address_svg(picture) + element("figcaption", "", picture.caption)));
+  }
+
+  void cell_map(const CellMap& map) override {
+    add(element("figure", "",
+                cell_svg(map) + element("figcaption", "", map.title + ": " + map.caption)));
+  }
+
+  // Side by side on a wide screen, and unified on a phone and in print.
+  void diff(const Diff& diff) override {
+    std::string sides =
+        element("div", "file", diff.left_title) + element("div", "file", diff.right_title);
+    bool in_gap = false;
+    for (const DiffRow& row : diff.rows) {
+      if (row.near_change) {
+        sides += diff_line_html(row.left) + diff_line_html(row.right);
+      } else if (!in_gap) {
+        sides += element("div", "gap", "...") + element("div", "gap", "...");
+      }
+      in_gap = !row.near_change;
+    }
+    add(element("div", "code sides", sides));
+    add(element(
+        "div", "code",
+        element("div", "file", fmt::format("- {}, + {}", diff.left_title, diff.right_title)) +
+            patch_html(unified(diff))));
+  }
+
+  void patch(std::span<const DiffLine> lines) override {
+    add(element("div", "code", patch_html(lines)));
+  }
+
+  int context_lines() const override { return 10; }
+
+ private:
+  void add(const std::string& html) { (source_.empty() ? lead_ : rest_) += html + '\n'; }
+
+  std::string pages_;
+  int number_ = 0;
+  std::string title_;
+  std::string lead_;
+  std::string source_;
+  std::string rest_;
+};
+
+}  // namespace
+
+std::string render_html(const Walkthrough& walkthrough) {
+  std::string header =
+      element("h1", "", html_text(walkthrough.title)) +
+      element("p", "quiet", "Evidence from: " + html_text(walkthrough.produced_by));
+  for (const std::string& warning : walkthrough.warnings) {
+    header += element("p", "warning", html_text(warning));
+  }
+  std::string links;
+  for (int page = 1; page <= page_count(walkthrough); ++page) {
+    links += fmt::format(R"(<a href="#page{0}">{0}. {1}</a>)", page, page_titles[page - 1]);
+  }
+  HtmlWriter writer;
+  write_pages(walkthrough, writer);
+  return fmt::format(R"(<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{}</title>
+<style>{}</style>
+</head>
+<body>
+<header>{}<nav>{}</nav></header>
+<main>
+{}</main>
+</body>
+</html>
+)",
+                     html_text(walkthrough.title), html_style(), header, links,
+                     std::move(writer).pages());
+}
+
+}  // namespace casebook::evidence

@@ -1,0 +1,208 @@
+#include "evidence/render/terminal.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "evidence/render/pages.hpp"
+#include "evidence/render/text_art.hpp"
+#include "support/text.hpp"
+
+namespace casebook::evidence {
+namespace {
+
+Style token_style(TokenKind kind) {
+  switch (kind) {
+    case TokenKind::keyword:
+    case TokenKind::preprocessor:
+      return Style::magenta;
+    case TokenKind::type:
+      return Style::blue;
+    case TokenKind::cuda:
+      return Style::cyan;
+    case TokenKind::number:
+      return Style::yellow;
+    case TokenKind::string:
+      return Style::green;
+    case TokenKind::comment:
+      return Style::dim;
+    case TokenKind::plain:
+    case TokenKind::function:
+      break;
+  }
+  return Style::plain;
+}
+
+class TerminalWriter final : public PageWriter {
+ public:
+  explicit TerminalWriter(const TerminalOptions& options)
+      : paint_(options.palette), width_(std::clamp<std::size_t>(options.width, 40, 100)) {}
+
+  std::string text() && { return std::move(text_); }
+
+  void title(const Walkthrough& walkthrough) {
+    line(paint_(Style::bold, walkthrough.title));
+    line(paint_(Style::dim, "Evidence from: " + walkthrough.produced_by));
+    for (const std::string& warning : walkthrough.warnings) paragraph(warning, Tone::warning);
+  }
+
+  void begin_page(int number, std::string_view aside) override {
+    const std::string name = fmt::format("{}. {} ", number, page_titles[number - 1]);
+    const std::string end = aside.empty() ? "" : fmt::format(" {}", aside);
+    gap();
+    line(paint_(Style::bold, paint_(Style::cyan, name)) +
+         paint_(Style::dim, std::string(width_ - name.size() - end.size(), '-')) + end);
+  }
+
+  void headline(std::string_view text) override {
+    gap();
+    wrapped(text, "", Style::bold);
+  }
+
+  void heading(std::string_view text) override {
+    headline(text);
+    under_heading_ = true;
+  }
+
+  void paragraph(std::string_view text, Tone tone) override {
+    gap();
+    if (tone == Tone::warning) return wrapped(text, "warning: ", Style::yellow);
+    wrapped(text, "", tone == Tone::quiet ? Style::dim : Style::plain);
+  }
+
+  void bullets(std::span<const std::string> items) override {
+    gap();
+    for (const std::string& item : items) wrapped(item, "  - ", Style::plain);
+  }
+
+  void cards(std::span<const Card> cards) override {
+    std::size_t width = 0;
+    for (const Card& card : cards) width = std::max(width, text_width(card.label));
+    gap();
+    for (const Card& card : cards) {
+      const std::string padding(width - text_width(card.label), ' ');
+      line(fmt::format("  {}{}  {}{}", paint_(Style::dim, card.label), padding,
+                       paint_(Style::bold, card.value),
+                       card.detail.empty() ? "" : paint_(Style::dim, "  (" + card.detail + ")")));
+    }
+  }
+
+  void listing(std::span<const std::string> lines) override {
+    gap();
+    for (const std::string& text : lines) line(text.empty() ? "" : "  " + text);
+  }
+
+  void collapsed_listing(std::string_view, std::span<const std::string>) override {
+    paragraph("--log prints the raw log.", Tone::quiet);
+  }
+
+  void source(const SourceView& view, std::span<const SourceRow> rows) override {
+    gap();
+    line("  " + paint_(Style::bold, view.name) +
+         (view.caption.empty() ? "" : paint_(Style::dim, "  (" + view.caption + ")")));
+    for (const SourceRow& row : rows) {
+      if (row.fold != nullptr) {
+        line(paint_(Style::dim, "        | " + row.fold->label));
+        continue;
+      }
+      const SourceLine& shown = row.lines.front();
+      const bool grave = row.mark == MarkKind::fault || row.mark == MarkKind::origin;
+      const Style style = !row.mark ? Style::dim : grave ? Style::red : Style::yellow;
+      line(paint_(style, fmt::format("{}{:>6} |", row.mark ? '>' : ' ', shown.label)) +
+           (shown.code.empty() ? "" : " " + code(shown.code)) +
+           (row.mark ? paint_(style, "  <- " + row.mark_labels) : ""));
+      for (const std::string& note : shown.notes) wrapped(note, "          note: ", Style::cyan);
+    }
+  }
+
+  void stack(const Stack& stack) override {
+    heading(stack.title);
+    gap();
+    for (const FrameView& frame : stack.frames) {
+      const Style style = frame.is_user_frame ? Style::bold
+                          : frame.library     ? Style::dim
+                                              : Style::plain;
+      line((frame.is_user_frame ? "> " : "  ") + paint_(style, frame_line(frame)));
+    }
+  }
+
+  void step(const StepView& step) override {
+    gap();
+    const Style style = step.mark.kind == MarkKind::origin ? Style::red : Style::yellow;
+    line(fmt::format("{:>3}. {}{}", step.mark.label, paint_(Style::bold, step.mark.place.text),
+                     step.badge.empty() ? "" : paint_(style, "  [" + step.badge + "]")));
+    wrapped(step.text, "     ", Style::plain);
+    for (const ValueView& value : step.values) {
+      line("       " + paint_(value.true_value ? style : Style::dim, value_line(value)));
+    }
+  }
+
+  void address_picture(const AddressPicture& picture) override {
+    listing(address_art(picture));
+    wrapped(picture.caption, "  ", Style::dim);
+  }
+
+  void cell_map(const CellMap& map) override {
+    gap();
+    wrapped(fmt::format("{}: {}", map.title, map.caption), "  ", Style::dim);
+    for (const std::string& row : cell_art(map)) line("  " + row);
+  }
+
+  void diff(const Diff& diff) override {
+    gap();
+    line(fmt::format("  {}  {}", paint_(Style::red, "- " + diff.left_title),
+                     paint_(Style::green, "+ " + diff.right_title)));
+    patch(unified(diff));
+  }
+
+  void patch(std::span<const DiffLine> lines) override {
+    gap();
+    for (const DiffLine& shown : lines) {
+      const Style style = shown.change == Change::added     ? Style::green
+                          : shown.change == Change::removed ? Style::red
+                                                            : Style::dim;
+      const std::string number = shown.change == Change::absent ? "..."
+                                 : shown.number > 0             ? std::to_string(shown.number)
+                                                                : "";
+      line(paint_(style, fmt::format("{:>7} {} {}", number, change_sign(shown.change),
+                                     plain_text(shown.code))));
+    }
+  }
+
+ private:
+  void line(std::string_view text) { text_.append(text) += '\n'; }
+
+  void gap() {
+    if (!std::exchange(under_heading_, false) && !text_.ends_with("\n\n")) text_ += '\n';
+  }
+
+  void wrapped(std::string_view text, std::string lead, Style style) {
+    for (const std::string& part : wrap_text(text, width_ - lead.size())) {
+      line(paint_(style, lead + part));
+      lead.assign(lead.size(), ' ');
+    }
+  }
+
+  std::string code(const CodeLine& tokens) const {
+    std::string text;
+    for (const Token& token : tokens) text += paint_(token_style(token.kind), token.text);
+    return text;
+  }
+
+  Palette paint_;
+  std::size_t width_;
+  std::string text_;
+  bool under_heading_ = false;
+};
+
+}  // namespace
+
+std::string render_terminal(const Walkthrough& walkthrough, const TerminalOptions& options) {
+  TerminalWriter writer(options);
+  writer.title(walkthrough);
+  write_pages(walkthrough, writer, options.page);
+  return std::move(writer).text();
+}
+
+}  // namespace casebook::evidence

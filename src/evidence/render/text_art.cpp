@@ -1,0 +1,71 @@
+#include "evidence/render/text_art.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace casebook::evidence {
+namespace {
+
+constexpr int art_width = 72;
+
+int art_column(double position) {
+  return static_cast<int>(std::lround(position * (art_width - 1)));
+}
+
+/// Centred on the position, as far as the edges allow.
+void put_centred(std::string& row, double position, const std::string& text) {
+  const int length = std::min(static_cast<int>(text.size()), art_width);
+  row.replace(std::clamp(art_column(position) - length / 2, 0, art_width - length), length, text, 0,
+              length);
+}
+
+}  // namespace
+
+std::vector<std::string> address_art(const AddressPicture& picture) {
+  const std::string blank(art_width, ' ');
+  std::string above = blank;
+  std::string axis(art_width, '-');
+  std::string below = blank;
+  const int begin = art_column(picture.allocation_begin);
+  const int end = art_column(picture.allocation_end);
+  std::fill(axis.begin() + begin, axis.begin() + end, '=');
+  for (const AddressPicture::Tick& tick : picture.ticks) {
+    axis[art_column(tick.position)] = '+';
+    put_centred(below, tick.position, tick.label);
+  }
+  axis[begin] = '[';
+  axis[end] = ']';
+  axis[art_column(picture.address)] = 'X';
+  put_centred(above, picture.address, picture.address_label);
+  put_centred(below, (picture.allocation_begin + picture.allocation_end) / 2,
+              picture.allocation_label);
+  for (std::string* row : {&above, &below}) row->erase(row->find_last_not_of(' ') + 1);
+  return {above, axis, below};
+}
+
+std::vector<std::string> cell_art(const CellMap& map) {
+  std::vector<std::string> rows(map.rows);
+  for (std::size_t cell = 0; cell < map.counts.size(); ++cell) {
+    if (!map.labels[cell].empty()) rows[cell / map.columns] += map.counts[cell] > 0 ? 'X' : '.';
+  }
+  return rows;
+}
+
+std::string frame_line(const FrameView& frame) {
+  const std::string& where = frame.place.text.empty() ? frame.module : frame.place.text;
+  return where.empty() ? frame.function : fmt::format("{} in {}", frame.function, where);
+}
+
+std::string value_line(const ValueView& value) {
+  const std::string truth =
+      value.true_value ? fmt::format(" (true value {})", *value.true_value) : "";
+  return fmt::format("{} = {}{}", value.name, value.text, truth);
+}
+
+char change_sign(Change change) {
+  return change == Change::added ? '+' : change == Change::removed ? '-' : ' ';
+}
+
+}  // namespace casebook::evidence
