@@ -1,0 +1,135 @@
+#include "viewer/app/controller.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/text.hpp"
+#include "viewer/state/selection.hpp"
+
+namespace casebook::viewer {
+
+Controller::Controller(Session& session, Appearance appearance, Page first_page)
+    : session_(session), appearance_(appearance) {
+  go_to(navigation_, first_page);
+}
+
+void Controller::handle(const Command& command) {
+  // Any key brings a blanked screen back, and does nothing else.
+  if (std::exchange(appearance_.blank, false)) return;
+  const auto rest = navigate(navigation_, content(), command, appearance_.presenting);
+  if (!rest || adjust(appearance_, *rest)) return;
+  try {
+    perform(*rest);
+  } catch (const std::exception& error) {
+    say(error.what());
+  }
+}
+
+void Controller::perform(const Command& command) {
+  switch (command.action) {
+    case Action::open_target:
+      session_.open(command.text);
+      break;
+    case Action::step_case:
+      step_case(command.number);
+      break;
+    case Action::start:
+      start_and_show_attempt();
+      break;
+    case Action::edit:
+      session_.edit(std::max(1, selected_source(navigation_, content()).line));
+      break;
+    case Action::check:
+      start_and_show_attempt();
+      session_.check();
+      break;
+    case Action::hint:
+      if (const Exercise* exercise = content().exercise()) {
+        // Looking at the hints again must not cost another.
+        if (std::exchange(navigation_.hints_open, true) || exercise->hints.empty())
+          session_.take_hint();
+        navigation_.hint_scroll.to_selection = true;
+      }
+      break;
+    case Action::reveal:
+      session_.reveal(appearance_.presenting ? Session::Reveal::for_now
+                                             : Session::Reveal::for_good);
+      break;
+    case Action::copy:
+      copy(command.text.empty() ? page_text(navigation_, content()) : command.text);
+      break;
+    case Action::dismiss:
+      appearance_.presenting = false;
+      break;
+    case Action::quit:
+      quit_ = true;
+      break;
+    default:
+      break;
+  }
+}
+
+void Controller::start_and_show_attempt() {
+  if (content().exercise() == nullptr) return;
+  session_.start();
+  go_to(navigation_, Page::attempt);
+}
+
+void Controller::step_case(int direction) {
+  const auto cases = content().course.cases();
+  if (cases.empty()) return;
+  const auto index = content().index_of_open_case();
+  session_.open(cases[index ? (*index + cases.size() + direction) % cases.size() : 0]->name);
+}
+
+void Controller::copy(const std::string& text) {
+  if (text.empty()) return;
+  copied_ = text;
+  const std::size_t lines = split_lines(text).size();
+  say("Copied " + (lines > 1 ? counted(lines, "line") : ellipsize(trim(text), 60)));
+}
+
+void Controller::say(const std::string& text) {
+  toast_ = printable(text);
+  // Long enough to read.
+  toast_expiry_ =
+      std::chrono::steady_clock::now() + std::chrono::milliseconds(1200 + 45 * toast_.size());
+}
+
+void Controller::update() {
+  const auto hints_shown = [&] {
+    return content().exercise() ? content().exercise()->hints.size() : 0;
+  };
+  const std::size_t hints_before = hints_shown();
+  const bool was_checking = !content().checking.empty();
+  const bool was_locked = is_locked(navigation_.page, content());
+  session_.inbox().deliver();
+
+  const int opened_before = std::exchange(opened_count_, session_.opened_count());
+  if (opened_count_ != opened_before && opened_before > 0) {
+    // A case begins with its brief. Whoever drops a log wants its first error.
+    navigation_ = {.page = content().exercise() != nullptr ? Page::guide : Page::first_error};
+  } else if (was_checking && content().checking.empty()) {
+    navigation_.attempt_error = 0;
+    if (navigation_.page == Page::attempt) go_to(navigation_, Page::attempt);
+  } else if (was_locked != is_locked(navigation_.page, content())) {
+    go_to(navigation_, navigation_.page);
+  }
+  if (hints_shown() > hints_before) navigation_.hint_scroll.to_selection = true;
+  if (std::chrono::steady_clock::now() >= toast_expiry_) toast_.clear();
+}
+
+std::string Controller::window_title() const {
+  const auto& document = content().document;
+  if (!document) return "Casebook";
+  return fmt::format("{} - {} - Casebook", ellipsize(document->walkthrough.title, 120),
+                     title_of(navigation_.page));
+}
+
+std::optional<double> Controller::seconds_until_toast_expires() const {
+  if (toast_.empty()) return std::nullopt;
+  return std::chrono::duration<double>(toast_expiry_ - std::chrono::steady_clock::now()).count();
+}
+
+}  // namespace casebook::viewer

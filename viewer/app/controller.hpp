@@ -1,0 +1,52 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "viewer/app/session.hpp"
+#include "viewer/state/appearance.hpp"
+#include "viewer/state/navigation.hpp"
+
+namespace casebook::viewer {
+
+/// The viewer without its window: commands go in, and the state to draw comes out.
+class Controller {
+ public:
+  Controller(Session& session, Appearance appearance, Page first_page);
+
+  /// What goes wrong is told in the toast, not thrown.
+  void handle(const Command& command);
+  /// Takes in what the session's threads have finished.
+  void update();
+
+  const Content& content() const { return session_.content(); }
+  Navigation& navigation() { return navigation_; }
+  const Appearance& appearance() const { return appearance_; }
+  std::string window_title() const;
+
+  /// A short message, until it expires.
+  const std::string& toast() const { return toast_; }
+  std::optional<double> seconds_until_toast_expires() const;
+
+  std::optional<std::string> take_copied_text() { return std::exchange(copied_, std::nullopt); }
+  bool quit_requested() const { return quit_; }
+
+ private:
+  void perform(const Command& command);
+  void start_and_show_attempt();
+  void step_case(int direction);
+  void copy(const std::string& text);
+  void say(const std::string& text);
+
+  Session& session_;
+  Appearance appearance_;
+  Navigation navigation_;
+  int opened_count_ = 0;
+  std::string toast_;
+  std::chrono::steady_clock::time_point toast_expiry_;
+  std::optional<std::string> copied_;
+  bool quit_ = false;
+};
+
+}  // namespace casebook::viewer

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <vector>
+
+namespace casebook::viewer {
+
+/// How other threads hand work to the window's thread, which alone touches the content.
+class Inbox {
+ public:
+  using Message = std::function<void()>;
+
+  void post(Message message);
+  /// Called after each post, on the poster's thread. Clear it before its window goes.
+  void set_wake(std::function<void()> wake);
+
+  /// Runs the messages that have arrived.
+  void deliver();
+  /// Returns false if none arrived in time.
+  bool wait_for(std::chrono::milliseconds patience);
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable arrived_;
+  std::vector<Message> messages_;
+  std::function<void()> wake_;
+};
+
+}  // namespace casebook::viewer

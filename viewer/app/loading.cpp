@@ -1,0 +1,120 @@
+#include "viewer/app/loading.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/text.hpp"
+#include "workshop/course/hints.hpp"
+
+namespace casebook::viewer {
+namespace {
+
+CaseEntry entry_of(const workshop::Case& exercise, const workshop::Workspace& workspace,
+                   const workshop::Progress& progress) {
+  CaseEntry entry{exercise.name, printable_line(exercise.short_name()),
+                  printable_line(exercise.title), printable_line(exercise.symptom),
+                  exercise.difficulty};
+  if (workspace.has_started(exercise)) entry.status = Status::started;
+  if (!progress.of(exercise.name).solved) return entry;
+  entry.status = Status::solved;
+  std::string topics;
+  for (const std::string& topic : exercise.topics) topics += (topics.empty() ? "" : ", ") + topic;
+  if (!topics.empty()) entry.summary = printable_line(topics);
+  return entry;
+}
+
+Exercise exercise_of(const workshop::Case& exercise, const workshop::Catalogue& catalogue,
+                     const workshop::Workspace& workspace) {
+  const workshop::Progress progress = workspace.progress();
+  Exercise result{entry_of(exercise, workspace, progress)};
+  if (workspace.has_started(exercise))
+    result.file = printable_line(workspace.file_of(exercise).string());
+
+  const std::vector<std::string> hints = workshop::hints_of(exercise);
+  result.hints_available = hints.size();
+  const std::size_t taken =
+      std::min<std::size_t>(progress.of(exercise.name).hints_taken, hints.size());
+  for (std::size_t i = 0; i < taken; ++i) result.hints.push_back(printable(trim(hints[i])));
+
+  const workshop::Case* next = workspace.next_unsolved(catalogue);
+  if (next != nullptr && next != &exercise) result.next = entry_of(*next, workspace, progress);
+  return result;
+}
+
+/// With no run there is no evidence to tell, but the file is still shown, whole.
+evidence::Walkthrough source_alone(const evidence::SourceFile& file) {
+  evidence::SourceView view{printable_line(file.name)};
+  for (evidence::CodeLine& code : evidence::highlight(file.text)) {
+    view.lines.push_back({std::to_string(view.lines.size() + 1), std::move(code)});
+  }
+  return {.sources = {std::move(view)}};
+}
+
+Problem problem_of(const workshop::Diagnostic& error, const evidence::Walkthrough& walkthrough) {
+  const std::string file = printable_line(std::filesystem::path(error.file).filename().string());
+  Problem problem{file.empty() ? "error" : fmt::format("{}:{}", file, error.line),
+                  printable(error.message)};
+  if (!walkthrough.sources.empty() && walkthrough.sources[0].name == file) {
+    problem.place = {0, error.line, file, error.line, problem.title};
+  }
+  return problem;
+}
+
+}  // namespace
+
+Course load_course(const workshop::Catalogue& catalogue, const workshop::Workspace& workspace) {
+  const workshop::Progress progress = workspace.progress();
+  Course course;
+  for (const workshop::Module& module : catalogue.modules) {
+    course.modules.push_back({printable_line(module.title), printable(module.summary)});
+    for (const std::string& name : module.cases) {
+      course.modules.back().cases.push_back(entry_of(catalogue.find(name), workspace, progress));
+    }
+  }
+  for (const auto& [name, reason] : catalogue.unreadable)
+    course.problems.push_back(printable(reason));
+  return course;
+}
+
+Document load_document(const workshop::Target& target, const workshop::Catalogue& catalogue,
+                       const workshop::Workspace& workspace,
+                       const workshop::SubjectOptions& options) {
+  Document document{evidence::make_walkthrough(workshop::load_subject(target, workspace, options))};
+  if (target.exercise == nullptr) return document;
+  document.exercise = exercise_of(*target.exercise, catalogue, workspace);
+  for (const std::string& notice : workspace.notices(*target.exercise)) {
+    document.walkthrough.warnings.push_back(printable(notice));
+  }
+  return document;
+}
+
+Attempt describe_attempt(workshop::CheckResult result) {
+  Attempt attempt{result.verdict, printable(result.reason), printable(result.next_step)};
+  if (!result.attempt.runs.empty()) {
+    attempt.walkthrough =
+        evidence::make_walkthrough({.pack = std::move(result.attempt), .spoilers = false});
+  } else if (!result.attempt.sources.empty()) {
+    attempt.walkthrough = source_alone(result.attempt.sources.front());
+  }
+  // Learners want to see all that they wrote.
+  for (evidence::SourceView& source : attempt.walkthrough.sources) source.folds.clear();
+
+  for (const workshop::Diagnostic& error : result.compiler_errors) {
+    attempt.compiler_errors.push_back(problem_of(error, attempt.walkthrough));
+  }
+  using TestStatus = workshop::TestResult::Status;
+  std::size_t passed = 0;
+  for (const workshop::TestResult& test : result.tests) {
+    if (test.status == TestStatus::passed) ++passed;
+    if (test.status == TestStatus::failed || test.status == TestStatus::unfinished) {
+      attempt.failed_tests.push_back({printable_line(test.name), printable(trim(test.message))});
+    }
+  }
+  if (!result.tests.empty()) {
+    attempt.tests = fmt::format("{} of {} passed.", passed, counted(result.tests.size(), "test"));
+  }
+  return attempt;
+}
+
+}  // namespace casebook::viewer

@@ -1,0 +1,107 @@
+#include "viewer/app/run.hpp"
+
+#include <cstdio>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "viewer/app/view.hpp"
+#include "workshop/system/environment.hpp"
+
+namespace casebook::viewer {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Size screenshot_size{1440, 860};
+
+std::filesystem::path settings_file() {
+  std::filesystem::path folder = workshop::environment_variable("XDG_CONFIG_HOME");
+  if (folder.empty())
+    folder = std::filesystem::path(workshop::environment_variable("HOME")) / ".config";
+  return folder / "casebook" / "viewer.conf";
+}
+
+Appearance first_appearance(const Options& options) {
+  Appearance appearance;
+  try {
+    // A screenshot looks the same whoever takes it.
+    if (!options.screenshot) appearance = from_settings(read_file(settings_file()));
+  } catch (const InputError&) {
+    // Nothing has been remembered yet.
+  }
+  appearance.theme = options.theme.value_or(appearance.theme);
+  appearance.zoom = options.zoom.value_or(appearance.zoom);
+  appearance.presenting = options.present;
+  return appearance;
+}
+
+/// Waits until the first target is open, or until nothing has happened for `patience`.
+void await_target(Session& session, Controller& controller, std::chrono::milliseconds patience) {
+  while (!session.content().loading.empty() && session.inbox().wait_for(patience))
+    controller.update();
+  session.rethrow_first_failure();
+}
+
+void write_screenshot(Controller& controller, const Options& options,
+                      const std::filesystem::path& file) {
+  if (is_locked(controller.navigation().page, controller.content())) {
+    std::fputs(
+        "casebook: this page would spoil an unsolved case, so the image shows its gate. "
+        "Add --review to see the page.\n",
+        stderr);
+  }
+  View view(controller, options.size.value_or(screenshot_size), Window::Visibility::hidden);
+  view.lay_out();
+  write_file(file, encode_png(view.window().capture()));
+}
+
+/// Lets the session's threads wake the window for just as long as there is one.
+class WakeConnection {
+ public:
+  explicit WakeConnection(Inbox& inbox) : inbox_(inbox) { inbox_.set_wake(Window::wake); }
+  ~WakeConnection() { inbox_.set_wake(nullptr); }
+  WakeConnection(const WakeConnection&) = delete;
+  WakeConnection& operator=(const WakeConnection&) = delete;
+
+ private:
+  Inbox& inbox_;
+};
+
+void show_window(Session& session, Controller& controller, const Options& options) {
+  View view(controller, options.size, Window::Visibility::shown);
+  const WakeConnection connection(session.inbox());
+  while (!view.window().close_requested()) {
+    controller.update();
+    session.rethrow_first_failure();
+    view.lay_out();
+    if (controller.quit_requested()) return;
+    view.window().present();
+    view.handle(view.window().wait(controller.seconds_until_toast_expires()));
+  }
+}
+
+}  // namespace
+
+void run_viewer(const Options& options) {
+  Session session(workshop::Installation::locate(),
+                  {{options.review, options.source_root}, options.backend});
+  const Appearance at_start = first_appearance(options);
+  Controller controller(session, at_start, static_cast<Page>(options.page - 1));
+  session.open(options.target);
+
+  // A bad target is refused with no window flashing up, and a huge one is read behind the window.
+  // A pipe may never end, and a thread that reads it could not be stopped.
+  await_target(session, controller, options.screenshot || options.target == "-" ? 24h : 400ms);
+  if (options.screenshot) return write_screenshot(controller, options, *options.screenshot);
+
+  show_window(session, controller, options);
+  const std::string settings = to_settings(controller.appearance());
+  if (settings == to_settings(at_start)) return;
+  try {
+    write_file(settings_file(), settings);
+  } catch (const EnvironmentError& error) {
+    std::fprintf(stderr, "casebook: the theme and zoom were not remembered: %s\n", error.what());
+  }
+}
+
+}  // namespace casebook::viewer

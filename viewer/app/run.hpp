@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "evidence/run.hpp"
+#include "viewer/state/appearance.hpp"
+
+namespace casebook::viewer {
+
+struct Options {
+  std::string target;  ///< empty: the case in hand
+  bool review = false;
+  int page = 1;
+  std::optional<std::filesystem::path> screenshot;
+  std::optional<Size> size;
+  std::optional<Theme> theme;
+  std::optional<float> zoom;
+  bool present = false;
+  std::optional<std::filesystem::path> source_root;
+  std::optional<evidence::Backend> backend;
+};
+
+/// Shows the window until it is closed, or writes the screenshot.
+/// Throws InputError if the target cannot be read, and EnvironmentError if there can be no window.
+void run_viewer(const Options& options);
+
+}  // namespace casebook::viewer

@@ -1,0 +1,175 @@
+#include "viewer/app/session.hpp"
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "viewer/app/loading.hpp"
+#include "workshop/judge/check.hpp"
+#include "workshop/system/editor.hpp"
+
+namespace casebook::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_standard_input(const workshop::Target& target) { return target.path == "-"; }
+
+/// A log, or a pack's folder with those inside it.
+std::vector<fs::path> evidence_paths(const workshop::Target& target) {
+  constexpr std::size_t most_folders = 64;
+  const fs::path root =
+      target.path.filename() == "pack.json" ? fs::absolute(target.path).parent_path() : target.path;
+  std::vector<fs::path> paths{root};
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(root, error), end;
+       !error && entry != end && paths.size() < most_folders; entry.increment(error)) {
+    if (fs::is_directory(entry->symlink_status(error))) paths.push_back(entry->path());
+  }
+  return paths;
+}
+
+}  // namespace
+
+Session::Session(workshop::Installation installation, SessionOptions options)
+    : installation_(std::move(installation)),
+      options_(std::move(options)),
+      workspace_(installation_.workspace_folder()),
+      catalogue_(workshop::Catalogue::read(installation_.cases)) {}
+
+void Session::open(const std::string& target) {
+  std::string name = target;
+  if (name.empty()) {
+    const bool is_newcomer = workspace_.progress().current.empty();
+    name = is_newcomer && catalogue_.named(catalogue_.showcase) != nullptr
+               ? catalogue_.showcase
+               : workspace_.current(catalogue_).name;
+  }
+  const workshop::Target resolved = workshop::resolve_target(name, catalogue_);
+  loader_.cancel();
+  content_.loading = printable_line(resolved.exercise != nullptr ? resolved.exercise->title : name);
+  load(resolved, true);
+}
+
+void Session::rethrow_first_failure() const {
+  if (first_failure_) std::rethrow_exception(first_failure_);
+}
+
+void Session::post(const std::stop_token& stop, Inbox::Message message) {
+  inbox_.post([stop, message = std::move(message)] {
+    if (!stop.stop_requested()) message();
+  });
+}
+
+void Session::load(const workshop::Target& target, bool is_new) {
+  workshop::SubjectOptions options = options_.subject;
+  options.review |= revealed_for_now_ && !is_new;
+  loader_.submit([this, target, is_new, options](const std::stop_token& stop) {
+    try {
+      post(stop,
+           [this, course = load_course(catalogue_, workspace_)] { content_.course = course; });
+      post(stop, [this, target, is_new,
+                  document = load_document(target, catalogue_, workspace_, options)]() mutable {
+        adopt(target, std::move(document), is_new);
+      });
+    } catch (const std::exception& error) {
+      post(stop,
+           [this, is_new, reason = printable(error.what()), failure = std::current_exception()] {
+             content_.load_error = reason;
+             if (is_new) content_.loading.clear();
+             if (opened_count_ == 0) first_failure_ = failure;
+           });
+    }
+  });
+}
+
+void Session::adopt(const workshop::Target& target, Document document, bool is_new) {
+  content_.document = std::move(document);
+  content_.load_error.clear();
+  if (is_new) {
+    checker_.cancel();
+    evidence_watcher_.reset();
+    attempt_watcher_.reset();
+    content_.attempt.reset();
+    content_.checking.clear();
+    content_.loading.clear();
+    revealed_for_now_ = false;
+    target_ = target;
+    ++opened_count_;
+  }
+  try {
+    watch();
+  } catch (const EnvironmentError& error) {
+    content_.load_error = printable(error.what());
+  }
+}
+
+void Session::reload() {
+  if (content_.loading.empty() && !is_standard_input(target_)) load(target_, false);
+}
+
+void Session::watch() {
+  if (!evidence_watcher_ && !is_standard_input(target_)) {
+    std::vector<fs::path> paths = evidence_paths(target_);
+    if (target_.exercise != nullptr) paths.push_back(workspace_.progress_file());
+    evidence_watcher_.emplace(paths, [this] { inbox_.post([this] { reload(); }); });
+  }
+  if (!attempt_watcher_ && content_.started()) {
+    attempt_watcher_.emplace(std::vector{workspace_.file_of(*target_.exercise)},
+                             [this, exercise = target_.exercise] {
+                               inbox_.post([this, exercise] {
+                                 if (exercise == target_.exercise) check();
+                               });
+                             });
+  }
+}
+
+void Session::start() {
+  if (target_.exercise == nullptr) return;
+  workspace_.start(*target_.exercise);
+  reload();
+}
+
+void Session::edit(int line) {
+  if (target_.exercise == nullptr) return;
+  start();
+  workshop::open_in_editor(workspace_.file_of(*target_.exercise), line);
+}
+
+void Session::take_hint() {
+  const Exercise* exercise = content_.exercise();
+  if (exercise == nullptr) return;
+  workspace_.take_hint(*target_.exercise, static_cast<int>(exercise->hints_available));
+  reload();
+}
+
+void Session::reveal(Reveal how) {
+  if (target_.exercise == nullptr) return;
+  if (how == Reveal::for_good) workspace_.reveal(*target_.exercise);
+  revealed_for_now_ = true;
+  reload();
+}
+
+void Session::check() {
+  if (target_.exercise == nullptr) return;
+  checker_.cancel();
+  content_.checking = "Checking...";
+  checker_.submit([this, &exercise = *target_.exercise](const std::stop_token& stop) {
+    const auto report = [&](const std::string& step) {
+      post(stop, [this, step] { content_.checking = "Checking: " + printable_line(step) + "..."; });
+    };
+    Attempt attempt;
+    try {
+      attempt = describe_attempt(workshop::check(
+          installation_, exercise, workspace_.file_of(exercise), {options_.backend, stop, report}));
+      if (attempt.verdict == workshop::Verdict::pass) workspace_.mark_solved(exercise);
+    } catch (const std::exception& error) {
+      attempt = {.reason = printable(error.what())};
+    }
+    post(stop, [this, attempt = std::move(attempt)]() mutable {
+      content_.attempt = std::move(attempt);
+      content_.checking.clear();
+      reload();  // for the progress, and the learner's version on the Fix page
+    });
+  });
+}
+
+}  // namespace casebook::viewer

@@ -1,0 +1,79 @@
+#include "viewer/app/view.hpp"
+
+#include <cstdio>
+
+#include "viewer/screen/screen.hpp"
+#include "viewer/state/keys.hpp"
+
+namespace casebook::viewer {
+
+View::View(Controller& controller, std::optional<Size> size, Window::Visibility visibility)
+    : controller_(controller), window_(size, visibility), visibility_(visibility) {
+  if (fonts_.uses_built_in()) {
+    std::fputs(
+        "casebook: no TrueType font was found, so the viewer uses a plain built-in one. "
+        "Install Inter and JetBrains Mono, or DejaVu.\n",
+        stderr);
+  }
+}
+
+void View::handle(const WindowEvents& events) {
+  for (const std::string& key : events.keys) {
+    const auto command = command_for_key(key);
+    if (!command) continue;
+    handle(*command);
+    // The next key acts on what this one put on the screen.
+    if (&key != &events.keys.back()) lay_out();
+  }
+  if (events.dropped) handle(Command{Action::open_target, 0, events.dropped->string()});
+}
+
+void View::handle(const Command& command) {
+  const Navigation& navigation = controller_.navigation();
+  const auto scene = [&] {
+    return std::tuple(navigation.page, navigation.overlay, navigation.raw_log);
+  };
+  const bool may_focus = navigation.overlay == Overlay::none;
+  if (may_focus && command.action == Action::move_focus && focus_.count > 0) {
+    const int from = focus_.index.value_or(command.number > 0 ? -1 : 0);
+    focus_.index = (from + command.number + focus_.count) % focus_.count;
+    focus_.moved = true;
+  } else if (may_focus && command.action == Action::activate) {
+    focus_.activated = true;
+  } else if (command.action == Action::dismiss && focus_.index) {
+    focus_.index.reset();
+  } else {
+    const auto before = scene();
+    controller_.handle(command);
+    if (scene() != before) focus_.index.reset();
+  }
+}
+
+void View::lay_out() {
+  // Dear ImGui scrolls a frame after it is asked to, and by what the frame before that held.
+  constexpr int frames_to_settle = 3;
+  for (int frame = 0; frame < frames_to_settle; ++frame) {
+    while (Window::input_pending()) lay_out_once();
+    lay_out_once();
+  }
+  window_.set_title(controller_.window_title());
+  if (const auto text = controller_.take_copied_text()) window_.copy_to_clipboard(*text);
+}
+
+void View::lay_out_once() {
+  const Appearance& appearance = controller_.appearance();
+  const bool shown = visibility_ == Window::Visibility::shown;
+  if (shown) window_.set_full_screen(appearance.presenting);
+  const float scale = layout_scale(appearance, window_.size(), shown ? window_.desktop_scale() : 1);
+  fonts_.set_scale(scale, window_.density());
+
+  Ui ui{palette_of(appearance.theme), fonts_, scale, focus_};
+  window_.lay_out([&] {
+    draw_screen(ui,
+                {controller_.content(), controller_.navigation(), appearance, controller_.toast()});
+  });
+  focus_ = {.index = focus_.index, .count = ui.controls};
+  for (const Command& command : ui.commands) handle(command);
+}
+
+}  // namespace casebook::viewer

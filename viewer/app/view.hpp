@@ -1,0 +1,34 @@
+#pragma once
+
+#include "viewer/app/controller.hpp"
+#include "viewer/platform/fonts.hpp"
+#include "viewer/platform/window.hpp"
+#include "viewer/widgets/ui.hpp"
+
+namespace casebook::viewer {
+
+/// Joins a controller to a window.
+class View {
+ public:
+  /// An image gets no more pixels on a HiDPI desktop than on another, so only a shown window
+  /// follows the desktop's scaling.
+  View(Controller& controller, std::optional<Size> size, Window::Visibility visibility);
+
+  Window& window() { return window_; }
+
+  void handle(const WindowEvents& events);
+  /// Lays the screen out until it has settled, ready for the window to draw.
+  void lay_out();
+
+ private:
+  void handle(const Command& command);
+  void lay_out_once();
+
+  Controller& controller_;
+  Window window_;
+  Window::Visibility visibility_;
+  Fonts fonts_;
+  Focus focus_;
+};
+
+}  // namespace casebook::viewer

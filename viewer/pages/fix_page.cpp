@@ -1,0 +1,123 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/text.hpp"
+#include "viewer/pages/pages.hpp"
+#include "viewer/widgets/code.hpp"
+#include "viewer/widgets/controls.hpp"
+#include "viewer/widgets/panels.hpp"
+
+namespace casebook::viewer {
+namespace {
+
+using evidence::Change;
+
+constexpr float fix_margin = 24;
+
+void diff_line(Column& column, const evidence::DiffLine& line, float least_height = 0) {
+  const Palette& colors = column.ui.colors;
+  const std::string number = line.number > 0 ? std::to_string(line.number) : "";
+  const Color tint = line.change == Change::removed ? colors.fault
+                     : line.change == Change::added ? colors.good
+                                                    : 0;
+  const Rect area = code_row(column, {&line.code, number, tint, true, least_height});
+  if (line.change == Change::absent) fill(column, area, with_alpha(colors.faint, 0.06F));
+  if (tint == 0) return;
+  // The sign tells the two apart without their colours.
+  const Rect first_row{area.left, area.top, area.right,
+                       area.top + line_height(column.ui, Font::code)};
+  put_text(column, area.left + column.px(12), first_row, line.change == Change::added ? "+" : "-",
+           {Font::code, tint});
+}
+
+void diff_rows(Column& column, const evidence::Diff& diff, float split, bool unfolded) {
+  const auto& rows = diff.rows;
+  for (auto row = rows.begin(); row != rows.end();) {
+    const auto shown = std::find_if(row, rows.end(), [&](const evidence::DiffRow& candidate) {
+      return unfolded || candidate.near_change;
+    });
+    if (shown != row) {
+      fold_row(column, fmt::format("[{}]", counted(shown - row, "unchanged line")),
+               {Action::toggle_folds});
+      row = shown;
+      continue;
+    }
+    Column left = column.within({column.left, column.y, split});
+    Column right = column.within({split + 1, column.y, column.right});
+    const float height =
+        std::max(height_of(left, [&](Column& dry) { diff_line(dry, row->left); }),
+                 height_of(right, [&](Column& dry) { diff_line(dry, row->right); }));
+    diff_line(left, row->left, height);
+    diff_line(right, row->right, height);
+    column.y += height;
+    ++row;
+  }
+}
+
+void comparison(Column& column, const PageState& state, const evidence::FixPage& fix, float split) {
+  const Palette& colors = column.ui.colors;
+  const bool own = state.navigation.own_version && fix.learner;
+  const evidence::Diff& diff = own && fix.learner ? *fix.learner : fix.fixed;
+  const Contents rows = [&](Column& part) {
+    diff_rows(part, diff, split, state.navigation.all_folds_open);
+  };
+
+  const Rect heading = column.take(column.px(44));
+  const Rect whole{column.left, heading.top, column.right,
+                   heading.bottom + height_of(column, rows) + column.px(12)};
+  fill(column, whole, colors.source);
+  fill(column, {whole.left, heading.bottom - 1, whole.right, heading.bottom}, colors.border);
+  fill(column, {whole.left, whole.bottom - 1, whole.right, whole.bottom}, colors.border);
+  fill(column, {split, whole.top, split + 1, whole.bottom}, colors.border);
+
+  const float margin = column.px(fix_margin);
+  file_heading(column, {heading.left + margin, heading.top, split - margin, heading.bottom},
+               diff.left_title, "before");
+  Rect right{split + margin, heading.top, heading.right - margin, heading.bottom};
+  if (fix.learner) {
+    right.right = put_buttons_right(
+        column, right,
+        {{{own ? "Show the reference fix" : "Show yours", {Action::toggle_version}}}});
+  }
+  file_heading(column, right, diff.right_title, "after");
+  column.gap(6);
+  rows(column);
+  column.y = whole.bottom;
+}
+
+void tempting_fix(Column& column, const evidence::TemptingFix& fix, float split) {
+  const Palette& colors = column.ui.colors;
+  const Contents patch = [&](Column& part) {
+    panel(part, {colors.source, colors.border, 1, 8}, [&](Column& inner) {
+      for (const evidence::DiffLine& line : fix.patch) diff_line(inner, line);
+    });
+  };
+  const Contents reason = [&](Column& part) {
+    part.gap(4);
+    put_icon(part, Icon::cross,
+             {part.left + part.px(10), part.y + line_height(part.ui, Font::strong) / 2},
+             colors.fault, 14);
+    part.left += part.px(28);
+    paragraph(part, fix.title, {Font::strong, 0, Markup::prose});
+    part.gap(4);
+    paragraph(part, fix.reason, {Font::body, colors.muted, Markup::prose});
+  };
+  side_by_side(column, split - column.left, patch, reason);
+  column.gap(16);
+}
+
+}  // namespace
+
+void fix_page(Column& column, const PageState& state, const evidence::FixPage& fix, float split) {
+  comparison(column, state, fix, split);
+  if (fix.tempting.empty()) return;
+  column.left += column.px(fix_margin);
+  column.right -= column.px(fix_margin);
+  column.gap(22);
+  paragraph(column, "Why the Tempting Fixes Fail", {Font::heading});
+  column.gap(14);
+  for (const evidence::TemptingFix& tempting : fix.tempting) tempting_fix(column, tempting, split);
+}
+
+}  // namespace casebook::viewer

@@ -1,0 +1,48 @@
+#include <fmt/core.h>
+
+#include "viewer/pages/pages.hpp"
+#include "viewer/widgets/cards.hpp"
+#include "viewer/widgets/controls.hpp"
+#include "viewer/widgets/panels.hpp"
+
+namespace casebook::viewer {
+namespace {
+
+std::vector<Button> ways_on(const Content& content) {
+  std::vector<Button> buttons{{"See the evidence", {Action::next_page}, Button::Look::primary}};
+  // The window first opens on a showcase, which is too hard to be anyone's first exercise.
+  const auto cases = content.course.cases();
+  const bool is_new = std::all_of(cases.begin(), cases.end(), [](const CaseEntry* entry) {
+    return entry->status == Status::untouched;
+  });
+  const Exercise* exercise = content.exercise();
+  if (exercise != nullptr && is_new && !cases.empty() && cases[0]->name != exercise->entry.name) {
+    buttons.push_back({fmt::format("New here? Begin with {}", cases[0]->short_name),
+                       {Action::open_target, 0, cases[0]->name}});
+  }
+  return buttons;
+}
+
+}  // namespace
+
+void guide_page(Column& column, const PageState& state) {
+  const Palette& colors = column.ui.colors;
+  const evidence::GuidePage& guide = state.walkthrough.guide;
+  page_heading(column, title_of(Page::guide), colors.accent, state.walkthrough.title);
+  if (!guide.symptom.empty()) {
+    paragraph(column, guide.symptom, {Font::body, 0, Markup::prose});
+    column.gap(14);
+  }
+  fact_table(column, guide.facts);
+  if (!guide.runs.empty()) {
+    column.gap(8);
+    fact_table(column, guide.runs);
+  }
+  section(column, "How to read this");
+  bullets(column, guide.reading, colors.accent);
+  if (state.presenting) return;
+  column.gap(18);
+  button_row(column, ways_on(state.content));
+}
+
+}  // namespace casebook::viewer

@@ -1,0 +1,159 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "evidence/walkthrough/numbers.hpp"
+#include "viewer/pages/pages.hpp"
+#include "viewer/state/selection.hpp"
+#include "viewer/widgets/controls.hpp"
+#include "viewer/widgets/error_parts.hpp"
+#include "viewer/widgets/panels.hpp"
+#include "viewer/widgets/pictures.hpp"
+
+namespace casebook::viewer {
+namespace {
+
+using evidence::StepView;
+using evidence::ValueView;
+
+/// A value's name and number and, where the register could not hold it, what it should have been.
+void value_row(Column& column, const ValueView& value, float name_width) {
+  const Ui& ui = column.ui;
+  Rect row = column.take(ui.px(26));
+  put_fitted(column, {row.left, row.top, row.left + name_width, row.bottom}, value.name,
+             {Font::code_small, ui.colors.muted});
+  const float start = row.left + name_width + ui.px(16);
+  float x = start;
+
+  const auto number = [&](const std::string& text, Color color, std::vector<evidence::Card> forms) {
+    const float width = std::min(width_of(ui, Font::code, text), row.right - x);
+    const Rect area = Rect{x, row.top, x + width, row.bottom}.grown(ui.px(5), -ui.px(2));
+    const bool lit = control(column, area, {Action::copy, 0, text});
+    if (lit || color != ui.colors.text) fill(column, area, with_alpha(color, 0.14F), 5);
+    x = put_fitted(column, {x, row.top, row.right, row.bottom}, text, {Font::code, color}) +
+        ui.px(14);
+    if (lit && !forms.empty()) column.ui.tooltip = Tooltip{area, {}, std::move(forms)};
+  };
+  number(value.text, value.true_value ? ui.colors.fault : ui.colors.text, value.forms);
+  if (!value.true_value) return;
+
+  constexpr std::string_view label = "true value";
+  const float needed =
+      width_of(ui, Font::small, label) + ui.px(12) + width_of(ui, Font::code, *value.true_value);
+  if (x + needed > row.right) {
+    row = column.take(row.height());
+    x = std::max(row.left, std::min(start, row.right - needed));
+  }
+  x = put_text(column, x, row, label, {Font::small, ui.colors.faint}) + ui.px(12);
+  number(*value.true_value, ui.colors.good, evidence::number_forms(*value.true_value));
+}
+
+/// The step's number, and its place and badge on the right. Returns the room between them.
+Rect step_heading(Column& column, const StepView& step, bool current) {
+  const Ui& ui = column.ui;
+  const Color color = color_of(step.mark.kind, ui.colors);
+  Rect row = column.take(ui.px(24));
+  put_number(column, {row.left + ui.px(9), row.centre().y}, step.mark.label, color, current);
+  row.left += ui.px(28);
+  if (!step.badge.empty()) {
+    row.right -= pill_width(ui, step.badge);
+    put_pill(column, row.right, row, step.badge, ui.colors.origin);
+    row.right -= ui.px(8);
+  }
+  return row;
+}
+
+Rect current_step(Column& column, const StepView& step) {
+  const Palette& colors = column.ui.colors;
+  const Color color = color_of(step.mark.kind, colors);
+  float name_width = 0;
+  for (const ValueView& value : step.values) {
+    name_width = std::max(name_width, width_of(column.ui, Font::code_small, value.name));
+  }
+  return panel(column, {colors.card, color, 10, 9}, [&](Column& inner) {
+    const Rect row = step_heading(inner, step, true);
+    put_fitted(inner, row, step.mark.place.text, {Font::code_small, color});
+    inner.left = row.left;
+    inner.gap(2);
+    paragraph(inner, step.text, {Font::body, 0, Markup::prose});
+    if (!step.values.empty()) inner.gap(6);
+    for (const ValueView& value : step.values) {
+      value_row(inner, value, std::min(name_width, inner.width() * 0.45F));
+    }
+  });
+}
+
+void other_step(Column& column, const StepView& step, int index) {
+  const Command select{Action::select_item, index};
+  const auto contents = [&](Column& inner) {
+    const Rect row = step_heading(inner, step, false);
+    put_fitted(inner, row, step.text, {Font::small, inner.ui.colors.muted});
+  };
+  panel(column, {0, 0, 10, 3}, contents, &select);
+}
+
+void step_list(Column& column, const PageState& state, const evidence::CausePage& cause) {
+  const Palette& colors = column.ui.colors;
+  const auto [current, count] = selected_item(state.navigation, state.content);
+  if (count > 0) {
+    const Rect row = column.take(column.px(32));
+    put_text(column, row.left, row, fmt::format("STEP {} OF {}", current + 1, count),
+             {Font::label, colors.faint});
+    put_buttons_right(column, row,
+                      {{icon_button(Icon::left, "Previous step", {Action::previous_item}),
+                        icon_button(Icon::right, "Next step", {Action::next_item})}});
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    column.gap(2);
+    if (i != current) {
+      other_step(column, cause.steps[i], static_cast<int>(i));
+    } else if (const Rect area = current_step(column, cause.steps[i]);
+               state.navigation.page_scroll.to_selection) {
+      bring_into_view(column, area);
+    }
+  }
+  column.gap(8);
+  paragraph(column, cause.provenance, {Font::small, colors.faint, Markup::prose});
+}
+
+void explanation(Column& column, const evidence::CausePage& cause) {
+  put_text(column, column.left, column.take(column.px(32)), "THE AUTHOR'S EXPLANATION",
+           {Font::label, column.ui.colors.faint});
+  for (const std::string& text : cause.explanation) {
+    if (&text != cause.explanation.data()) column.gap(10);
+    paragraph(column, text, {Font::body, 0, Markup::prose});
+  }
+}
+
+}  // namespace
+
+void root_cause_page(Column& column, const PageState& state, const evidence::CausePage& cause) {
+  const std::size_t current = selected_item(state.navigation, state.content).index;
+  page_heading(column, title_of(Page::root_cause), column.ui.colors.origin, cause.headline,
+               cause.steps.empty() ? evidence::Place{} : cause.steps[current].mark.place);
+  column.gap(-8);
+
+  const Contents steps = [&](Column& part) { step_list(part, state, cause); };
+  const Contents account = [&](Column& part) { explanation(part, cause); };
+  if (cause.explanation.empty()) {
+    steps(column);
+  } else if (!cause.steps.empty() && column.width() >= column.px(760)) {
+    side_by_side(column, column.width() * 0.58F, steps, account);
+  } else {
+    steps(column);
+    column.gap(8);
+    account(column);
+  }
+
+  if (!cause.error) return;
+  if (cause.error_is_new) {
+    section(column, "What the simulator found");
+    error_record(column, *cause.error, {});
+  } else {
+    column.gap(10);
+  }
+  error_pictures(column, *cause.error);
+  error_suggestions(column, *cause.error);
+}
+
+}  // namespace casebook::viewer

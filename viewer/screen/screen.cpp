@@ -1,0 +1,198 @@
+#include "viewer/screen/screen.hpp"
+
+#include <algorithm>
+
+#include "viewer/pages/pages.hpp"
+#include "viewer/state/selection.hpp"
+#include "viewer/widgets/controls.hpp"
+#include "viewer/widgets/panels.hpp"
+
+namespace casebook::viewer {
+namespace {
+
+constexpr float page_margin = 26;
+
+/// A Dear ImGui window that covers the real one. Later layers take the mouse from earlier ones.
+void layer(Ui& ui, const char* name, ImGuiWindowFlags flags,
+           const std::function<void(const Column&, const Rect&)>& contents) {
+  const ImVec2 size = ImGui::GetIO().DisplaySize;
+  ImGui::GetStyle().WindowPadding = {0, 0};
+  ImGui::GetStyle().WindowBorderSize = 0;
+  ImGui::GetStyle().ItemSpacing = {0, 0};
+  ImGui::SetNextWindowPos({0, 0});
+  ImGui::SetNextWindowSize(size);
+  ImGui::Begin(name, nullptr,
+               flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav |
+                   ImGuiWindowFlags_NoScrollWithMouse);
+  contents(Column{ui, ImGui::GetWindowDrawList(), 0, size.x}, Rect{0, 0, size.x, size.y});
+  ImGui::End();
+}
+
+void page_contents(Column& column, const PageState& state) {
+  const Navigation& navigation = state.navigation;
+  const Palette& colors = column.ui.colors;
+  if (!state.content.load_error.empty()) warning(column, state.content.load_error);
+  if (navigation.page <= Page::first_error) {
+    for (const std::string& text : state.walkthrough.warnings) warning(column, text);
+  }
+  if (navigation.raw_log) return raw_log_page(column, state);
+  if (is_locked(navigation.page, state.content)) return gate_page(column, state);
+  switch (navigation.page) {
+    case Page::guide:
+      return guide_page(column, state);
+    case Page::first_error:
+      return first_error_page(column, state);
+    case Page::context:
+      return context_page(column, state);
+    case Page::root_cause:
+      if (const auto& cause = state.walkthrough.cause) root_cause_page(column, state, *cause);
+      return;
+    case Page::fix:
+      page_heading(column, title_of(Page::fix), colors.good, "No Fix Comes With This Evidence");
+      return paragraph(column, "Only the workshop's cases carry a fixed file to compare with.",
+                       {Font::body, colors.muted});
+    case Page::attempt:
+      return attempt_page(column, state);
+  }
+}
+
+/// The line between the panes. Its handle lies in a gap of its own, clear of both scrollbars.
+void splitter(const Column& canvas, const Rect& handle) {
+  Ui& ui = canvas.ui;
+  ImGui::SetCursorScreenPos(handle.min());
+  ImGui::InvisibleButton("split", {handle.width(), std::max(1.0F, handle.height())});
+  const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
+  if (lit) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  if (ImGui::IsItemActive() && ImGui::IsMousePosValid()) {
+    const auto per_mille = static_cast<int>(1000 * ImGui::GetMousePos().x / canvas.width());
+    ui.commands.push_back({Action::set_split, per_mille});
+  }
+  fill(canvas, {handle.left, handle.top, handle.left + (lit ? ui.px(3) : 1), handle.bottom},
+       lit ? ui.colors.accent : ui.colors.border);
+}
+
+void panes(const Column& canvas, const Rect& area, const Screen& screen,
+           const evidence::Walkthrough& walkthrough) {
+  Ui& ui = canvas.ui;
+  Navigation& navigation = screen.navigation;
+  const PageState state{screen.content, walkthrough, navigation, screen.appearance.presenting};
+  if (navigation.page == Page::fix && walkthrough.fix) {
+    const evidence::FixPage& fix = *walkthrough.fix;
+    scrolling_area(
+        ui, "page", hint_drawer(canvas, area, screen), 0, navigation.page_scroll,
+        [&](Column& column) { fix_page(column, state, fix, std::round(area.centre().x)); });
+    return;
+  }
+
+  // With no source to show, the page gets most of the room.
+  const float share = walkthrough.sources.empty() ? 0.3F : screen.appearance.split;
+  const float split = std::round(area.width() * share);
+  const float handle = ui.px(8);
+  const Rect right = hint_drawer(canvas, {split, area.top, area.right, area.bottom}, screen);
+  const Rect page{split + handle, right.top, right.right, right.bottom};
+  scrolling_area(ui, "page", page, ui.px(page_margin) - handle, navigation.page_scroll,
+                 [&](Column& column) {
+                   column.right = std::min(column.right - handle, column.left + ui.px(1100));
+                   column.gap(16);
+                   page_contents(column, state);
+                   column.gap(20);
+                 });
+  source_pane(canvas, {area.left, area.top, split, area.bottom}, screen);
+  splitter(canvas, {split, area.top, split + handle, area.bottom});
+}
+
+void no_document(const Column& canvas, const Rect& area, const Content& content) {
+  const Palette& colors = canvas.ui.colors;
+  const float half = std::min(canvas.px(300), area.width() / 2 - canvas.px(page_margin));
+  const float middle = std::round(area.centre().x);
+  Column column =
+      canvas.within({middle - half, std::round(area.top + area.height() / 4), middle + half});
+  if (!content.loading.empty()) {
+    page_heading(column, "Reading", colors.accent, content.loading);
+    return;
+  }
+  page_heading(column, "Casebook", colors.accent, "Nothing Is Open");
+  if (!content.load_error.empty()) warning(column, content.load_error);
+  paragraph(column, "Choose a case, or drop a pack or a sanitizer log on this window.",
+            {Font::body, colors.muted});
+}
+
+void main_layer(const Column& canvas, const Rect& window, const Screen& screen) {
+  const Rect body{0, canvas.px(52), window.right,
+                  window.bottom - canvas.px(screen.appearance.presenting ? 32 : 48)};
+  fill(canvas, window, canvas.ui.colors.page);
+  // In the order in which Tab should reach them.
+  if (const auto* walkthrough = shown_walkthrough(screen.navigation, screen.content)) {
+    panes(canvas, body, screen, *walkthrough);
+  } else {
+    no_document(canvas, body, screen.content);
+  }
+  bottom_bar(canvas, {0, body.bottom, window.right, window.bottom}, screen);
+  top_bar(canvas, {0, 0, window.right, body.top}, screen);
+}
+
+void overlay_layer(const Column& canvas, const Rect& window, const Screen& screen) {
+  Ui& ui = canvas.ui;
+  const bool is_cases = screen.navigation.overlay == Overlay::cases;
+  const Contents contents = [&](Column& column) {
+    is_cases ? case_list(column, screen) : key_list(column);
+    column.gap(20);
+  };
+  const float margin = ui.px(page_margin);
+  const float heading_height = ui.px(60);
+  const float side = std::max(margin, std::round((window.width() - ui.px(900)) / 2));
+  const float wanted =
+      heading_height + height_of(canvas.within(window.grown(-side - margin, 0)), contents);
+  const Rect sheet =
+      window.grown(-side, -std::max(margin, std::floor((window.height() - wanted) / 2)));
+
+  fill(canvas, window, IM_COL32(4, 7, 12, 150));
+  fill(canvas, sheet, ui.colors.page, 12);
+  outline(canvas, sheet, ui.colors.border, 12);
+  const Rect heading{sheet.left + margin, sheet.top, sheet.right - ui.px(16),
+                     sheet.top + heading_height};
+  put_text(canvas, heading.left, heading, is_cases ? "Cases" : "Keys", {Font::heading});
+  put_buttons_right(canvas, heading, {{icon_button(Icon::cross, "Close", {Action::dismiss})}});
+  fill(canvas, {sheet.left, heading.bottom - 1, sheet.right, heading.bottom}, ui.colors.border);
+  scrolling_area(ui, "sheet", {sheet.left, heading.bottom, sheet.right, sheet.bottom}, margin,
+                 screen.navigation.overlay_scroll, contents);
+
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && under_mouse(canvas, window) &&
+      !under_mouse(canvas, sheet)) {
+    ui.commands.push_back({Action::dismiss});
+  }
+}
+
+void draw_toast(Ui& ui, std::string_view text) {
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  const float width = std::min({width_of(ui, Font::small, text) + ui.px(40), ui.px(720), window.x});
+  const float left = std::round((window.x - width) / 2);
+  Column column{ui, ImGui::GetForegroundDrawList(), left, left + std::ceil(width)};
+  const Contents toast = [&](Column& outer) {
+    panel(outer, {ui.colors.text, 0, 18, 10}, [&](Column& inner) {
+      paragraph(inner, text, {Font::small, ui.colors.page});
+    });
+  };
+  column.y = window.y - ui.px(64) - height_of(column, toast);
+  toast(column);
+}
+
+}  // namespace
+
+void draw_screen(Ui& ui, const Screen& screen) {
+  layer(ui, "main", ImGuiWindowFlags_NoBringToFrontOnFocus,
+        [&](const Column& canvas, const Rect& window) {
+          screen.appearance.blank ? fill(canvas, window, IM_COL32_BLACK)
+                                  : main_layer(canvas, window, screen);
+        });
+  if (screen.navigation.overlay != Overlay::none) {
+    ui.tooltip.reset();
+    layer(ui, "overlay", ImGuiWindowFlags_None,
+          [&](const Column& canvas, const Rect& window) { overlay_layer(canvas, window, screen); });
+  }
+  if (!screen.toast.empty()) draw_toast(ui, screen.toast);
+  draw_tooltip(ui);
+}
+
+}  // namespace casebook::viewer

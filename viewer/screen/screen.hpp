@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string_view>
+
+#include "viewer/state/appearance.hpp"
+#include "viewer/state/navigation.hpp"
+#include "viewer/widgets/ui.hpp"
+
+namespace casebook::viewer {
+
+/// All that a frame shows. Of the navigation, drawing changes only the scrolling.
+struct Screen {
+  const Content& content;
+  Navigation& navigation;
+  const Appearance& appearance;
+  std::string_view toast;
+};
+
+/// Lays out the whole window. What the user pressed is left in `ui.commands`.
+void draw_screen(Ui& ui, const Screen& screen);
+
+// Its parts, a file each. `canvas` gives them the window's draw list.
+void top_bar(const Column& canvas, const Rect& area, const Screen& screen);
+void bottom_bar(const Column& canvas, const Rect& area, const Screen& screen);
+void source_pane(const Column& canvas, const Rect& area, const Screen& screen);
+/// Takes what it needs from the bottom of `area`, and returns the rest.
+Rect hint_drawer(const Column& canvas, const Rect& area, const Screen& screen);
+void case_list(Column& column, const Screen& screen);
+void key_list(Column& column);
+
+}  // namespace casebook::viewer

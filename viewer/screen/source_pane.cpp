@@ -1,0 +1,148 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "viewer/screen/screen.hpp"
+#include "viewer/state/selection.hpp"
+#include "viewer/widgets/code.hpp"
+#include "viewer/widgets/controls.hpp"
+#include "viewer/widgets/panels.hpp"
+
+namespace casebook::viewer {
+namespace {
+
+using evidence::Mark;
+using evidence::MarkKind;
+
+bool is_numbered(const Mark& mark) {
+  return !mark.label.empty() && mark.label.find_first_not_of("0123456789") == std::string::npos;
+}
+
+/// Of several steps on a line, the current one, else the origin, else the first.
+const Mark* chief_mark(const std::vector<const Mark*>& marks, std::string_view current_step) {
+  const auto rank = [&](const Mark* mark) {
+    return mark->label == current_step ? 0 : mark->kind == MarkKind::origin ? 1 : 2;
+  };
+  const auto best = std::min_element(
+      marks.begin(), marks.end(), [&](const Mark* a, const Mark* b) { return rank(a) < rank(b); });
+  return best != marks.end() ? *best : nullptr;
+}
+
+/// Labels go at the end of the line, or below it where the code leaves no room.
+void mark_labels(Column& column, const std::vector<const Mark*>& marks, Rect row, float text_end) {
+  const Ui& ui = column.ui;
+  float width = 0;
+  for (const Mark* mark : marks) {
+    if (!is_numbered(*mark)) width += pill_width(ui, mark->label) + ui.px(4);
+  }
+  if (width == 0) return;
+  float x = row.right - ui.px(12) - width;
+  row.top = row.bottom - line_height(ui, Font::code);
+  if (x < text_end + ui.px(8)) {
+    row = column.take(row.height() + ui.px(4));
+    const Color tint = color_of(marks.front()->kind, ui.colors);
+    fill(column, row, with_alpha(tint, 0.17F));
+    fill(column, {row.left, row.top, row.left + ui.px(3), row.bottom}, tint);
+  }
+  for (const Mark* mark : marks) {
+    if (is_numbered(*mark)) continue;
+    x = put_pill(column, x, row, mark->label, color_of(mark->kind, ui.colors)) + ui.px(4);
+  }
+}
+
+void line_note(Column& column, std::string_view text) {
+  Column box = column.within({column.left + gutter_width(column.ui), column.y + column.px(4),
+                              column.right - column.px(16)});
+  const Color color = column.ui.colors.accent;
+  panel(box, {with_alpha(color, 0.1F), 0, 10, 5}, [&](Column& inner) {
+    paragraph(inner, text, {Font::small, 0, Markup::prose});
+  });
+  column.y = box.y + column.px(4);
+}
+
+Rect source_line(Column& column, const SourceSelection& shown, int number,
+                 std::string_view current_step) {
+  const evidence::SourceLine& line = shown.files[shown.file].lines[number - 1];
+  std::vector<const Mark*> marks;
+  for (const Mark& mark : shown.marks) {
+    if (mark.place.line == number) marks.push_back(&mark);
+  }
+  const Mark* chief = chief_mark(marks, current_step);
+  const bool numbered = chief != nullptr && is_numbered(*chief);
+  const Color tint = chief != nullptr ? color_of(chief->kind, column.ui.colors) : 0;
+  const bool strong = !numbered || chief->label == current_step;
+
+  float text_end = 0;
+  const Rect area = code_row(column, {&line.code, line.label, tint, strong}, &text_end);
+  if (numbered) {
+    put_number(column,
+               {area.left + column.px(17), area.top + line_height(column.ui, Font::code) / 2},
+               chief->label, tint, strong);
+  }
+  mark_labels(column, marks, area, text_end);
+  for (const std::string& note : line.notes) line_note(column, note);
+  return area;
+}
+
+void source_lines(Column& column, const SourceSelection& shown, const Screen& screen) {
+  const Navigation& navigation = screen.navigation;
+  const evidence::SourceView& file = shown.files[shown.file];
+  const std::string current_step =
+      std::to_string(selected_item(navigation, screen.content).index + 1);
+  auto fold = file.folds.begin();
+  for (int number = 1; number <= static_cast<int>(file.lines.size()); ++number) {
+    if (fold != file.folds.end() && fold->first == number) {
+      const evidence::FoldView& here = *fold++;
+      const bool holds_line = shown.line >= here.first && shown.line <= here.last;
+      if (!navigation.all_folds_open && !holds_line &&
+          !navigation.open_folds.contains({shown.file, number})) {
+        fold_row(column, here.label, {Action::open_fold, number});
+        number = here.last;
+        continue;
+      }
+    }
+    const Rect area = source_line(column, shown, number, current_step);
+    if (number == shown.line && navigation.source_scroll.to_selection) {
+      bring_into_view(column, area.grown(0, ImGui::GetWindowHeight() / 4));
+    }
+  }
+}
+
+void source_heading(const Column& canvas, Rect row, const SourceSelection& shown, bool is_own) {
+  const evidence::SourceView& file = shown.files[shown.file];
+  if (shown.files.size() > 1) {
+    const std::string label = fmt::format("File {} of {}", shown.file + 1, shown.files.size());
+    row.right =
+        put_buttons_right(canvas, row, {{{label, {Action::next_source}, Button::Look::quiet}}});
+  }
+  file_heading(canvas, row, file.name, is_own ? "your copy, as last checked" : file.caption);
+}
+
+}  // namespace
+
+void source_pane(const Column& canvas, const Rect& area, const Screen& screen) {
+  Ui& ui = canvas.ui;
+  fill(canvas, area, ui.colors.source);
+  const SourceSelection shown = selected_source(screen.navigation, screen.content);
+  if (shown.files.empty()) {
+    Column column = canvas.within(area.grown(-ui.px(26), -ui.px(18)));
+    paragraph(column, "No Source", {Font::strong, ui.colors.muted});
+    column.gap(8);
+    paragraph(column, shown_walkthrough(screen.navigation, screen.content)->no_source,
+              {Font::body, ui.colors.faint, Markup::prose});
+    return;
+  }
+
+  const float heading_end = area.top + ui.px(44);
+  source_heading(canvas, {area.left + ui.px(24), area.top, area.right - ui.px(10), heading_end},
+                 shown, screen.navigation.page == Page::attempt && screen.content.attempt);
+  fill(canvas, {area.left, heading_end - 1, area.right, heading_end}, ui.colors.border);
+  scrolling_area(ui, "source", {area.left, heading_end, area.right, area.bottom}, 0,
+                 screen.navigation.source_scroll, [&](Column& column) {
+                   column.gap(6);
+                   source_lines(column, shown, screen);
+                   column.gap(12);
+                 });
+}
+
+}  // namespace casebook::viewer

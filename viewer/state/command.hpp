@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "evidence/walkthrough/source_view.hpp"
+
+namespace casebook::viewer {
+
+enum class Action : std::uint8_t {
+  // Moving through the evidence.
+  show_page,  ///< `number`: a Page
+  previous_page,
+  next_page,
+  backward,  ///< a clicker's two buttons
+  forward,
+  select_item,  ///< `number`: an error or a step
+  previous_item,
+  next_item,
+  scroll_page,    ///< `number`: rows down
+  scroll_source,  ///< `number`: rows down
+  show_place,     ///< `place`
+  next_source,
+  open_fold,  ///< `number`: its first line
+  toggle_folds,
+  toggle_raw_log,
+  toggle_version,
+  toggle_cases,
+  toggle_help,
+  toggle_hints,
+  dismiss,
+  // Exercises.
+  open_target,  ///< `text`: a case, a pack or a log
+  step_case,    ///< `number`: how far along the path
+  start,
+  edit,
+  hint,
+  check,
+  reveal,
+  // Appearance.
+  zoom,        ///< `number`: steps in, or 0 to reset
+  move_split,  ///< `number`: per cent to the right
+  set_split,   ///< `number`: per mille of the width
+  toggle_theme,
+  toggle_presenting,
+  toggle_blank,
+  // The window.
+  move_focus,  ///< `number`: 1 or -1
+  activate,
+  copy,  ///< `text`, or if that is empty the page's evidence
+  quit,
+};
+
+/// What a key or a click asks for. Drawing only collects these, so state never changes mid-frame.
+struct Command {
+  Action action = Action::dismiss;
+  int number = 0;
+  std::string text;
+  evidence::Place place;
+};
+
+}  // namespace casebook::viewer

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "evidence/walkthrough/walkthrough.hpp"
+#include "workshop/judge/verdict.hpp"
+
+// Everything that the window can show, as plain data. All of its text is printable.
+namespace casebook::viewer {
+
+enum class Status : std::uint8_t { untouched, started, solved };
+
+/// A row of the case list.
+struct CaseEntry {
+  std::string name;
+  std::string short_name;
+  std::string title;
+  std::string summary;  ///< the symptom, or once solved the topics
+  int difficulty = 1;
+  Status status = Status::untouched;
+};
+
+struct ModuleEntry {
+  std::string title;
+  std::string summary;
+  std::vector<CaseEntry> cases;
+};
+
+struct Course {
+  std::vector<ModuleEntry> modules;
+  std::vector<std::string> problems;  ///< cases that could not be read
+
+  /// In the order of the path.
+  std::vector<const CaseEntry*> cases() const;
+};
+
+/// The learner's side of a case.
+struct Exercise {
+  CaseEntry entry;
+  std::string file;                ///< their copy, once started
+  std::vector<std::string> hints;  ///< only those taken
+  std::size_t hints_available = 0;
+  std::optional<CaseEntry> next;  ///< the unsolved case to go on with
+};
+
+/// What was opened: a case, a pack or a log.
+struct Document {
+  evidence::Walkthrough walkthrough;
+  std::optional<Exercise> exercise;
+};
+
+/// A compiler error or a failed test.
+struct Problem {
+  std::string title;
+  std::string detail;
+  evidence::Place place;
+};
+
+/// The outcome of checking the learner's file.
+struct Attempt {
+  workshop::Verdict verdict = workshop::Verdict::not_judged;
+  std::string reason;
+  std::string next_step;
+  std::string tests;  ///< "3 of 4 tests passed"; empty if none ran
+  std::vector<Problem> compiler_errors;
+  std::vector<Problem> failed_tests;
+  evidence::Walkthrough walkthrough;  ///< only its sources, if nothing ran
+};
+
+struct Content {
+  Course course;
+  std::optional<Document> document;
+  std::optional<Attempt> attempt;
+  std::string loading;     ///< what is being opened, if anything
+  std::string load_error;  ///< why the last load failed; an older document stays
+  std::string checking;    ///< what a running check is doing
+
+  const Exercise* exercise() const;
+  bool started() const;
+  /// Within `course.cases()`.
+  std::optional<std::size_t> index_of_open_case() const;
+};
+
+}  // namespace casebook::viewer

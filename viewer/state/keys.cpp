@@ -1,0 +1,96 @@
+#include "viewer/state/keys.hpp"
+
+namespace casebook::viewer {
+namespace {
+
+std::vector<KeyGroup> make_key_table() {
+  using enum Action;
+  return {
+      {"Pages",
+       {{"Go to a page",
+         {{"1", show_page, 0},
+          {"2", show_page, 1},
+          {"3", show_page, 2},
+          {"4", show_page, 3},
+          {"5", show_page, 4}}},
+        {"Previous, next page", {{"Left", previous_page}, {"Right", next_page}}},
+        {"Previous, next error or step", {{"Up", previous_item}, {"Down", next_item}}},
+        {"Back, on through everything",
+         {{"PgUp", backward}, {"PgDn", forward}},
+         {{"Space", forward}}},
+        {"Scroll the page",
+         {{"k", scroll_page, -3}, {"j", scroll_page, 3}},
+         {{"Home", scroll_page, -100000}, {"End", scroll_page, 100000}}},
+        {"Raw log", {{"o", toggle_raw_log}}},
+        {"Reference fix or yours", {{"v", toggle_version}}},
+        {"Copy the evidence", {{"Ctrl+C", copy}}}}},
+      {"Source",
+       {{"Scroll", {{"Shift+Up", scroll_source, -3}, {"Shift+Down", scroll_source, 3}}},
+        {"Open or close the folds", {{"f", toggle_folds}}},
+        {"Next file", {{"n", next_source}}},
+        {"Move the split", {{"<", move_split, -4}, {">", move_split, 4}}}}},
+      {"Exercise",
+       {{"List of cases", {{"l", toggle_cases}}},
+        {"Previous, next case", {{"[", step_case, -1}, {"]", step_case, 1}}},
+        {"Start", {{"s", start}}},
+        {"Open in your editor", {{"e", edit}}},
+        {"Hint", {{"h", hint}}},
+        {"Check", {{"c", check}}},
+        {"Your attempt", {{"a", show_page, 5}}, {{"6", show_page, 5}}},
+        {"Reveal the answer", {{"r", reveal}}}}},
+      {"Window",
+       {{"Next button or value, press it",
+         {{"Tab", move_focus, 1}, {"Enter", activate}},
+         {{"Shift+Tab", move_focus, -1}}},
+        {"Zoom out, in, reset",
+         {{"-", zoom, -1}, {"+", zoom, 1}, {"0", zoom, 0}},
+         {{"=", zoom, 1},
+          {"Ctrl+-", zoom, -1},
+          {"Ctrl++", zoom, 1},
+          {"Ctrl+=", zoom, 1},
+          {"Ctrl+0", zoom, 0}}},
+        {"Light or dark", {{"t", toggle_theme}}},
+        {"Present",
+         {{"F5", toggle_presenting}},
+         {{"p", toggle_presenting}, {"F11", toggle_presenting}, {"Shift+F5", toggle_presenting}}},
+        {"Blank while presenting", {{"b", toggle_blank}}, {{".", toggle_blank}}},
+        {"This list", {{"?", toggle_help}}, {{"F1", toggle_help}}},
+        {"Close, quit", {{"Esc", dismiss}, {"Ctrl+Q", quit}}}}},
+  };
+}
+
+const std::vector<KeyGroup> key_groups = make_key_table();
+
+template <typename Predicate>
+const Binding* find_binding(Predicate matches) {
+  for (const KeyGroup& group : key_groups) {
+    for (const KeyRow& row : group.rows) {
+      for (const auto* bindings : {&row.listed, &row.synonyms}) {
+        for (const Binding& binding : *bindings) {
+          if (matches(binding)) return &binding;
+        }
+      }
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::span<const KeyGroup> key_table() { return key_groups; }
+
+std::optional<Command> command_for_key(std::string_view key) {
+  const Binding* found = find_binding([&](const Binding& binding) { return binding.key == key; });
+  if (found == nullptr) return std::nullopt;
+  return Command{found->action, found->number};
+}
+
+std::string_view key_for(const Command& command) {
+  const Binding* found = find_binding([&](const Binding& binding) {
+    return binding.action == command.action && binding.number == command.number &&
+           command.text.empty();
+  });
+  return found != nullptr ? found->key : std::string_view{};
+}
+
+}  // namespace casebook::viewer

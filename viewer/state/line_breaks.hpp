@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "evidence/walkthrough/syntax.hpp"
+
+namespace casebook::viewer {
+
+/// One screen row of a line of code: its bytes from `first` up to `end`.
+struct CodePiece {
+  std::size_t first = 0;
+  std::size_t end = 0;
+  std::size_t indent = 0;  ///< in characters
+};
+
+/// Breaks a line into rows of at most `width` characters, after a comma or a space where it can.
+/// Later rows hang below the line's own indent. There is always at least one.
+std::vector<CodePiece> break_code(const evidence::CodeLine& code, std::size_t width);
+
+}  // namespace casebook::viewer

@@ -1,0 +1,251 @@
+#include "viewer/state/navigation.hpp"
+
+#include <algorithm>
+
+#include "viewer/state/selection.hpp"
+
+namespace casebook::viewer {
+namespace {
+
+std::size_t clamp_index(std::ptrdiff_t index, std::size_t count) {
+  return static_cast<std::size_t>(
+      std::clamp<std::ptrdiff_t>(index, 0, std::max<std::ptrdiff_t>(std::ptrdiff_t(count) - 1, 0)));
+}
+
+void follow_selection(Navigation& navigation) {
+  navigation.place.reset();
+  navigation.source.reset();
+  navigation.source_scroll.to_selection = true;
+}
+
+void select(Navigation& navigation, const Content& content, std::ptrdiff_t index) {
+  const std::size_t item = clamp_index(index, selected_item(navigation, content).count);
+  if (navigation.page == Page::first_error) navigation.error = item;
+  if (navigation.page == Page::attempt) navigation.attempt_error = item;
+  if (navigation.page == Page::root_cause) navigation.step = item;
+  navigation.page_scroll.to_selection = true;
+  follow_selection(navigation);
+}
+
+/// Returns false if there is no item in that direction.
+bool step_item(Navigation& navigation, const Content& content, int direction) {
+  const auto [index, count] = selected_item(navigation, content);
+  const auto wanted = static_cast<std::ptrdiff_t>(index) + direction;
+  if (wanted < 0 || wanted >= static_cast<std::ptrdiff_t>(count)) return false;
+  select(navigation, content, wanted);
+  return true;
+}
+
+void turn_to(Navigation& navigation, int page, int pages) {
+  if (page >= 0 && page < pages) go_to(navigation, static_cast<Page>(page));
+}
+
+/// One press of a clicker: the next step, else the rest of the page, else the next page.
+std::optional<Command> advance(Navigation& navigation, const Content& content, int direction,
+                               bool presenting) {
+  if (direction > 0 && is_locked(navigation.page, content)) {
+    // A stray press must not spoil the case for a whole room.
+    if (presenting && std::exchange(navigation.reveal_armed, true)) {
+      navigation.step = 0;
+      return Command{Action::reveal};
+    }
+    return std::nullopt;
+  }
+  if (navigation.page == Page::root_cause && step_item(navigation, content, direction)) {
+    return std::nullopt;
+  }
+  Scroll& scroll = navigation.page_scroll;
+  if (direction > 0 ? scroll.more_below : scroll.more_above) {
+    scroll.screens += direction;
+    return std::nullopt;
+  }
+  const Page before = navigation.page;
+  turn_to(navigation, static_cast<int>(before) + direction, evidence::page_titles.size());
+  if (navigation.page == Page::root_cause && before != Page::root_cause) {
+    navigation.step = direction > 0 ? 0 : selected_item(navigation, content).count - 1;
+  }
+  return std::nullopt;
+}
+
+void toggle_overlay(Navigation& navigation, const Content& content, Overlay overlay) {
+  navigation.overlay = navigation.overlay == overlay ? Overlay::none : overlay;
+  navigation.overlay_scroll = {.to_top = true, .to_selection = true};
+  navigation.case_cursor = content.index_of_open_case().value_or(0);
+}
+
+/// An overlay takes the keys that move. Others close it, and then do their usual work.
+std::optional<Command> navigate_overlay(Navigation& navigation, const Content& content,
+                                        const Command& command) {
+  using enum Action;
+  const auto cases = content.course.cases();
+  const bool listing = navigation.overlay == Overlay::cases && !cases.empty();
+  const auto move = [&](int rows) {
+    if (!listing) {
+      navigation.overlay_scroll.rows += 3 * rows;
+      return;
+    }
+    navigation.case_cursor =
+        clamp_index(std::ptrdiff_t(navigation.case_cursor) + rows, cases.size());
+    navigation.overlay_scroll.to_selection = true;
+  };
+  switch (command.action) {
+    case previous_item:
+    case previous_page:
+    case backward:
+      move(-1);
+      return std::nullopt;
+    case next_item:
+    case next_page:
+    case forward:
+      move(1);
+      return std::nullopt;
+    case move_focus:
+      move(command.number);
+      return std::nullopt;
+    case scroll_page:
+      move(command.number / 3);
+      return std::nullopt;
+    case activate:
+    case dismiss:
+      navigation.overlay = Overlay::none;
+      if (!listing || command.action == dismiss) return std::nullopt;
+      return Command{open_target, 0,
+                     cases[std::min(navigation.case_cursor, cases.size() - 1)]->name};
+    case toggle_cases:
+    case toggle_help:
+    case zoom:
+    case toggle_theme:
+    case toggle_presenting:
+      return command;
+    default:
+      navigation.overlay = Overlay::none;
+      return command;
+  }
+}
+
+std::optional<Command> navigate_pages(Navigation& navigation, const Content& content,
+                                      const Command& command, bool presenting) {
+  using enum Action;
+  const int page = static_cast<int>(navigation.page);
+  const int direction = command.action == previous_page || command.action == previous_item ||
+                                command.action == backward
+                            ? -1
+                            : 1;
+  switch (command.action) {
+    case show_page:
+      turn_to(navigation, command.number, page_count(content));
+      break;
+    case previous_page:
+    case next_page:
+      // Some clickers send the arrow keys.
+      if (presenting) return advance(navigation, content, direction, presenting);
+      turn_to(navigation, page + direction, page_count(content));
+      break;
+    case backward:
+    case forward:
+      return advance(navigation, content, direction, presenting);
+    case select_item:
+      select(navigation, content, command.number);
+      break;
+    case previous_item:
+    case next_item:
+      if (!step_item(navigation, content, direction)) navigation.page_scroll.rows += 3 * direction;
+      break;
+    case scroll_page:
+      navigation.page_scroll.rows += command.number;
+      break;
+    case scroll_source:
+      // The Fix page has the source in the same scrolling area.
+      (navigation.page == Page::fix ? navigation.page_scroll : navigation.source_scroll).rows +=
+          command.number;
+      break;
+    case show_place:
+      follow_selection(navigation);
+      navigation.place = command.place;
+      break;
+    case next_source: {
+      const SourceSelection shown = selected_source(navigation, content);
+      if (shown.files.empty()) break;
+      navigation.source = (shown.file + 1) % shown.files.size();
+      navigation.source_scroll = {.to_top = true, .to_selection = true};
+      break;
+    }
+    case open_fold:
+      navigation.open_folds.emplace(selected_source(navigation, content).file, command.number);
+      break;
+    case toggle_folds:
+      navigation.all_folds_open = !navigation.all_folds_open;
+      navigation.open_folds.clear();
+      navigation.source_scroll.to_selection = true;
+      break;
+    case toggle_raw_log: {
+      const bool was_open = navigation.raw_log;
+      go_to(navigation, navigation.page == Page::attempt ? Page::attempt : Page::first_error);
+      navigation.raw_log = !was_open;
+      break;
+    }
+    case toggle_version:
+      navigation.own_version = !navigation.own_version;
+      break;
+    case toggle_hints:
+      navigation.hints_open = !navigation.hints_open;
+      break;
+    case toggle_cases:
+      toggle_overlay(navigation, content, Overlay::cases);
+      break;
+    case toggle_help:
+      toggle_overlay(navigation, content, Overlay::help);
+      break;
+    case reveal:
+      // The gate says what revealing means, so the first press only leads there.
+      if (is_locked(navigation.page, content)) return command;
+      go_to(navigation, Page::root_cause);
+      break;
+    case dismiss:
+      if (navigation.raw_log) {
+        go_to(navigation, navigation.page);
+      } else if (!std::exchange(navigation.hints_open, false)) {
+        return command;
+      }
+      break;
+    default:
+      return command;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string_view title_of(Page page) {
+  return page == Page::attempt ? "Your Attempt" : evidence::page_titles[std::size_t(page)];
+}
+
+int page_count(const Content& content) {
+  return static_cast<int>(evidence::page_titles.size()) + (content.started() ? 1 : 0);
+}
+
+bool is_locked(Page page, const Content& content) {
+  return (page == Page::root_cause || page == Page::fix) && content.document &&
+         !content.document->walkthrough.cause;
+}
+
+void go_to(Navigation& navigation, Page page) {
+  // The attempt has its own sources, so the folds of the others do not apply to it.
+  if ((page == Page::attempt) != (navigation.page == Page::attempt)) navigation.open_folds.clear();
+  navigation.page = page;
+  navigation.raw_log = false;
+  navigation.reveal_armed = false;
+  navigation.page_scroll = {.to_top = true, .to_selection = page == Page::root_cause};
+  follow_selection(navigation);
+}
+
+std::optional<Command> navigate(Navigation& navigation, const Content& content,
+                                const Command& command, bool presenting) {
+  if (navigation.overlay == Overlay::none) {
+    return navigate_pages(navigation, content, command, presenting);
+  }
+  const auto rest = navigate_overlay(navigation, content, command);
+  return rest ? navigate_pages(navigation, content, *rest, presenting) : std::nullopt;
+}
+
+}  // namespace casebook::viewer

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string_view>
+#include <utility>
+
+#include "viewer/state/command.hpp"
+#include "viewer/state/content.hpp"
+
+namespace casebook::viewer {
+
+enum class Page : std::uint8_t { guide, first_error, context, root_cause, fix, attempt };
+enum class Overlay : std::uint8_t { none, cases, help };
+
+/// Keys post requests here, and the scrolling area carries them out and reports back.
+struct Scroll {
+  int rows = 0;
+  int screens = 0;
+  bool to_top = false;
+  bool to_selection = false;
+  bool more_above = false;
+  bool more_below = false;
+};
+
+/// Where the reader is.
+struct Navigation {
+  Page page = Page::guide;
+  std::size_t error = 0;
+  std::size_t attempt_error = 0;
+  std::optional<std::size_t> step;                   ///< none: the origin
+  std::optional<evidence::Place> place;              ///< a frame that was clicked
+  std::optional<std::size_t> source;                 ///< a file that was chosen
+  std::set<std::pair<std::size_t, int>> open_folds;  ///< by source and first line
+  bool all_folds_open = false;
+  bool raw_log = false;
+  bool own_version = false;  ///< on the Fix page
+  bool hints_open = false;
+  bool reveal_armed = false;  ///< the next `forward` at the gate reveals the answer
+
+  Overlay overlay = Overlay::none;
+  std::size_t case_cursor = 0;
+
+  Scroll page_scroll{.to_top = true};
+  Scroll source_scroll{.to_top = true, .to_selection = true};
+  Scroll hint_scroll;
+  Scroll overlay_scroll;
+};
+
+std::string_view title_of(Page page);
+
+/// "Your Attempt" exists once a case is started.
+int page_count(const Content& content);
+
+/// Whether the page would spoil an exercise, so that a gate stands in its place.
+bool is_locked(Page page, const Content& content);
+
+void go_to(Navigation& navigation, Page page);
+
+/// Carries out a command that moves the reader, and returns what is left for others to do: nothing,
+/// the command itself, or another, as when Enter in the case list opens a case.
+std::optional<Command> navigate(Navigation& navigation, const Content& content,
+                                const Command& command, bool presenting);
+
+}  // namespace casebook::viewer

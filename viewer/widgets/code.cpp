@@ -1,0 +1,81 @@
+#include "viewer/widgets/code.hpp"
+
+#include <algorithm>
+
+#include "support/text.hpp"
+#include "viewer/state/line_breaks.hpp"
+#include "viewer/widgets/icons.hpp"
+#include "viewer/widgets/text.hpp"
+
+namespace casebook::viewer {
+namespace {
+
+/// Draws the bytes of the line from `first` up to `end`.
+float put_tokens(const Column& column, float x, const Rect& row, const evidence::CodeLine& code,
+                 std::size_t first, std::size_t end) {
+  std::size_t offset = 0;
+  for (const evidence::Token& token : code) {
+    const std::size_t from = std::max(first, offset);
+    const std::size_t to = std::min(end, offset + token.text.size());
+    if (from < to) {
+      x = put_text(column, x, row, std::string_view(token.text).substr(from - offset, to - from),
+                   {Font::code, column.ui.colors.syntax[static_cast<std::size_t>(token.kind)]});
+    }
+    offset += token.text.size();
+  }
+  return x;
+}
+
+}  // namespace
+
+float gutter_width(const Ui& ui) { return ui.px(68); }
+
+Rect code_row(Column& column, const CodeRow& row, float* text_end) {
+  const Ui& ui = column.ui;
+  const float character = width_of(ui, Font::code, "0000000000") / 10;
+  const float code_left = column.left + gutter_width(ui);
+  const float room = std::max(0.0F, column.right - ui.px(14) - code_left);
+  const auto pieces = break_code(*row.code, static_cast<std::size_t>(room / character));
+  const float height = line_height(ui, Font::code);
+  const Rect area =
+      column.take(std::max(row.least_height, height * static_cast<float>(pieces.size())));
+  if (!column.shows(area)) return area;
+
+  if (row.tint != 0) {
+    fill(column, area, with_alpha(row.tint, row.strong ? 0.17F : 0.07F));
+    fill(column, {area.left, area.top, area.left + ui.px(3), area.bottom},
+         with_alpha(row.tint, row.strong ? 1 : 0.4F));
+  }
+  Rect line{area.left, area.top, area.right, area.top + height};
+  put_text(column, code_left - ui.px(12) - width_of(ui, Font::code_small, row.number), line,
+           row.number, {Font::code_small, row.tint != 0 ? row.tint : ui.colors.faint});
+  for (const CodePiece& piece : pieces) {
+    const float end = put_tokens(column, code_left + character * static_cast<float>(piece.indent),
+                                 line, *row.code, piece.first, piece.end);
+    if (text_end != nullptr) *text_end = end;
+    line.top += height;
+    line.bottom += height;
+  }
+  return area;
+}
+
+void fold_row(Column& column, std::string_view label, const Command& open) {
+  const Palette& colors = column.ui.colors;
+  const Rect area = column.take(column.px(28)).grown(0, -column.px(3));
+  const bool lit = control(column, area, open);
+  const Color ink = lit ? colors.accent : colors.faint;
+  fill(column, area, with_alpha(ink, 0.08F));
+  const float left = area.left + gutter_width(column.ui);
+  put_icon(column, Icon::right, {left - column.px(17), area.centre().y}, ink, 12);
+  put_fitted(column, {left, area.top, area.right, area.bottom}, label, {Font::code_small, ink});
+}
+
+float file_heading(const Column& column, const Rect& row, std::string_view name,
+                   std::string_view remark) {
+  const float end = put_fitted(column, row, name, {Font::strong});
+  put_fitted(column, {end + column.px(12), row.top, row.right, row.bottom}, remark,
+             {Font::small, column.ui.colors.faint});
+  return end;
+}
+
+}  // namespace casebook::viewer

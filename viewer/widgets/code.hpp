@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string_view>
+
+#include "viewer/widgets/ui.hpp"
+
+namespace casebook::viewer {
+
+/// One line of source, and how it stands out.
+struct CodeRow {
+  const evidence::CodeLine* code = nullptr;
+  std::string_view number;
+  Color tint = 0;
+  bool strong = false;
+  float least_height = 0;
+};
+
+/// From the column's left edge to where the code begins.
+float gutter_width(const Ui& ui);
+
+/// Draws the line in its colours. A long one is wrapped, so that nothing is clipped.
+/// `text_end` is set to where its last row of text ends.
+Rect code_row(Column& column, const CodeRow& row, float* text_end = nullptr);
+
+/// The row that stands for hidden lines.
+void fold_row(Column& column, std::string_view label, const Command& open);
+
+/// A file's name and a remark, above its code. Returns where the name ends.
+float file_heading(const Column& column, const Rect& row, std::string_view name,
+                   std::string_view remark);
+
+}  // namespace casebook::viewer

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "viewer/widgets/ui.hpp"
+
+// The parts of a finding that several pages show.
+namespace casebook::viewer {
+
+/// The record cut down to its few lines, with the run's summary below it, and then its cards.
+void error_record(Column& column, const evidence::ErrorView& error, std::string_view summary);
+
+void error_suggestions(Column& column, const evidence::ErrorView& error);
+
+/// A frame that moves the source when pressed, and gives its whole name on hover.
+void frame_row(Column& column, const evidence::FrameView& frame);
+void error_stacks(Column& column, const evidence::ErrorView& error);
+
+/// Each group with its count, the follow-on ones apart. A press selects one.
+void error_list(Column& column, std::span<const evidence::ErrorView> errors, std::size_t selected);
+
+/// All of the above for the selected error of a run that has any.
+void error_report(Column& column, const evidence::ErrorPage& page, std::size_t selected);
+
+}  // namespace casebook::viewer

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <cmath>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "evidence/walkthrough/walkthrough.hpp"
+#include "viewer/platform/fonts.hpp"
+#include "viewer/state/command.hpp"
+#include "viewer/widgets/palette.hpp"
+
+namespace casebook::viewer {
+
+/// In pixels.
+struct Rect {
+  float left = 0;
+  float top = 0;
+  float right = 0;
+  float bottom = 0;
+
+  float width() const { return right - left; }
+  float height() const { return bottom - top; }
+  ImVec2 min() const { return {left, top}; }
+  ImVec2 max() const { return {right, bottom}; }
+  ImVec2 centre() const { return {(left + right) / 2, (top + bottom) / 2}; }
+  Rect grown(float x, float y) const { return {left - x, top - y, right + x, bottom + y}; }
+};
+
+/// Which control Tab has reached, counted in the order of drawing.
+struct Focus {
+  std::optional<int> index;
+  int count = 0;  ///< of the controls in the last frame
+  bool moved = false;
+  bool activated = false;
+};
+
+struct Tooltip {
+  Rect anchor;
+  std::string text;
+  std::vector<evidence::Card> rows;
+};
+
+/// What all widgets of one frame share.
+struct Ui {
+  const Palette& colors;
+  const Fonts& fonts;
+  float scale = 1;
+  Focus& focus;
+
+  int controls = 0;
+  std::optional<Tooltip> tooltip;
+  std::vector<Command> commands;
+
+  /// Layout units as whole pixels, which keeps edges sharp.
+  float px(float units) const { return std::round(units * scale); }
+};
+
+/// A strip that widgets fill from the top. With no draw list they only move `y`, which is how a
+/// panel learns its height before it draws its background.
+struct Column {
+  Ui& ui;
+  ImDrawList* draw = nullptr;
+  float left = 0;
+  float right = 0;
+  float y = 0;
+
+  float width() const { return right - left; }
+  float px(float units) const { return ui.px(units); }
+  void gap(float units) { y += px(units); }
+  /// Claims the next `height` pixels.
+  Rect take(float height) {
+    y += height;
+    return {left, y - height, right, y};
+  }
+  Column within(const Rect& area) const { return {ui, draw, area.left, area.right, area.top}; }
+  Column indented(float pixels) const { return {ui, draw, left + pixels, right, y}; }
+  /// Whether any of the area would be seen.
+  bool shows(const Rect& area) const;
+};
+
+using Contents = std::function<void(Column&)>;
+
+float height_of(const Column& column, const Contents& contents);
+
+void fill(const Column& column, const Rect& area, Color color, float radius = 0);
+void outline(const Column& column, const Rect& area, Color color, float radius, float width = 1);
+
+/// Makes an area a control that the mouse and Tab can reach, and that posts `command` when pressed.
+/// Returns whether it is under the mouse or has the focus.
+bool control(const Column& column, const Rect& area, const Command& command);
+
+bool under_mouse(const Column& column, const Rect& area);
+
+/// Scrolls the area that is being drawn by as little as shows `area`.
+void bring_into_view(const Column& column, const Rect& area);
+
+}  // namespace casebook::viewer
