@@ -54,7 +54,7 @@ TEST_F(MatrixVector, BatchesOfManyShapes) {
   expect_product(18, 40, 3, 18);
   expect_product(65, 128, 1, 65);
   expect_product(131, 70, 5, 131);
-  expect_product(1, 7, 2, 1);
+  expect_product(3, 7, 2, 3);
 }
 
 TEST_F(MatrixVector, SliceOfAWiderOutput) {

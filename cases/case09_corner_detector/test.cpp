@@ -31,12 +31,14 @@ class Frame {
     const int count = detector.finish();
     harness::finish("searching the " + name_);
     std::vector<int> unseen = reference();
-    ASSERT_EQ(count, static_cast<int>(std::min(unseen.size(), corners_.size())))
-        << name_ << ": wrong number of corners";
+    const auto wanted = static_cast<int>(std::min(unseen.size(), corners_.size()));
+    if (count != wanted) FAIL() << name_ << ": got " << count << " corners, expected " << wanted;
     for (const int2 corner : corners_.download(0, count)) {
       const auto match = std::find(unseen.begin(), unseen.end(), corner.y * width_ + corner.x);
-      ASSERT_TRUE(match != unseen.end()) << name_ << ": " << harness::tuple(corner.x, corner.y)
-                                         << " is no corner, or is listed twice";
+      if (match == unseen.end()) {
+        FAIL() << name_ << ": " << harness::tuple(corner.x, corner.y)
+               << " is no corner, or is listed twice";
+      }
       unseen.erase(match);
     }
   }
