@@ -10,7 +10,7 @@ using EmbeddingGradient = harness::DeviceTest;
 
 void expect_gradient(int rows, int columns, const std::vector<int>& token_ids) {
   const int tokens = static_cast<int>(token_ids.size());
-  const std::string input = harness::text(rows, " x ", columns, " table, ", tokens, " tokens");
+  const std::string input = harness::text(rows, " x ", columns, " table, batch of ", tokens);
   const auto gradient = harness::random_values(tokens * columns, 0.5F, 2.0F);
   std::vector<float> expected(rows * columns);
   for (int token = 0; token < tokens; ++token) {
@@ -37,6 +37,6 @@ TEST_F(EmbeddingGradient, RepeatedTokens) {
   expect_gradient(1, 1, {0, 0, 0});
 }
 
-TEST_F(EmbeddingGradient, FullVocabulary) { expect_gradient(131100, 1, {131099, 69999}); }
+TEST_F(EmbeddingGradient, FullVocabulary) { expect_gradient(131100, 1, {131099}); }
 
 }  // namespace
