@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 
@@ -49,6 +50,9 @@ void add_options(CLI::App& app, Options& options) {
       ->type_name("NAME");
   app.add_option("--zoom", options.zoom, "1 is the usual size")
       ->check(CLI::Range(least_zoom, most_zoom))
+      ->check([](const std::string& text) {
+        return std::isnan(std::strtof(text.c_str(), nullptr)) ? "not a number" : "";
+      })
       ->type_name("Z");
   app.add_flag("--present", options.present, "Full screen, in large type, for a clicker");
   app.add_option("--source-root", options.source_root, "Where to find the files that a log names")

@@ -15,13 +15,14 @@ using evidence::Change;
 
 constexpr float fix_margin = 24;
 
-void diff_line(Column& column, const evidence::DiffLine& line, float least_height = 0) {
+void diff_line(Column& column, const evidence::DiffLine& line, float least_height = 0,
+               CodePiece emphasis = {}) {
   const Palette& colors = column.ui.colors;
   const std::string number = line.number > 0 ? std::to_string(line.number) : "";
   const Color tint = line.change == Change::removed ? colors.fault
                      : line.change == Change::added ? colors.good
                                                     : 0;
-  const Rect area = code_row(column, {&line.code, number, tint, true, least_height});
+  const Rect area = code_row(column, {&line.code, number, tint, true, least_height, emphasis});
   if (line.change == Change::absent) fill(column, area, with_alpha(colors.faint, 0.06F));
   if (tint == 0) return;
   // The sign tells the two apart without their colours.
@@ -37,7 +38,7 @@ void diff_rows(Column& column, const evidence::Diff& diff, float split, bool unf
     const auto shown = std::find_if(row, rows.end(), [&](const evidence::DiffRow& candidate) {
       return unfolded || candidate.near_change;
     });
-    if (shown != row) {
+    if (shown - row > 2) {
       fold_row(column, fmt::format("[{}]", counted(shown - row, "unchanged line")),
                {Action::toggle_folds});
       row = shown;
@@ -48,8 +49,8 @@ void diff_rows(Column& column, const evidence::Diff& diff, float split, bool unf
     const float height =
         std::max(height_of(left, [&](Column& dry) { diff_line(dry, row->left); }),
                  height_of(right, [&](Column& dry) { diff_line(dry, row->right); }));
-    diff_line(left, row->left, height);
-    diff_line(right, row->right, height);
+    diff_line(left, row->left, height, changed_part(row->left.code, row->right.code));
+    diff_line(right, row->right, height, changed_part(row->right.code, row->left.code));
     column.y += height;
     ++row;
   }
@@ -86,12 +87,22 @@ void comparison(Column& column, const PageState& state, const evidence::FixPage&
   column.y = whole.bottom;
 }
 
+/// A patch without its context, which the comparison above has already shown.
+void changed_lines(Column& column, const std::vector<evidence::DiffLine>& patch) {
+  const float top = column.y;
+  bool skipped = false;
+  for (const evidence::DiffLine& line : patch) {
+    const bool is_change = line.change == Change::removed || line.change == Change::added;
+    if (std::exchange(skipped, !is_change) && is_change && column.y > top) column.gap(8);
+    if (is_change) diff_line(column, line);
+  }
+}
+
 void tempting_fix(Column& column, const evidence::TemptingFix& fix, float split) {
   const Palette& colors = column.ui.colors;
   const Contents patch = [&](Column& part) {
-    panel(part, {colors.source, colors.border, 1, 8}, [&](Column& inner) {
-      for (const evidence::DiffLine& line : fix.patch) diff_line(inner, line);
-    });
+    panel(part, {colors.source, colors.border, 1, 8},
+          [&](Column& inner) { changed_lines(inner, fix.patch); });
   };
   const Contents reason = [&](Column& part) {
     part.gap(4);

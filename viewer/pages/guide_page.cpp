@@ -9,7 +9,8 @@ namespace casebook::viewer {
 namespace {
 
 std::vector<Button> ways_on(const Content& content) {
-  std::vector<Button> buttons{{"See the evidence", {Action::next_page}, Button::Look::primary}};
+  std::vector<Button> buttons{
+      {"See the evidence", {Action::show_page, int(Page::first_error)}, Button::Look::primary}};
   // The window first opens on a showcase, which is too hard to be anyone's first exercise.
   const auto cases = content.course.cases();
   const bool is_new = std::all_of(cases.begin(), cases.end(), [](const CaseEntry* entry) {

@@ -19,10 +19,10 @@ constexpr std::array<FontStyle, font_count> font_styles = {{
     {Face::text_bold, 18},
     {Face::text, 16},
     {Face::text_bold, 14},
-    {Face::text_bold, 28},
+    {Face::text_bold, 26},
     {Face::mono, 17},
     {Face::mono, 16},
-    {Face::mono_bold, 21},
+    {Face::mono_bold, 19},
 }};
 
 constexpr std::array<ImWchar, 15> glyph_ranges = {0x0020, 0x017f,  // Latin
@@ -71,6 +71,8 @@ float Fonts::size(Font font) const {
   const float fit = files_[static_cast<std::size_t>(style.face)] ? 1.0F : 0.8F;
   return std::round(style.size * fit * scale_);
 }
+
+float Fonts::rise() { return compat::baseline_drop; }
 
 bool Fonts::uses_built_in() const {
   return std::any_of(files_.begin(), files_.end(), [](const auto& file) { return !file; });

@@ -32,6 +32,8 @@ class Fonts {
 
   ImFont* face(Font font) const { return loaded_[static_cast<std::size_t>(font)]; }
   float size(Font font) const;
+  /// How many pixels higher to draw text, so that it is centred in its size.
+  static float rise();
   /// Whether a face had to fall back on Dear ImGui's own small font.
   bool uses_built_in() const;
 

@@ -17,6 +17,9 @@ namespace casebook::viewer::compat {
 /// From 1.92 on, glyphs are drawn on demand at any size. Before, each size is baked into an atlas.
 inline constexpr bool fonts_scale_freely = IMGUI_VERSION_NUM >= 19200;
 
+/// 1.86 sets each baseline a pixel lower.
+inline constexpr float baseline_drop = IMGUI_VERSION_NUM < 19000 ? 1 : 0;
+
 /// Replaces the texture of the fonts after they were loaded anew.
 inline void upload_fonts() {
 #if IMGUI_VERSION_NUM < 19200

@@ -41,7 +41,7 @@ void mark_labels(Column& column, const std::vector<const Mark*>& marks, Rect row
   if (x < text_end + ui.px(8)) {
     row = column.take(row.height() + ui.px(4));
     const Color tint = color_of(marks.front()->kind, ui.colors);
-    fill(column, row, with_alpha(tint, 0.17F));
+    fill(column, row, with_alpha(tint, strong_tint));
     fill(column, {row.left, row.top, row.left + ui.px(3), row.bottom}, tint);
   }
   for (const Mark* mark : marks) {
@@ -89,6 +89,8 @@ void source_lines(Column& column, const SourceSelection& shown, const Screen& sc
   const evidence::SourceView& file = shown.files[shown.file];
   const std::string current_step =
       std::to_string(selected_item(navigation, screen.content).index + 1);
+  std::optional<Rect> chosen;
+  std::optional<Rect> marked;
   auto fold = file.folds.begin();
   for (int number = 1; number <= static_cast<int>(file.lines.size()); ++number) {
     if (fold != file.folds.end() && fold->first == number) {
@@ -102,10 +104,22 @@ void source_lines(Column& column, const SourceSelection& shown, const Screen& sc
       }
     }
     const Rect area = source_line(column, shown, number, current_step);
-    if (number == shown.line && navigation.source_scroll.to_selection) {
-      bring_into_view(column, area.grown(0, ImGui::GetWindowHeight() / 4));
+    if (number == shown.line) chosen = area;
+    if (std::any_of(shown.marks.begin(), shown.marks.end(),
+                    [&](const Mark& mark) { return mark.place.line == number; })) {
+      marked = {area.left, marked ? marked->top : area.top, area.right, area.bottom};
     }
   }
+  if (!chosen || !navigation.source_scroll.to_selection) return;
+
+  // All marks at once if they fit, so that stepping through them does not scroll. Else the chosen
+  // line, with the code that leads up to it.
+  const float room = ImGui::GetWindowHeight();
+  Rect wanted = marked && marked->height() < 0.8F * room ? *marked : *chosen;
+  const float spare = std::max(0.0F, 0.8F * room - wanted.height());
+  wanted.top -= spare * 0.4F;
+  wanted.bottom += spare * 0.2F;
+  bring_into_view(column, wanted);
 }
 
 void source_heading(const Column& canvas, Rect row, const SourceSelection& shown, bool is_own) {

@@ -18,4 +18,8 @@ struct CodePiece {
 /// Later rows hang below the line's own indent. There is always at least one.
 std::vector<CodePiece> break_code(const evidence::CodeLine& code, std::size_t width);
 
+/// The bytes of `line` between what it shares with `other` at its start and at its end, in whole
+/// words. Empty if the two have too little in common for that to help.
+CodePiece changed_part(const evidence::CodeLine& line, const evidence::CodeLine& other);
+
 }  // namespace casebook::viewer

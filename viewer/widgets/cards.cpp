@@ -13,14 +13,26 @@ using evidence::Card;
 constexpr float card_spacing = 8;
 constexpr float card_padding = 12;
 
-Font value_font(const Card& card) { return card.value.size() > 24 ? Font::code : Font::value; }
+constexpr std::size_t longest_bold_value = 34;
 
-float natural_width(const Column& column, const Card& card) {
+Font value_font(const Card& card) {
+  return card.value.size() > longest_bold_value ? Font::code : Font::value;
+}
+
+/// What each card needs if its value stays on one line, or else if it may wrap after `characters`.
+std::vector<float> card_widths(const Column& column, std::span<const Card> values,
+                               std::size_t characters = std::string::npos) {
   const Ui& ui = column.ui;
-  const float text =
-      std::max({width_of(ui, Font::small, card.label), width_of(ui, value_font(card), card.value),
-                std::min(width_of(ui, Font::small, card.detail), ui.px(200))});
-  return std::min(std::ceil(text) + ui.px(2 * card_padding + 4), column.width());
+  std::vector<float> widths;
+  for (const Card& card : values) {
+    const std::string_view value =
+        std::string_view(card.value).substr(0, card.value.find(' ', characters));
+    const float text =
+        std::max({width_of(ui, Font::small, card.label), width_of(ui, value_font(card), value),
+                  std::min(width_of(ui, Font::small, card.detail), ui.px(120))});
+    widths.push_back(std::min(std::ceil(text) + ui.px(2 * card_padding + 2), column.width()));
+  }
+  return widths;
 }
 
 /// Fills rows from the left, but to no more than `room`. Returns how many cards each row has.
@@ -88,10 +100,17 @@ void card_row(Column& column, std::span<const Card> row, std::span<const float> 
 }  // namespace
 
 void cards(Column& column, std::span<const Card> values) {
-  std::vector<float> widths;
-  for (const Card& card : values) widths.push_back(natural_width(column, card));
+  const float spacing = column.px(card_spacing);
+  const auto fit_one_row = [&](const std::vector<float>& each) {
+    return break_rows(each, column.width(), spacing).size() == 1;
+  };
+  std::vector<float> widths = card_widths(column, values);
+  if (auto wrapped = card_widths(column, values, 14);
+      !fit_one_row(widths) && fit_one_row(wrapped)) {
+    widths = std::move(wrapped);
+  }
   std::size_t first = 0;
-  for (const std::size_t count : balanced_rows(widths, column.width(), column.px(card_spacing))) {
+  for (const std::size_t count : balanced_rows(widths, column.width(), spacing)) {
     if (first > 0) column.gap(card_spacing);
     card_row(column, values.subspan(first, count), std::span(widths).subspan(first, count));
     first += count;

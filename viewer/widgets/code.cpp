@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "support/text.hpp"
-#include "viewer/state/line_breaks.hpp"
 #include "viewer/widgets/icons.hpp"
 #include "viewer/widgets/text.hpp"
 
@@ -28,7 +26,7 @@ float put_tokens(const Column& column, float x, const Rect& row, const evidence:
 
 }  // namespace
 
-float gutter_width(const Ui& ui) { return ui.px(68); }
+float gutter_width(const Ui& ui) { return ui.px(64); }
 
 Rect code_row(Column& column, const CodeRow& row, float* text_end) {
   const Ui& ui = column.ui;
@@ -42,7 +40,7 @@ Rect code_row(Column& column, const CodeRow& row, float* text_end) {
   if (!column.shows(area)) return area;
 
   if (row.tint != 0) {
-    fill(column, area, with_alpha(row.tint, row.strong ? 0.17F : 0.07F));
+    fill(column, area, with_alpha(row.tint, row.strong ? strong_tint : strong_tint / 2));
     fill(column, {area.left, area.top, area.left + ui.px(3), area.bottom},
          with_alpha(row.tint, row.strong ? 1 : 0.4F));
   }
@@ -50,8 +48,18 @@ Rect code_row(Column& column, const CodeRow& row, float* text_end) {
   put_text(column, code_left - ui.px(12) - width_of(ui, Font::code_small, row.number), line,
            row.number, {Font::code_small, row.tint != 0 ? row.tint : ui.colors.faint});
   for (const CodePiece& piece : pieces) {
-    const float end = put_tokens(column, code_left + character * static_cast<float>(piece.indent),
-                                 line, *row.code, piece.first, piece.end);
+    const float start = code_left + character * static_cast<float>(piece.indent);
+    if (row.emphasis.first < piece.end && row.emphasis.end > piece.first) {
+      const Column dry{column.ui};
+      const auto x_of = [&](std::size_t byte) {
+        return put_tokens(dry, start, line, *row.code, piece.first, std::min(byte, piece.end));
+      };
+      fill(
+          column,
+          {x_of(row.emphasis.first) - 1, line.top + 1, x_of(row.emphasis.end) + 1, line.bottom - 1},
+          with_alpha(row.tint, 0.2F), 3);
+    }
+    const float end = put_tokens(column, start, line, *row.code, piece.first, piece.end);
     if (text_end != nullptr) *text_end = end;
     line.top += height;
     line.bottom += height;

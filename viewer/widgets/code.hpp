@@ -2,9 +2,13 @@
 
 #include <string_view>
 
+#include "viewer/state/line_breaks.hpp"
 #include "viewer/widgets/ui.hpp"
 
 namespace casebook::viewer {
+
+/// The opacity of the band behind a marked line.
+inline constexpr float strong_tint = 0.14F;
 
 /// One line of source, and how it stands out.
 struct CodeRow {
@@ -13,6 +17,7 @@ struct CodeRow {
   Color tint = 0;
   bool strong = false;
   float least_height = 0;
+  CodePiece emphasis;  ///< gets more of the tint
 };
 
 /// From the column's left edge to where the code begins.

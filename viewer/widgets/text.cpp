@@ -1,7 +1,7 @@
 #include "viewer/widgets/text.hpp"
 
 #include <algorithm>
-#include <cctype>
+
 #include <cfloat>
 
 #include "evidence/walkthrough/numbers.hpp"
@@ -41,6 +41,7 @@ class Flow {
       : column_(column), row_(column.take(height)), x_(column.left) {}
 
   void add(std::string_view text, const TextStyle& style) {
+    style_ = style;
     while (!text.empty()) {
       const std::size_t length = std::max<std::size_t>(text.find_first_of(" \n"), 1);
       const std::string_view piece = text.substr(0, length);
@@ -48,35 +49,52 @@ class Flow {
       if (piece == "\n") {
         break_line();
       } else if (piece == " ") {
-        x_ += width_of(column_.ui, style.font, piece);
+        extend_run(piece, width_of(column_.ui, style.font, piece));
       } else {
-        add_word(piece, style);
+        add_word(piece);
       }
     }
+    draw_run();
   }
 
  private:
+  /// Dear ImGui starts each text on a whole pixel, so words drawn one by one are spaced unevenly.
+  void extend_run(std::string_view piece, float width) {
+    if (run_.empty()) run_start_ = x_;
+    run_ = {run_.empty() ? piece.data() : run_.data(), run_.size() + piece.size()};
+    x_ += width;
+  }
+
+  void draw_run() {
+    if (column_.shows(row_)) put_text(column_, run_start_, row_, run_, style_);
+    run_ = {};
+  }
+
   void break_line() {
+    draw_run();
     row_ = column_.take(row_.height());
     x_ = column_.left;
   }
 
-  void add_word(std::string_view word, const TextStyle& style) {
-    const float width = width_of(column_.ui, style.font, word);
-    const bool is_punctuation = word.size() == 1 && std::ispunct(word.front() & 0x7f) != 0;
-    const float overhang = is_punctuation ? column_.px(6) : 0;
+  void add_word(std::string_view word) {
+    const float width = width_of(column_.ui, style_.font, word);
+    // A full stop after `code` may hang into the margin.
+    const float overhang = word.size() == 1 && run_.empty() ? column_.px(6) : 0;
     const bool fits_here = x_ + width <= column_.right + overhang;
-    if (!fits_here && x_ > column_.left) break_line();
-    if (fits_here || width <= column_.width()) {
-      if (style.markup != Markup::none) {
+    const bool fits_a_line = width <= column_.width();
+    if (!fits_here && fits_a_line) break_line();
+    if (fits_here || fits_a_line) {
+      if (style_.markup != Markup::none) {
         offer_number_forms(column_, {x_, row_.top, x_ + width, row_.bottom}, word);
       }
-      x_ = put_text(column_, x_, row_, word, style);
+      extend_run(word, width);
       return;
     }
+    if (x_ > column_.left + column_.width() / 2) break_line();
     while (true) {
-      const std::string_view part = fitting_start(column_.ui, style.font, word, column_.width());
-      x_ = put_text(column_, x_, row_, part, style);
+      const std::string_view part =
+          fitting_start(column_.ui, style_.font, word, column_.right - x_);
+      extend_run(part, width_of(column_.ui, style_.font, part));
       word.remove_prefix(part.size());
       if (word.empty()) return;
       break_line();
@@ -86,6 +104,9 @@ class Flow {
   Column& column_;
   Rect row_;
   float x_;
+  TextStyle style_;
+  std::string_view run_;  ///< set but not yet drawn
+  float run_start_ = 0;
 };
 
 }  // namespace
@@ -107,9 +128,10 @@ float put_text(const Column& column, float x, const Rect& row, std::string_view 
   const Ui& ui = column.ui;
   if (!text.empty() && column.shows(row)) {
     const float size = ui.fonts.size(style.font);
-    column.draw->AddText(
-        ui.fonts.face(style.font), size, {std::round(x), std::round(row.centre().y - size / 2)},
-        style.color != 0 ? style.color : ui.colors.text, text.data(), text.data() + text.size());
+    column.draw->AddText(ui.fonts.face(style.font), size,
+                         {std::round(x), std::floor(row.centre().y - size / 2) - Fonts::rise()},
+                         style.color != 0 ? style.color : ui.colors.text, text.data(),
+                         text.data() + text.size());
   }
   return x + width_of(ui, style.font, text);
 }
