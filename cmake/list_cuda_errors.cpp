@@ -1,4 +1,4 @@
-// Run by the build: writes the real CUDA runtime's error names and texts as a C++ table.
+// Run by CMake: writes the real CUDA runtime's error names and texts as a C++ table.
 #include <cuda_runtime_api.h>
 
 #include <fstream>

@@ -46,7 +46,8 @@ std::set<std::string> exports_of(const std::string& library) {
   const std::string table =
       workshop::run_process({.arguments = {CASEBOOK_NM, "-D", "--defined-only", library}}).output;
   std::set<std::string> names;
-  for (const std::string_view line : split_lines(table)) names.emplace(line.substr(line.rfind(' ')));
+  for (const std::string_view line : split_lines(table))
+    names.emplace(line.substr(line.rfind(' ')));
   return names;
 }
 
@@ -127,6 +128,10 @@ TEST(Runtime, TakesNoMemoryForWhatOnlyAMemsetTouches) {
 
 TEST(Runtime, RefusesADestroyedStream) {
   EXPECT_THAT(run_of("host", "stale_stream").output, HasSubstr("cudaErrorInvalidResourceHandle"));
+}
+
+TEST(Runtime, RefusesAKernelWithTooMuchSharedMemory) {
+  EXPECT_THAT(run_of("host", "too_much_shared_memory").output, HasSubstr("cudaErrorInvalidPtx"));
 }
 
 TEST(Runtime, GivesTheSameTimesAndAddressesInEveryRun) {

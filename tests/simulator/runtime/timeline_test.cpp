@@ -66,7 +66,8 @@ void compare_with_model(unsigned seed) {
       const WorkSet& before = model.advance(id).set(work.size());
       work.push_back(timeline.enqueue(id));
       for (std::size_t i = 0; i < work.size(); ++i) {
-        ASSERT_EQ(timeline.precedes(work[i], id), before[i]) << "seed " << seed << ", step " << step;
+        ASSERT_EQ(timeline.precedes(work[i], id), before[i])
+            << "seed " << seed << ", step " << step;
       }
     }
   }

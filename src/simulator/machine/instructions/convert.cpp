@@ -103,7 +103,31 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {"cvt.rzi.s32.f32", Lanewise<truncate_to_int>::execute},
 });
 
+/// cvt.pack saturates two numbers and shifts them into the low end of a third.
+void execute_pack(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  const unsigned width = 8U * instruction.type.bytes;
+  for (const unsigned lane : EachLane{lanes}) {
+    std::uint64_t packed = warp.read(instruction.sources().back(), lane);
+    for (const Operand source : instruction.sources().first(2)) {
+      const auto value = static_cast<std::int32_t>(warp.read(source, lane));
+      packed = packed << width | (to_integer(value, instruction) & ((1U << width) - 1));
+    }
+    warp.write(instruction.operands[0], lane, packed);
+  }
+}
+
+Handler decode_pack(Decoder& decoder) {
+  decoder.require(decoder.take("sat"));
+  const bool packs_bytes = decoder.take_type().bytes == 1;
+  decoder.take_type();
+  decoder.take("b32");
+  decoder.destination(ptx::types::u32);
+  for (int source = 0; source < (packs_bytes ? 3 : 2); ++source) decoder.source(ptx::types::s32);
+  return execute_pack;
+}
+
 Handler decode_cvt(Decoder& decoder) {
+  if (decoder.take("pack")) return decode_pack(decoder);
   Instruction& instruction = decoder.instruction;
   const std::uint32_t rounding =
       decoder.take_one_of({"rn", "rz", "rm", "rp", "rni", "rzi", "rmi", "rpi"}).value_or(0);

@@ -40,6 +40,13 @@ void check_limits(const Kernel& kernel, const cudaLaunchConfig_t& config, bool i
         fmt::format("The block has {} threads, and this kernel allows {}.", threads,
                     kernel.max_threads())};
   }
+  // A GPU's driver finds this when it compiles the PTX.
+  if (kernel.static_shared_bytes > device_model::default_shared_bytes) {
+    throw ApiFailure{cudaErrorInvalidPtx,
+                     fmt::format("The kernel declares {} bytes of __shared__ variables, and the "
+                                 "limit is {}.",
+                                 kernel.static_shared_bytes, device_model::default_shared_bytes)};
+  }
   if (config.dynamicSmemBytes > kernel.max_dynamic_shared_bytes) {
     throw ApiFailure{cudaErrorInvalidValue,
                      fmt::format("The launch asks for {} bytes of dynamic shared memory, and this "

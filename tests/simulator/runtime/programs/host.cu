@@ -156,3 +156,14 @@ SCENARIO(timing) {
   cudaEventElapsedTime(&milliseconds, start, end);
   std::printf("%a %p\n", milliseconds, values.get());
 }
+
+__global__ void hoard(int* values) {
+  __shared__ int cells[13000];
+  cells[*values] = 1;
+  *values = cells[0];
+}
+
+SCENARIO(too_much_shared_memory) {
+  hoard<<<1, 1>>>(Buffer<int>(1));
+  SHOW(cudaGetLastError());
+}
