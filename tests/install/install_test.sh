@@ -33,7 +33,7 @@ stage_reading() {
   [[ -f $prefix/share/doc/casebook/docs/install.md ]] || fail "the manual is missing"
   ! grep -rlF "$checkout/" "$prefix/share" || fail "those files name the checkout"
   [[ -z $(find "$prefix" -lname '/*' -o -lname '../*') ]] || fail "a link leaves its folder"
-  expect 0 "$case" casebook list
+  expect 0 "$case" casebook list --json
   expect 0 '"backend"' casebook show "$case" --json
   expect 0 . casebook solution "$case"
 
