@@ -77,7 +77,12 @@ void WarpAccess::take_group() {
 
   const bool others_can_see_it =
       region_.space == evidence::Space::global || region_.space == evidence::Space::shared;
-  if (!others_can_see_it && !warp_.is_watched()) return;
+  if (others_can_see_it || warp_.is_watched()) tell_observers();
+  if (region_.lane_stride == 0) return;
+  for (unsigned lane = 0; lane < warp_size; ++lane) offsets_[lane] += lane * region_.lane_stride;
+}
+
+void WarpAccess::tell_observers() const {
   warp_.block().machine().notify(
       &Observer::on_access,
       MemoryAccess{warp_, instruction_, region_.space, access_, size_, group_, region_.allocation,

@@ -30,14 +30,13 @@ class WarpAccess {
   bool is_contiguous() const { return contiguous_; }
   evidence::Space space() const { return region_.space; }
   /// Safe to read for any lane, also one outside the group.
-  std::byte* bytes(unsigned lane) const {
-    return region_.storage + lane * region_.lane_stride + offsets_[lane];
-  }
+  std::byte* bytes(unsigned lane) const { return region_.storage + offsets_[lane]; }
 
  private:
   void take_group();
   bool take_all(std::uint64_t lead_address);
   void take_some();
+  void tell_observers() const;
   bool permits(const Region& region, std::uint64_t address) const;
   [[noreturn]] void fault() const;
 

@@ -16,6 +16,9 @@ template <typename T, typename Register, typename BytesOf>
 void gather_into(const Warp& warp, Operand destination, LaneMask lanes, std::size_t offset,
                  BytesOf bytes_of) {
   Lanes<Register> result;
+  // Unrolled, the values are put together in vector registers. Stored one by one, they would stall
+  // the wide loads that follow.
+#pragma GCC unroll 32
   for (unsigned lane = 0; lane < warp_size; ++lane) {
     T value;
     std::memcpy(&value, bytes_of(lane) + offset, sizeof(T));
