@@ -66,6 +66,18 @@ Cleaned without_colour(std::string_view text) {
   return result += text;
 }
 
+/// A web page keeps indentation with no-break spaces, and a copy of it keeps those.
+Cleaned without_hard_spaces(std::string_view text) {
+  constexpr std::string_view hard_space = "\u00a0";
+  if (!contains(text, hard_space)) return std::nullopt;
+  std::string result;
+  for (std::size_t at = 0; (at = text.find(hard_space)) != std::string_view::npos;) {
+    result.append(text.substr(0, at)) += ' ';
+    text.remove_prefix(at + hard_space.size());
+  }
+  return result += text;
+}
+
 struct Entity {
   std::string_view name;
   char character;
@@ -152,7 +164,8 @@ std::string decode_log(std::string bytes) {
 
 std::optional<std::string> clean_log(std::string_view text) {
   Cleaned result;
-  for (const auto step : {without_bare_returns, without_colour, without_entities, without_wraps}) {
+  for (const auto step : {without_bare_returns, without_colour, without_hard_spaces,
+                          without_entities, without_wraps}) {
     if (Cleaned cleaned = step(result ? *result : text)) result = std::move(cleaned);
   }
   return result;

@@ -25,7 +25,7 @@ std::optional<std::uint64_t> Scanner::number() {
     }
     const Scanner end = next;
     const bool separated = next.take(",") || next.take(".") || next.take("'") || next.take(" ") ||
-                           next.take("\u00a0") || next.take("\u202f") || next.take("\u2019");
+                           next.take("\u202f") || next.take("\u2019");
     if (!separated || next.rest_.empty() || !is_digit(next.rest_.front())) {
       *this = end;
       return value;

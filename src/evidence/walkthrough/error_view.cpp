@@ -171,8 +171,12 @@ std::vector<Stack> ErrorViews::stacks(const Finding& finding) const {
     }
   };
   add("Device frames", finding.site->device_frames);
+  const RelatedPlace* previous = nullptr;
   for (const RelatedPlace& related : finding.site->related) {
-    add(related_label(related) + " at", related.frames);
+    // Racecheck lists each instruction of a line.
+    if (previous == nullptr || *previous != related)
+      add(related_label(related) + " at", related.frames);
+    previous = &related;
   }
   add("Host frames", finding.site->host_frames);
   return stacks;

@@ -1,0 +1,23 @@
+#include "support/text.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+namespace casebook {
+namespace {
+
+TEST(Text, PrintableSpellsOutWhatCouldSteerATerminal) {
+  EXPECT_EQ(printable("a\tb\r\n\x1b[2J \xc2\x9b \xe2\x80\xae \xc0\x80 caf\xc3\xa9\n"),
+            "a   b\n\\x1b[2J \\u009b \\u202e \\xc0\\x80 caf\xc3\xa9\n");
+  EXPECT_EQ(printable_line("a\nb"), "a\\x0ab");
+}
+
+TEST(Text, CutsAndWrapsByCodePoints) {
+  EXPECT_EQ(ellipsize("ééééé", 4), "é...");
+  EXPECT_EQ(ellipsize("éééé", 4), "éééé");
+  EXPECT_THAT(wrap_text("éé éé unbreakable\nx", 5),
+              ::testing::ElementsAre("éé éé", "unbreakable", "x"));
+}
+
+}  // namespace
+}  // namespace casebook
