@@ -1,12 +1,18 @@
 #include "simulator/checks/all_checks.hpp"
 
 #include "simulator/checks/check_factories.hpp"
+#include "simulator/checks/trace/tracer.hpp"
 
 namespace casebook::simulator {
 
 AllChecks::AllChecks(Machine& machine, Reporter& reporter, CheckOptions options) {
   const Findings findings(reporter, options.trace);
-  const Tracer* tracer = nullptr;
+  const trace::Tracer* tracer = nullptr;
+  if (options.trace) {
+    auto recorder = std::make_unique<trace::Tracer>();
+    tracer = recorder.get();
+    observers_.push_back(std::move(recorder));
+  }
   observers_.push_back(make_bad_access_check(findings, tracer));
   observers_.push_back(make_initialisation_check(findings, tracer));
   observers_.push_back(make_race_check(findings));

@@ -1,11 +1,14 @@
 // Accesses that are out of bounds, misaligned, or to memory whose life has ended.
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "evidence/function_name.hpp"
 #include "evidence/names.hpp"
 #include "simulator/checks/check_factories.hpp"
 #include "simulator/checks/phrases.hpp"
 #include "simulator/checks/places.hpp"
+#include "simulator/checks/trace/fault_story.hpp"
 #include "support/text.hpp"
 
 namespace casebook::simulator {
@@ -49,7 +52,8 @@ std::string detail_of(const BadAccess& bad) {
 
 class BadAccessCheck final : public Observer {
  public:
-  BadAccessCheck(Findings findings, const Tracer* tracer) : findings_(findings), tracer_(tracer) {}
+  BadAccessCheck(Findings findings, const trace::Tracer* tracer)
+      : findings_(findings), tracer_(tracer) {}
 
   void on_launch_begin(const Launch&) override { is_first_ = true; }
 
@@ -68,7 +72,9 @@ class BadAccessCheck final : public Observer {
           {.role = evidence::RelatedPlace::Role::release,
            .frames = located_frames(*dead->function, *dead->return_instruction)});
     }
-    // TRACE
+    if (tracer_ != nullptr && std::exchange(is_first_, false)) {
+      site.trace = trace::explain(bad, *tracer_, findings_);
+    }
 
     evidence::Finding finding{.kind = kind_of(bad.cause),
                               .space = bad.space,
@@ -85,13 +91,13 @@ class BadAccessCheck final : public Observer {
 
  private:
   Findings findings_;
-  const Tracer* tracer_;
+  const trace::Tracer* tracer_;
   bool is_first_ = true;  ///< the other lanes of the instruction would tell the same story
 };
 
 }  // namespace
 
-std::unique_ptr<Observer> make_bad_access_check(Findings findings, const Tracer* tracer) {
+std::unique_ptr<Observer> make_bad_access_check(Findings findings, const trace::Tracer* tracer) {
   return std::make_unique<BadAccessCheck>(findings, tracer);
 }
 

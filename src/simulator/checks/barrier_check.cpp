@@ -16,8 +16,8 @@ namespace {
 /// from different places.
 bool needs_one_place(const Arrival& arrival) {
   const Instruction& barrier = *arrival.strand.at;
-  const std::size_t sources_without_count = barrier.has_modifier("red") ? 2 : 1;
-  return barrier.sources().size() == sources_without_count &&
+  const std::size_t operands_without_count = barrier.has_modifier("red") ? 3 : 1;
+  return barrier.syntax->operands.size() == operands_without_count &&
          (barrier.opcode() == "bar" || barrier.has_modifier("aligned"));
 }
 

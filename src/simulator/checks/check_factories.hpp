@@ -8,11 +8,13 @@
 // Each check is an observer in the file of its name.
 namespace casebook::simulator {
 
+namespace trace {
 class Tracer;
+}
 
 /// `tracer` is null unless findings are traced.
-std::unique_ptr<Observer> make_bad_access_check(Findings findings, const Tracer* tracer);
-std::unique_ptr<Observer> make_initialisation_check(Findings findings, const Tracer* tracer);
+std::unique_ptr<Observer> make_bad_access_check(Findings findings, const trace::Tracer* tracer);
+std::unique_ptr<Observer> make_initialisation_check(Findings findings, const trace::Tracer* tracer);
 std::unique_ptr<Observer> make_race_check(Findings findings);
 std::unique_ptr<Observer> make_barrier_check(Findings findings);
 std::unique_ptr<Observer> make_abort_check(Findings findings);

@@ -88,6 +88,16 @@ std::string shared_object(const Launch& launch, std::uint64_t address) {
                      counted(variables[slot].size, "byte"));
 }
 
+std::string allocation_byte(const Allocation& whole, std::uint64_t offset) {
+  return fmt::format("byte {} of {}", offset, allocation(whole));
+}
+
+std::string shared_byte(const Launch& launch, std::uint64_t address) {
+  const std::uint64_t slot = address / address_space::shared_slot_size;
+  return fmt::format("byte {} of {}", address - address_space::shared_slot_base(slot),
+                     shared_object(launch, address));
+}
+
 std::string capitalised(std::string text) {
   if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
   return text;

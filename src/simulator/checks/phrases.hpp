@@ -22,6 +22,9 @@ std::string threads(std::span<const LaneMask> lanes_by_warp);
 std::string allocation(const Allocation& allocation);
 /// "the __shared__ variable tile (64 bytes)", for the one whose slot holds the address.
 std::string shared_object(const Launch& launch, std::uint64_t address);
+/// "byte 8 of " one of the above.
+std::string allocation_byte(const Allocation& allocation, std::uint64_t offset);
+std::string shared_byte(const Launch& launch, std::uint64_t address);
 std::string capitalised(std::string text);
 
 }  // namespace casebook::simulator::phrases

@@ -10,6 +10,7 @@
 #include "simulator/checks/initialisation/written_bytes.hpp"
 #include "simulator/checks/phrases.hpp"
 #include "simulator/checks/places.hpp"
+#include "simulator/checks/trace/address_chain.hpp"
 #include "support/text.hpp"
 
 namespace casebook::simulator {
@@ -17,7 +18,7 @@ namespace {
 
 class InitialisationCheck final : public Observer {
  public:
-  InitialisationCheck(Findings findings, const Tracer* tracer)
+  InitialisationCheck(Findings findings, const trace::Tracer* tracer)
       : findings_(findings), tracer_(tracer) {}
 
   void on_release(const Allocation& allocation) override { state_of(allocation) = WrittenBytes(); }
@@ -107,9 +108,11 @@ class InitialisationCheck final : public Observer {
                                           counted(access.size, "byte")),
                               located_frames(access.warp.running()));
     const Index3 thread = access.warp.thread(lane);
-    if (findings_.traced() && traced_.insert(&access.instruction).second) {
+    if (tracer_ != nullptr && traced_.insert(&access.instruction).second) {
       site.trace = allocation_story(*access.allocation);
-      // TRACE
+      const evidence::Trace chain =
+          trace::AddressChain(*tracer_, access.warp, lane).steps(findings_, {});
+      site.trace.insert(site.trace.end(), chain.begin(), chain.end());
       site.trace.push_back(read_step(phrases::thread(thread, block.index()), site.device_frames,
                                      *access.allocation, gap));
     }
@@ -170,7 +173,7 @@ class InitialisationCheck final : public Observer {
   }
 
   Findings findings_;
-  const Tracer* tracer_;
+  const trace::Tracer* tracer_;
   std::vector<std::unique_ptr<WrittenBytes>> states_;  ///< by allocation
   std::map<const Operand*, ValueUse> uses_;
   std::set<const Instruction*> traced_;
@@ -178,7 +181,8 @@ class InitialisationCheck final : public Observer {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_initialisation_check(Findings findings, const Tracer* tracer) {
+std::unique_ptr<Observer> make_initialisation_check(Findings findings,
+                                                    const trace::Tracer* tracer) {
   return std::make_unique<InitialisationCheck>(findings, tracer);
 }
 

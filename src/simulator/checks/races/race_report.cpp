@@ -105,13 +105,9 @@ void RaceReport::report(const MemoryAccess& access, const Horizon& horizon,
   const Index3 thread = access.warp.thread(suspect.lane);
   const std::uint64_t address = access.base + suspect.offset;
   const bool is_shared = access.allocation == nullptr;
-  const std::uint64_t offset =
-      is_shared
-          ? address - address_space::shared_slot_base(address / address_space::shared_slot_size)
-          : suspect.offset;
-  const std::string place = fmt::format("byte {} of {}", offset,
-                                        is_shared ? phrases::shared_object(block.launch(), address)
-                                                  : phrases::allocation(*access.allocation));
+  const std::string place = is_shared
+                                ? phrases::shared_byte(block.launch(), address)
+                                : phrases::allocation_byte(*access.allocation, suspect.offset);
   const Distance distance = horizon.distance_to(suspect.earlier, suspect.lane);
 
   evidence::Site site = findings_.kernel_site(
@@ -124,8 +120,7 @@ void RaceReport::report(const MemoryAccess& access, const Horizon& horizon,
   site.related = {other};
   if (!is_shared) findings_.relate(site, *access.allocation);
 
-  const std::vector values{address_value("address", address),
-                           count_value("offset in bytes", offset)};
+  const std::vector<evidence::TraceValue> values{address_value("address", address)};
   if (distance != Distance::other_block) add_last_barrier(site.trace, horizon);
   site.trace.push_back({.where = shown_frame(other.frames),
                         .text = phrases::capitalised(

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "evidence/trace.hpp"
+#include "simulator/checks/findings.hpp"
+#include "simulator/checks/trace/losses.hpp"
+#include "simulator/checks/trace/tracer.hpp"
+#include "simulator/checks/trace/value_graph.hpp"
+
+namespace casebook::simulator::trace {
+
+/// How one thread came by the address of the access that its warp is making.
+class AddressChain {
+ public:
+  AddressChain(const Tracer& tracer, const Warp& warp, unsigned lane);
+
+  Blame losses(Suspicion suspicion) const { return find_losses(graph_, address_, suspicion); }
+  /// From the thread's indices and the kernel's parameters to the address.
+  evidence::Trace steps(const Findings& findings, const Blame& blame) const;
+
+  /// The pointer that the address was computed from; null if none is seen.
+  const Value* base_pointer() const;
+  /// The name of that pointer, if it is a parameter whose name is known.
+  std::string base_name() const;
+  /// For an address in a stack frame: the line that first took it.
+  std::optional<evidence::Frame> where_taken() const;
+
+ private:
+  std::vector<ValueId> pointer_path() const;
+
+  const Warp& warp_;
+  unsigned lane_;
+  ValueGraph graph_;
+  ValueId address_;
+};
+
+}  // namespace casebook::simulator::trace

@@ -1,0 +1,199 @@
+#include "simulator/checks/trace/fault_story.hpp"
+
+#include <fmt/core.h>
+
+#include "evidence/function_name.hpp"
+#include "evidence/names.hpp"
+#include "simulator/checks/phrases.hpp"
+#include "simulator/checks/places.hpp"
+#include "simulator/checks/trace/address_chain.hpp"
+#include "simulator/checks/trace/source_names.hpp"
+#include "simulator/machine/machine.hpp"
+#include "support/text.hpp"
+
+namespace casebook::simulator::trace {
+namespace {
+
+using evidence::OriginKind;
+
+/// What the thread meant to reach.
+struct Target {
+  std::uint64_t base = 0;  ///< 0 if nothing is known
+  std::uint64_t size = 0;
+  const Allocation* allocation = nullptr;
+  std::string description;
+
+  bool holds(std::uint64_t address, std::uint64_t length) const {
+    return length <= size && address - base <= size - length;
+  }
+};
+
+Target target_in(const Allocation& allocation) {
+  return {allocation.base, allocation.size, &allocation, phrases::allocation(allocation)};
+}
+
+class FaultStory {
+ public:
+  FaultStory(const BadAccess& bad, const Tracer& tracer, const Findings& findings)
+      : bad_(bad),
+        findings_(findings),
+        memory_(bad.warp.block().machine().memory()),
+        chain_(tracer, bad.warp, bad.lane) {}
+
+  evidence::Trace tell() {
+    if (bad_.cause == BadAccess::Cause::dead_frame) {
+      tell_dead_frame();
+    } else if (bad_.cause == BadAccess::Cause::released) {
+      tell_freed();
+    } else {
+      tell_wrong_address();
+    }
+    return std::move(trace_);
+  }
+
+ private:
+  void add_chain(const Blame& blame) {
+    const evidence::Trace steps = chain_.steps(findings_, blame);
+    trace_.insert(trace_.end(), steps.begin(), steps.end());
+  }
+
+  /// The sentence goes on from "The thread reads 4 bytes at ADDRESS".
+  evidence::TraceStep& add_access(const std::string& sequel) {
+    evidence::TraceStep step{.where = shown_frame(located_frames(bad_.warp.running()))};
+    if (trace_.size() > 1 && trace_.back().where == step.where && !trace_.back().mark) {
+      step = std::move(trace_.back());
+      step.text += ' ';
+      trace_.pop_back();
+    }
+    step.text +=
+        fmt::format("The thread {} {} at {}{}", phrases::verb(bad_.access),
+                    counted(bad_.size, "byte"), evidence::format_address(bad_.address), sequel);
+    step.values.insert(step.values.begin(), address_value("address", bad_.address));
+    return trace_.emplace_back(std::move(step));
+  }
+
+  void tell_dead_frame() {
+    const DeadFrame* dead = bad_.dead_frame;
+    if (dead == nullptr) {
+      add_access(", in the stack frame of a call that returned long ago.").mark =
+          OriginKind::dead_frame;
+      return;
+    }
+    const std::string function = evidence::short_name(dead->function->name());
+    trace_ = {
+        {.where = chain_.where_taken().value_or(heading_of(*dead->function)),
+         .text = fmt::format("A local variable or temporary lives in the stack frame of {}, and "
+                             "this line takes its address.",
+                             function),
+         .values = {address_value("frame", bad_.object_base),
+                    count_value("frame size in bytes", bad_.object_size)}},
+        {.where = located_frames(*dead->function, *dead->return_instruction).front(),
+         .text = fmt::format("{} returns. Its frame ends, and the object with it, but a pointer or "
+                             "reference to the object gets out.",
+                             function),
+         .values = {address_value("address", bad_.address)},
+         .mark = OriginKind::dead_frame},
+        {.where = shown_frame(located_frames(*dead->caller, *dead->call)),
+         .text = "The caller goes on with it. The next call is free to reuse that memory."}};
+    add_access(fmt::format(", in the dead frame of {}. A GPU finds there whatever was left last.",
+                           function));
+  }
+
+  void tell_freed() {
+    const Allocation& allocation = *bad_.allocation;
+    findings_.add_allocation_step(trace_, allocation);
+    trace_.push_back({.where = shown_frame(findings_.frames_of(allocation.released)),
+                      .text = "This line frees the allocation, but a pointer to it lives on.",
+                      .values = {address_value("allocation", allocation.base)},
+                      .mark = OriginKind::freed});
+    add_chain({});
+    add_access(
+        fmt::format(", which is byte {} of the freed allocation.", bad_.address - allocation.base));
+  }
+
+  /// The object that the base pointer names, if that is known; else the nearest.
+  Target intended_target() const {
+    if (bad_.space == evidence::Space::shared || bad_.space == evidence::Space::local) {
+      const Value* pointer = chain_.base_pointer();
+      const bool is_shared = bad_.space == evidence::Space::shared;
+      if (bad_.object_base == 0 || (pointer == nullptr && !is_shared)) return {};
+      return {bad_.object_base, bad_.object_size, nullptr,
+              is_shared ? phrases::shared_object(bad_.warp.block().launch(), bad_.object_base)
+                        : fmt::format("the function's local memory ({})",
+                                      counted(bad_.object_size, "byte"))};
+    }
+    const Value* pointer = chain_.base_pointer();
+    const Allocation* allocation = pointer != nullptr ? memory_.find(pointer->bits) : nullptr;
+    if (allocation != nullptr) return target_in(*allocation);
+    const bool is_near_null = bad_.address < address_space::functions.base;
+    return bad_.allocation != nullptr && !is_near_null ? target_in(*bad_.allocation) : Target();
+  }
+
+  std::string position_in(const Target& target) const {
+    if (target.base == 0) {
+      const Value* pointer = chain_.base_pointer();
+      return pointer != nullptr && pointer->bits == 0
+                 ? ". The pointer that it started from is null."
+                 : ", where there is no memory.";
+    }
+    const std::uint64_t end = target.base + target.size;
+    if (bad_.address < target.base) {
+      return fmt::format(", {} before the start of {}.",
+                         counted(target.base - bad_.address, "byte"), target.description);
+    }
+    const std::uint64_t offset = bad_.address - target.base;
+    std::string text = fmt::format(", which is byte {} of {}", offset, target.description);
+    if (bad_.cause == BadAccess::Cause::misaligned) {
+      return text + fmt::format(
+                        ". An access of {0} bytes needs an address that is a multiple of "
+                        "{0}, and this one leaves {1}.",
+                        bad_.size, bad_.address % bad_.size);
+    }
+    if (bad_.cause == BadAccess::Cause::read_only) return text + ". Kernels can only read it.";
+    if (bad_.address < end) return text + ": it runs over the end.";
+    if (bad_.address == end) return text + ": the first byte past the end.";
+    return text + fmt::format(": {} past the end.", counted(bad_.address - end, "byte"));
+  }
+
+  void tell_wrong_address() {
+    Target target = intended_target();
+    Blame blame;
+    bool would_be_valid = false;
+    if (bad_.cause == BadAccess::Cause::outside) {
+      blame = chain_.losses(Suspicion::any_loss);
+      const std::uint64_t meant = bad_.address + blame.address_error;
+      const Allocation* holder = target.allocation != nullptr ? memory_.find(meant) : nullptr;
+      if (holder != nullptr && blame.address_error != 0) target = target_in(*holder);
+      would_be_valid = target.holds(meant, bad_.size);
+      if (!would_be_valid) blame = chain_.losses(Suspicion::plain_mistakes);
+    }
+    if (target.allocation != nullptr) {
+      const std::string name = chain_.base_name();
+      findings_.add_allocation_step(
+          trace_, *target.allocation,
+          name.empty() ? "" : ", which the kernel reaches through " + name);
+    }
+    add_chain(blame);
+
+    evidence::TraceStep& access = add_access(position_in(target));
+    if (!would_be_valid) return;
+    const std::uint64_t meant = bad_.address + blame.address_error;
+    access.text += fmt::format(" Had no bits been lost, it would have been byte {}, inside.",
+                               meant - target.base);
+    access.values.insert(access.values.begin() + 1, address_value("intended address", meant));
+  }
+
+  const BadAccess& bad_;
+  const Findings& findings_;
+  const DeviceMemory& memory_;
+  AddressChain chain_;
+  evidence::Trace trace_;
+};
+
+}  // namespace
+
+evidence::Trace explain(const BadAccess& bad, const Tracer& tracer, const Findings& findings) {
+  return FaultStory(bad, tracer, findings).tell();
+}
+
+}  // namespace casebook::simulator::trace

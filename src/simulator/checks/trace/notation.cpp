@@ -1,0 +1,183 @@
+#include "simulator/checks/trace/notation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "evidence/names.hpp"
+
+namespace casebook::simulator::trace {
+namespace {
+
+constexpr int tightest = 9;
+
+struct Spelling {
+  Operation operation;
+  std::string_view text;
+  int precedence;  ///< `tightest` for one that is written as a call
+};
+
+constexpr auto spellings = std::to_array<Spelling>({
+    {Operation::multiply, "*", 3},
+    {Operation::divide, "/", 3},
+    {Operation::remainder, "%", 3},
+    {Operation::add, "+", 2},
+    {Operation::subtract, "-", 2},
+    {Operation::shift_left, "<<", 1},
+    {Operation::shift_right, ">>", 1},
+    {Operation::bit_and, "&", 1},
+    {Operation::bit_or, "|", 1},
+    {Operation::bit_xor, "^", 1},
+    {Operation::negate, "-", tightest},
+    {Operation::bit_not, "~", tightest},
+    {Operation::minimum, "min", tightest},
+    {Operation::maximum, "max", tightest},
+    {Operation::absolute, "abs", tightest},
+    {Operation::multiply_high, "mulhi", tightest},
+    {Operation::to_integer, "int", tightest},
+});
+
+Spelling spelling_of(const Value& value) {
+  const auto* found = std::find_if(spellings.begin(), spellings.end(), [&](const Spelling& entry) {
+    return entry.operation == value.operation;
+  });
+  return found != spellings.end() ? *found : Spelling{value.operation, value.label, tightest};
+}
+
+}  // namespace
+
+Notation::Notation(const ValueGraph& graph, ValueId address, const Blame& blame,
+                   const Statements& statements)
+    : graph_(graph),
+      blame_(blame),
+      statements_(statements),
+      is_signed_(signedness_by_use(graph, address)) {}
+
+ValueId Notation::plain(ValueId id) const {
+  while (!names_.contains(id) && !blame_.loss_at(id) && is_transparent(graph_[id])) {
+    const ValueId input = graph_[id].inputs[0];
+    if (graph_[id].operation == Operation::narrow && number(id) != number(input)) break;
+    id = input;
+  }
+  return id;
+}
+
+std::string Notation::name(ValueId id) const {
+  id = plain(id);
+  if (const auto found = names_.find(id); found != names_.end()) return found->second;
+  if (graph_[id].operation == Operation::select) return name(graph_[id].inputs[0]);
+  return graph_[id].operation == Operation::special ? graph_[id].label : "";
+}
+
+bool Notation::is_signed(ValueId id) const {
+  const auto damage = blame_.damaged.find(id);
+  return damage != blame_.damaged.end() ? damage->second.is_signed : is_signed_[id];
+}
+
+std::string Notation::number(ValueId id) const {
+  const Value& value = graph_[id];
+  if (value.is_address) return evidence::format_address(value.bits);
+  if (value.type.is_float() && !value.type.is_half()) return fmt::format("{:.7g}", value.real());
+  constexpr std::int64_t most_negative_constant = -(1 << 24);
+  const bool is_small_constant =
+      value.operation == Operation::literal && value.integer(true) > most_negative_constant;
+  return std::to_string(value.integer(is_signed(id) || is_small_constant));
+}
+
+bool Notation::is_written_out(ValueId id) const {
+  return statements_.is_inner(id) && !graph_[id].inputs.empty() && !is_transparent(graph_[id]);
+}
+
+Notation::Text Notation::operand(ValueId id, bool named) const {
+  const ValueId source = plain(id);
+  if (is_written_out(source)) return operation(source, named);
+  if (named && !name(source).empty()) return {name(source), tightest};
+  const std::string text = number(graph_[id].is_address ? id : source);
+  return {text, text.starts_with('-') ? 0 : tightest};
+}
+
+Notation::Text Notation::operation(ValueId id, bool named) const {
+  const Value& value = graph_[id];
+  if (is_transparent(value)) return operand(value.inputs[0], named);
+  const Spelling spelling = spelling_of(value);
+  if (spelling.precedence == tightest) {
+    std::string arguments;
+    for (const ValueId input : value.inputs) {
+      arguments += (arguments.empty() ? "" : ", ") + operand(input, named).text;
+    }
+    return {fmt::format("{}({})", spelling.text, arguments), tightest};
+  }
+
+  const bool is_sum = value.operation == Operation::add;
+  const bool swaps = is_sum && graph_[value.inputs[1]].is_address;
+  const ValueId right_id = value.inputs[swaps ? 0 : 1];
+  const Text left = operand(value.inputs[swaps ? 1 : 0], named);
+  Text right = operand(right_id, named);
+  std::string_view symbol = spelling.text;
+  if (is_sum && right.precedence == 0 && graph_[right_id].operation == Operation::literal) {
+    symbol = "-";
+    right = {right.text.substr(1), tightest};
+  }
+  const bool regroups =
+      graph_[plain(right_id)].operation == value.operation && (is_sum || symbol == "*");
+  const auto enclosed = [](const Text& part, bool needs_brackets) {
+    return needs_brackets ? '(' + part.text + ')' : part.text;
+  };
+  // Few know the precedence of shifts and masks by heart.
+  const int level = spelling.precedence == 1 ? tightest - 1 : spelling.precedence;
+  return {fmt::format("{} {} {}", enclosed(left, left.precedence < level && left.precedence != 0),
+                      symbol, enclosed(right, right.precedence < level + (regroups ? 0 : 1))),
+          spelling.precedence};
+}
+
+ExpressionShape Notation::shape(ValueId id) const {
+  const Value& value = graph_[id];
+  ExpressionShape total{.is_load = value.operation == Operation::loaded,
+                        .is_address = value.is_address};
+  if (!is_transparent(value) && !total.is_load) {
+    ++(spelling_of(value).precedence == tightest ? total.calls : total.operators);
+  }
+  for (const ValueId input : value.inputs) {
+    if (!is_written_out(plain(input))) continue;
+    const ExpressionShape inner = shape(plain(input));
+    const Value& offset = graph_[plain(input)];
+    // C++ multiplies by the element's size without saying so.
+    const bool is_scaling = value.is_address && offset.operation == Operation::multiply &&
+                            graph_[offset.inputs[1]].operation == Operation::literal;
+    total.operators += inner.operators - (is_scaling ? 1 : 0);
+    total.calls += inner.calls;
+  }
+  return total;
+}
+
+std::vector<ValueId> Notation::operands(ValueId id) const {
+  std::vector<ValueId> all;
+  for (const ValueId input : graph_[id].inputs) {
+    const ValueId source = plain(input);
+    if (is_written_out(source)) {
+      const std::vector<ValueId> inner = operands(source);
+      all.insert(all.end(), inner.begin(), inner.end());
+    } else if (graph_[source].operation != Operation::literal) {
+      all.push_back(source);
+    }
+  }
+  return all;
+}
+
+evidence::TraceValue Notation::card(ValueId id, std::string name) const {
+  using evidence::ValueType;
+  const Value& value = graph_[id];
+  evidence::TraceValue card{std::move(name),
+                            is_signed(id) ? ValueType::signed_integer : ValueType::unsigned_integer,
+                            static_cast<int>(value.width()), value.bits};
+  if (value.type.is_float() && !value.type.is_half()) card.type = ValueType::floating;
+  if (value.is_address) {
+    card.type = ValueType::address;
+  } else if (const auto damage = blame_.damaged.find(id); damage != blame_.damaged.end()) {
+    card.true_value = damage->second.true_value;
+  }
+  return card;
+}
+
+}  // namespace casebook::simulator::trace

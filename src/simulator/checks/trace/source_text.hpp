@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace casebook::simulator::trace {
+
+/// A word, a number, a quoted string or a single mark.
+struct Token {
+  std::string text;
+  int line = 0;
+
+  bool is_name() const;
+  bool operator==(std::string_view other) const { return text == other; }
+};
+using Tokens = std::span<const Token>;
+
+/// The program's source files as tokens, without comments.
+class SourceText {
+ public:
+  /// Empty if the file cannot be read.
+  Tokens file(const std::string& path);
+  Tokens line(const std::string& path, int line);
+  /// The paths of the files that it includes with quotes.
+  std::vector<std::string> includes(const std::string& path);
+
+ private:
+  std::map<std::string, std::vector<Token>> files_;
+};
+
+/// The tokens between the bracket that `tokens` starts with and its partner; empty if it has none.
+Tokens bracketed(Tokens tokens);
+/// Cuts at each separator that is outside all brackets, angle brackets included.
+std::vector<Tokens> split_at(Tokens tokens, std::string_view separator);
+
+}  // namespace casebook::simulator::trace
