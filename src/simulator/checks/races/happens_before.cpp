@@ -34,6 +34,7 @@ void HappensBefore::begin_block(const Block& block) {
   }
   BlockClock& clock = blocks_[seat];
   clock.began = clock.synced = ++now_;
+  clock.read_flag = 0;
   for (const Warp& warp : block.warps()) {
     WarpClock& own = clock_of(warp);
     own.now = own.synced = own.met = now_;
@@ -114,6 +115,12 @@ void HappensBefore::communicate(const MemoryAccess& access) {
   const bool releases = instruction.ordering == Ordering::release ||
                         instruction.ordering == Ordering::acquire_release;
   if (releases) fence(access.warp, access.lanes, instruction.scope);
+  const unsigned seat = access.warp.block().seat();
+  if (access.access == evidence::Access::read) {
+    blocks_[seat].read_flag = now_;
+  } else {
+    blocks_by_seat_[seat].back().set_flag = now_;
+  }
   if (graph_.is_empty()) return;
 
   Known& known = clock_of(access.warp).known;
@@ -132,7 +139,7 @@ void HappensBefore::communicate(const MemoryAccess& access) {
       }
     }
   };
-  Channels& own_block = block_channels_[access.warp.block().seat()];
+  Channels& own_block = block_channels_[seat];
   exchange(own_block, known.fenced[block_scope]);
   exchange(access.space == evidence::Space::shared ? own_block : device_channels_,
            known.fenced[device_scope]);
@@ -152,12 +159,20 @@ bool HappensBefore::has_met_since(Stamp earlier, const Warp& warp) const {
          earlier.time() < blocks_[earlier.seat()].warps[earlier.warp()].met;
 }
 
-Index3 HappensBefore::block_of(Stamp stamp) const {
+bool HappensBefore::has_heard_since(Stamp earlier, const Warp& warp) const {
+  return horizon(warp, 0).distance_to(earlier, 0) == Distance::other_block &&
+         record_of(earlier).set_flag >= earlier.time() &&
+         blocks_[warp.block().seat()].read_flag >= earlier.time();
+}
+
+Index3 HappensBefore::block_of(Stamp stamp) const { return record_of(stamp).index; }
+
+const HappensBefore::BlockRecord& HappensBefore::record_of(Stamp stamp) const {
   const std::vector<BlockRecord>& blocks = blocks_by_seat_[stamp.seat()];
   const auto later =
       std::partition_point(blocks.begin(), blocks.end(),
                            [&](const BlockRecord& block) { return block.began <= stamp.time(); });
-  return std::prev(later)->index;
+  return *std::prev(later);
 }
 
 }  // namespace casebook::simulator::races

@@ -38,6 +38,8 @@ class HappensBefore {
   bool orders(Stamp earlier, const Warp& warp, unsigned lane);
   /// Whether the lanes of this warp have met in any way since one of them made the access.
   bool has_met_since(Stamp earlier, const Warp& warp) const;
+  /// Whether the block that made the access has since set a flag, and this warp's has read one.
+  bool has_heard_since(Stamp earlier, const Warp& warp) const;
 
   Time now() const { return now_; }
   Index3 block_of(Stamp stamp) const;
@@ -62,14 +64,17 @@ class HappensBefore {
   struct BlockClock {
     Time began = 0;
     Time synced = 0;
+    Time read_flag = 0;
     std::array<WarpClock, warp_size> warps;
   };
   struct BlockRecord {
     Time began;
     Index3 index;
+    Time set_flag = 0;
   };
 
   WarpClock& clock_of(const Warp& warp) { return blocks_[warp.block().seat()].warps[warp.index()]; }
+  const BlockRecord& record_of(Stamp stamp) const;
   Knowledge publish(const Warp& warp, LaneMask lanes);
   void learn(Known& known, const Known& news);
 

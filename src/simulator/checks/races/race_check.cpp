@@ -145,9 +145,11 @@ class RaceCheck final : public Observer {
         stores_same_value(access, horizon, suspect)) {
       return false;
     }
-    // A warp that reads, reduces with shuffles and writes the result in place has its values.
+    // A read needs no fence once its value is in a register. In-place algorithms rely on that: a
+    // warp reduces with shuffles before it writes, and CUB's blocks wait for each other's flags.
     if (access.space == evidence::Space::global && other.access == Access::read &&
-        order_.has_met_since(suspect.earlier, access.warp)) {
+        (order_.has_met_since(suspect.earlier, access.warp) ||
+         order_.has_heard_since(suspect.earlier, access.warp))) {
       return false;
     }
     return !order_.orders(suspect.earlier, access.warp, suspect.lane);
