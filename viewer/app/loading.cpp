@@ -4,8 +4,11 @@
 
 #include <algorithm>
 
+#include "support/files.hpp"
 #include "support/text.hpp"
+#include "workshop/course/brief.hpp"
 #include "workshop/course/hints.hpp"
+#include "workshop/system/folders.hpp"
 
 namespace casebook::viewer {
 namespace {
@@ -24,12 +27,27 @@ CaseEntry entry_of(const workshop::Case& exercise, const workshop::Workspace& wo
   return entry;
 }
 
+/// With no run there is no evidence to tell, but the file is still shown, whole.
+evidence::Walkthrough source_alone(const evidence::SourceFile& file) {
+  evidence::SourceView view{printable_line(file.name)};
+  for (evidence::CodeLine& code : evidence::highlight(file.text)) {
+    view.lines.push_back({std::to_string(view.lines.size() + 1), std::move(code)});
+  }
+  return {.sources = {std::move(view)}};
+}
+
 Exercise exercise_of(const workshop::Case& exercise, const workshop::Catalogue& catalogue,
                      const workshop::Workspace& workspace) {
   const workshop::Progress progress = workspace.progress();
   Exercise result{entry_of(exercise, workspace, progress)};
-  if (workspace.has_started(exercise))
-    result.file = printable_line(workspace.file_of(exercise).string());
+  if (workshop::is_present(exercise.brief_file())) {
+    result.task = workshop::task_paragraphs(printable(read_file(exercise.brief_file())));
+  }
+  if (workspace.has_started(exercise)) {
+    const std::filesystem::path file = workspace.file_of(exercise);
+    result.file = printable_line(file.string());
+    result.unchecked = source_alone({file.filename().string(), read_file(file)});
+  }
 
   const std::vector<std::string> hints = workshop::hints_of(exercise);
   result.hints_available = hints.size();
@@ -40,15 +58,6 @@ Exercise exercise_of(const workshop::Case& exercise, const workshop::Catalogue& 
   const workshop::Case* next = workspace.next_unsolved(catalogue);
   if (next != nullptr && next != &exercise) result.next = entry_of(*next, workspace, progress);
   return result;
-}
-
-/// With no run there is no evidence to tell, but the file is still shown, whole.
-evidence::Walkthrough source_alone(const evidence::SourceFile& file) {
-  evidence::SourceView view{printable_line(file.name)};
-  for (evidence::CodeLine& code : evidence::highlight(file.text)) {
-    view.lines.push_back({std::to_string(view.lines.size() + 1), std::move(code)});
-  }
-  return {.sources = {std::move(view)}};
 }
 
 Problem problem_of(const workshop::Diagnostic& error, const evidence::Walkthrough& walkthrough) {
@@ -83,6 +92,12 @@ Document load_document(const workshop::Target& target, const workshop::Catalogue
   Document document{evidence::make_walkthrough(workshop::load_subject(target, workspace, options))};
   if (target.exercise == nullptr) return document;
   document.exercise = exercise_of(*target.exercise, catalogue, workspace);
+  for (const auto& [label, link] :
+       {std::pair{"the public report", &target.exercise->upstream.report},
+        {"the fix upstream", &target.exercise->upstream.fix}}) {
+    if (document.walkthrough.cause && !link->empty())
+      document.exercise->links.push_back({label, printable_line(*link)});
+  }
   for (const std::string& notice : workspace.notices(*target.exercise)) {
     document.walkthrough.warnings.push_back(printable(notice));
   }
@@ -111,7 +126,7 @@ Attempt describe_attempt(workshop::CheckResult result) {
       attempt.failed_tests.push_back({printable_line(test.name), printable(trim(test.message))});
     }
   }
-  if (!result.tests.empty()) {
+  if (!result.tests.empty() && result.verdict != workshop::Verdict::pass) {
     attempt.tests = fmt::format("{} of {} passed.", passed, counted(result.tests.size(), "test"));
   }
   return attempt;

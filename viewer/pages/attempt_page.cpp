@@ -63,6 +63,7 @@ void attempt_page(Column& column, const PageState& state) {
   if (exercise == nullptr) return;
   if (!state.content.attempt) {
     before_first_check(column, state.content, *exercise);
+    task_section(column, state.content);
     return;
   }
   const Palette& colors = column.ui.colors;

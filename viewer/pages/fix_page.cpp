@@ -4,6 +4,7 @@
 
 #include "support/text.hpp"
 #include "viewer/pages/pages.hpp"
+#include "viewer/widgets/cards.hpp"
 #include "viewer/widgets/code.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/panels.hpp"
@@ -87,14 +88,19 @@ void comparison(Column& column, const PageState& state, const evidence::FixPage&
   column.y = whole.bottom;
 }
 
-/// A patch without its context, which the comparison above has already shown.
+/// A patch with just one line of context before each change, which is enough to place it.
 void changed_lines(Column& column, const std::vector<evidence::DiffLine>& patch) {
-  const float top = column.y;
-  bool skipped = false;
-  for (const evidence::DiffLine& line : patch) {
-    const bool is_change = line.change == Change::removed || line.change == Change::added;
-    if (std::exchange(skipped, !is_change) && is_change && column.y > top) column.gap(8);
-    if (is_change) diff_line(column, line);
+  const auto is_change = [&](std::size_t i) {
+    return i < patch.size() &&
+           (patch[i].change == Change::removed || patch[i].change == Change::added);
+  };
+  std::optional<std::size_t> last_shown;
+  for (std::size_t i = 0; i < patch.size(); ++i) {
+    const bool leads_in = patch[i].change == Change::same && is_change(i + 1);
+    if (!is_change(i) && !leads_in) continue;
+    if (last_shown && *last_shown + 1 != i) column.gap(8);
+    diff_line(column, patch[i]);
+    last_shown = i;
   }
 }
 
@@ -122,13 +128,20 @@ void tempting_fix(Column& column, const evidence::TemptingFix& fix, float split)
 
 void fix_page(Column& column, const PageState& state, const evidence::FixPage& fix, float split) {
   comparison(column, state, fix, split);
-  if (fix.tempting.empty()) return;
   column.left += column.px(fix_margin);
   column.right -= column.px(fix_margin);
-  column.gap(22);
-  paragraph(column, "Why the Tempting Fixes Fail", {Font::heading});
-  column.gap(14);
+  if (!fix.tempting.empty()) {
+    column.gap(22);
+    paragraph(column, "Why the Tempting Fixes Fail", {Font::heading});
+    column.gap(14);
+  }
   for (const evidence::TemptingFix& tempting : fix.tempting) tempting_fix(column, tempting, split);
+  if (const Exercise* exercise = state.content.exercise();
+      exercise != nullptr && !exercise->links.empty()) {
+    section(column, "Where this bug comes from");
+    cards(column, exercise->links);
+    column.gap(20);
+  }
 }
 
 }  // namespace casebook::viewer

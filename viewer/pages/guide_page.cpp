@@ -26,14 +26,27 @@ std::vector<Button> ways_on(const Content& content) {
 
 }  // namespace
 
+void task_section(Column& column, const Content& content) {
+  const Exercise* exercise = content.exercise();
+  if (exercise == nullptr || exercise->task.empty()) return;
+  section(column, "Your task");
+  for (const std::string& text : exercise->task) {
+    if (&text != exercise->task.data()) column.gap(8);
+    paragraph(column, text, {Font::body, 0, Markup::prose});
+  }
+}
+
 void guide_page(Column& column, const PageState& state) {
   const Palette& colors = column.ui.colors;
   const evidence::GuidePage& guide = state.walkthrough.guide;
   page_heading(column, title_of(Page::guide), colors.accent, state.walkthrough.title);
-  if (!guide.symptom.empty()) {
-    paragraph(column, guide.symptom, {Font::body, 0, Markup::prose});
-    column.gap(14);
+  if (!guide.symptom.empty()) paragraph(column, guide.symptom, {Font::body, 0, Markup::prose});
+  task_section(column, state.content);
+  if (!state.presenting) {
+    if (!guide.symptom.empty()) column.gap(16);
+    button_row(column, ways_on(state.content));
   }
+  section(column, "The evidence");
   fact_table(column, guide.facts);
   if (!guide.runs.empty()) {
     column.gap(8);
@@ -41,9 +54,6 @@ void guide_page(Column& column, const PageState& state) {
   }
   section(column, "How to read this");
   bullets(column, guide.reading, colors.accent);
-  if (state.presenting) return;
-  column.gap(18);
-  button_row(column, ways_on(state.content));
 }
 
 }  // namespace casebook::viewer

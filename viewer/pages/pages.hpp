@@ -26,6 +26,9 @@ void gate_page(Column& column, const PageState& state);
 /// Spans both panes, which meet at `split`, so that the two versions scroll as one.
 void fix_page(Column& column, const PageState& state, const evidence::FixPage& fix, float split);
 
+/// What the learner is asked to do, if this is a case.
+void task_section(Column& column, const Content& content);
+
 /// The page's name, the line that it is about, and its headline.
 void page_heading(Column& column, std::string_view name, Color color, std::string_view headline,
                   const evidence::Place& place = {});

@@ -137,13 +137,14 @@ void overlay_layer(const Column& canvas, const Rect& window, const Screen& scree
   const bool is_cases = screen.navigation.overlay == Overlay::cases;
   const Contents contents = [&](Column& column) {
     is_cases ? case_list(column, screen) : key_list(column);
-    column.gap(20);
+    column.gap(12);
   };
   const float margin = ui.px(page_margin);
   const float heading_height = ui.px(60);
+  const float foot = ui.px(8);  // keeps the contents out of the round corners
   const float side = std::max(margin, std::round((window.width() - ui.px(900)) / 2));
   const float wanted =
-      heading_height + height_of(canvas.within(window.grown(-side - margin, 0)), contents);
+      heading_height + foot + height_of(canvas.within(window.grown(-side - margin, 0)), contents);
   const Rect sheet =
       window.grown(-side, -std::max(margin, std::floor((window.height() - wanted) / 2)));
 
@@ -155,8 +156,8 @@ void overlay_layer(const Column& canvas, const Rect& window, const Screen& scree
   put_text(canvas, heading.left, heading, is_cases ? "Cases" : "Keys", {Font::heading});
   put_buttons_right(canvas, heading, {{icon_button(Icon::cross, "Close", {Action::dismiss})}});
   fill(canvas, {sheet.left, heading.bottom - 1, sheet.right, heading.bottom}, ui.colors.border);
-  scrolling_area(ui, "sheet", {sheet.left, heading.bottom, sheet.right, sheet.bottom}, margin,
-                 screen.navigation.overlay_scroll, contents);
+  scrolling_area(ui, "sheet", {sheet.left, heading.bottom, sheet.right, sheet.bottom - foot},
+                 margin, screen.navigation.overlay_scroll, contents);
 
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && under_mouse(canvas, window) &&
       !under_mouse(canvas, sheet)) {

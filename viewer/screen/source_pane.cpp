@@ -129,7 +129,7 @@ void source_heading(const Column& canvas, Rect row, const SourceSelection& shown
     row.right =
         put_buttons_right(canvas, row, {{{label, {Action::next_source}, Button::Look::quiet}}});
   }
-  file_heading(canvas, row, file.name, is_own ? "your copy, as last checked" : file.caption);
+  file_heading(canvas, row, file.name, is_own && shown.file == 0 ? "your copy" : file.caption);
 }
 
 }  // namespace
@@ -149,7 +149,7 @@ void source_pane(const Column& canvas, const Rect& area, const Screen& screen) {
 
   const float heading_end = area.top + ui.px(44);
   source_heading(canvas, {area.left + ui.px(24), area.top, area.right - ui.px(10), heading_end},
-                 shown, screen.navigation.page == Page::attempt && screen.content.attempt);
+                 shown, screen.navigation.page == Page::attempt);
   fill(canvas, {area.left, heading_end - 1, area.right, heading_end}, ui.colors.border);
   scrolling_area(ui, "source", {area.left, heading_end, area.right, area.bottom}, 0,
                  screen.navigation.source_scroll, [&](Column& column) {

@@ -40,10 +40,13 @@ struct Course {
 /// The learner's side of a case.
 struct Exercise {
   CaseEntry entry;
+  std::vector<std::string> task;
   std::string file;                ///< their copy, once started
   std::vector<std::string> hints;  ///< only those taken
   std::size_t hints_available = 0;
-  std::optional<CaseEntry> next;  ///< the unsolved case to go on with
+  evidence::Walkthrough unchecked;    ///< their copy alone, for the source pane before a check
+  std::vector<evidence::Card> links;  ///< to the public report and fix, once they are no spoiler
+  std::optional<CaseEntry> next;      ///< the unsolved case to go on with
 };
 
 /// What was opened: a case, a pack or a log.
@@ -64,7 +67,7 @@ struct Attempt {
   workshop::Verdict verdict = workshop::Verdict::not_judged;
   std::string reason;
   std::string next_step;
-  std::string tests;  ///< "3 of 4 tests passed"; empty if none ran
+  std::string tests;  ///< "3 of 4 tests passed"; empty after a pass, or if none ran
   std::vector<Problem> compiler_errors;
   std::vector<Problem> failed_tests;
   evidence::Walkthrough walkthrough;  ///< only its sources, if nothing ran

@@ -71,6 +71,7 @@ void append_cards(std::string& text, const std::vector<evidence::Card>& cards) {
 const evidence::Walkthrough* shown_walkthrough(const Navigation& navigation,
                                                const Content& content) {
   if (navigation.page == Page::attempt && content.attempt) return &content.attempt->walkthrough;
+  if (navigation.page == Page::attempt && content.started()) return &content.exercise()->unchecked;
   return content.document ? &content.document->walkthrough : nullptr;
 }
 

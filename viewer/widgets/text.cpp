@@ -34,6 +34,22 @@ void offer_number_forms(const Column& column, const Rect& area, std::string_view
   column.ui.tooltip = Tooltip{area, {}, std::move(forms)};
 }
 
+/// Where the first `code` or *emphasis* opens and closes. Asterisks count only around plain words,
+/// since prose about code is full of products and pointers.
+std::pair<std::size_t, std::size_t> next_markup(std::string_view text) {
+  constexpr std::size_t none = std::string_view::npos;
+  for (std::size_t open = text.find_first_of("`*"); open != none;
+       open = text.find_first_of("`*", open + 1)) {
+    if (text[open] == '`') return {open, text.find('`', open + 1)};
+    const std::size_t close = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz ", open + 1);
+    if (close != none && text[close] == '*' && close > open + 1 && text[open + 1] != ' ' &&
+        text[close - 1] != ' ' && (open == 0 || text[open - 1] == ' ')) {
+      return {open, close};
+    }
+  }
+  return {none, none};
+}
+
 /// Sets words one after another, and starts a new line where the next would not fit.
 class Flow {
  public:
@@ -159,13 +175,13 @@ void paragraph(Column& column, std::string_view text, const TextStyle& style) {
   if (text.size() > longest_paragraph) text = shortened = ellipsize(text, longest_paragraph);
   Flow flow(column, line_height(column.ui, style.font));
   while (style.markup == Markup::prose) {
-    const std::size_t open = text.find('`');
-    const std::size_t close = open == std::string_view::npos ? open : text.find('`', open + 1);
+    const auto [open, close] = next_markup(text);
     if (close == std::string_view::npos) break;
+    const Color code = column.ui.colors.syntax[std::size_t(evidence::TokenKind::type)];
     flow.add(text.substr(0, open), style);
-    flow.add(text.substr(open + 1, close - open - 1),
-             {Font::code, column.ui.colors.syntax[std::size_t(evidence::TokenKind::type)],
-              Markup::numbers});
+    flow.add(
+        text.substr(open + 1, close - open - 1),
+        text[open] == '`' ? TextStyle{Font::code, code, Markup::numbers} : TextStyle{Font::strong});
     text.remove_prefix(close + 1);
   }
   flow.add(text, style);

@@ -11,7 +11,7 @@ namespace casebook::viewer {
 enum class Markup : std::uint8_t {
   none,
   numbers,  ///< hovering over an integer shows its other forms
-  prose,    ///< that, and `code` between backticks
+  prose,    ///< that, `code` between backticks, and *emphasis*
 };
 
 struct TextStyle {
