@@ -114,7 +114,11 @@ int run_capture(const Session& session, const CaptureOptions& options) {
   }
 
   evidence::Pack saved = capture.pack;
-  if (renews && !options.force) workshop::keep_other_backend(saved, folder);
+  try {
+    if (renews) workshop::keep_other_backend(saved, folder);
+  } catch (const InputError& error) {
+    if (!options.force) throw InputError(fmt::format("{}. --force replaces it", error.what()));
+  }
   evidence::save_pack(saved, folder, replace);
   for (const std::string& warning : saved.warnings) warn(warning);
   if (renews && !evidence::stale_sources(saved, exercise->folder).empty()) {

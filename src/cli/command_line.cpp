@@ -1,6 +1,7 @@
 #include "cli/command_line.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -26,16 +27,15 @@ workshop::Arguments cut_at(workshop::Arguments& words, workshop::Arguments::iter
   return rest;
 }
 
-CLI::Option* add_choice(CLI::App* command, const std::string& name, const std::string& help,
-                        const std::vector<std::string>& choices,
-                        const std::function<void(const std::string&)>& take) {
-  const auto take_each = [take](const std::vector<std::string>& words) {
-    for (const std::string& word : words) take(word);
-  };
-  return command->add_option_function<std::vector<std::string>>(name, take_each, help)
-      ->check(CLI::IsMember(choices))
-      ->type_name("")
-      ->allow_extra_args(false);
+void add_choice(CLI::App* command, const std::string& name, const std::string& help,
+                const std::vector<std::string>& choices,
+                const std::function<void(std::string)>& take) {
+  command->add_option(name)
+      ->description(help)
+      ->check(CLI::IsMember(choices).description(""))
+      ->each(take)
+      ->take_all()
+      ->type_name(fmt::format("{}", fmt::join(choices, "|")));
 }
 
 class CommandLine {
@@ -111,9 +111,10 @@ class CommandLine {
   }
 
   static void add_run_options(CLI::App* command, RunFlags& flags) {
-    add_choice(
-        command, "--on", "Where to run; auto takes the GPU if it works", {"auto", "gpu", "cpu"},
-        [&flags](auto& word) { flags.backend = evidence::from_name<evidence::Backend>(word); });
+    add_choice(command, "--on", "Where to run; auto takes the GPU if it works",
+               {"auto", "gpu", "cpu"}, [&flags](const std::string& word) {
+                 flags.backend = evidence::from_name<evidence::Backend>(word);
+               });
     add_number(command, "--timeout", flags.timeout_seconds, "Seconds that each run may take");
   }
 
@@ -203,10 +204,10 @@ class CommandLine {
         });
     add_target(exporting);
     add_choice(exporting, "--format", "By default, from the output's extension",
-               {"html", "markdown", "sarif"}, [this](auto& word) { export_.format = word; });
+               {"html", "markdown", "sarif"},
+               [this](const std::string& word) { export_.format = word; });
     add_path(exporting, "-o,--output", export_.output, "The file to write; by default, stdout");
     exporting->add_flag("--no-spoilers", no_spoilers_, "Leave out the cause and the fix");
-    exporting->add_flag("--review", subject_.review, "With the cause and the fix, as it is by default");
   }
 
   void add_capture_command() {
@@ -227,11 +228,12 @@ class CommandLine {
     add_run_options(command, capture_.run);
     std::vector<std::string> tools = {"all"};
     for (const evidence::Tool tool : workshop::sanitizer_tools) tools.emplace_back(name_of(tool));
-    add_choice(command, "--tool", "On a GPU; by default, all four in turn", tools, [&](auto& word) {
-      for (const evidence::Tool tool : workshop::sanitizer_tools) {
-        if (word == "all" || word == name_of(tool)) settings.tools.push_back(tool);
-      }
-    });
+    add_choice(command, "--tool", "On a GPU; by default, all four in turn", tools,
+               [&](const std::string& word) {
+                 for (const evidence::Tool tool : workshop::sanitizer_tools) {
+                   if (word == "all" || word == name_of(tool)) settings.tools.push_back(tool);
+                 }
+               });
     command->add_flag("--leak-check", settings.leak_check,
                       "Have memcheck report a program's leaks");
     command

@@ -67,8 +67,7 @@ std::vector<Diagnosis> diagnose_all(const Session& session, const workshop::JobO
   std::optional<workshop::Toolchain> toolchain;
   const auto tools = [&] { return toolchain ? &*toolchain : nullptr; };
   const auto examine_workspace = [&] {
-    const std::string damage = session.workspace.progress().damage;
-    if (!damage.empty()) warn(damage);
+    session.warn_of_damage();
     return examine_folder(session.workspace.folder());
   };
   const auto examine_nvcc = [&] {

@@ -37,7 +37,7 @@ void print_case_row(const Session& session, const workshop::Case& exercise,
 int run_list(const Session& session) {
   const workshop::Catalogue& catalogue = session.catalogue;
   const workshop::Progress progress = session.workspace.progress();
-  if (!progress.damage.empty()) warn(progress.damage);
+  session.warn_of_damage();
   for (const auto& entry : catalogue.unreadable) warn("a case is left out: " + entry.second);
   if (session.json) {
     print_list_json(session);

@@ -8,6 +8,7 @@ namespace casebook::cli {
 
 int run_reset(const Session& session, const std::string& case_name) {
   const workshop::Case& exercise = session.catalogue.find(case_name);
+  session.warn_of_damage();
   const std::optional<std::filesystem::path> backup = session.workspace.reset(exercise);
   if (session.json) {
     print_case_json(session, exercise, backup);

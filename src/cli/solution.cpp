@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/json_reports.hpp"
+#include "cli/shared/markdown.hpp"
 #include "support/files.hpp"
 
 namespace casebook::cli {

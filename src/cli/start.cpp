@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/json_reports.hpp"
+#include "cli/shared/markdown.hpp"
 #include "support/files.hpp"
 
 namespace casebook::cli {
@@ -28,7 +29,8 @@ int run_start(const Session& session, const std::string& case_name) {
     return exit_code::done;
   }
   print_markdown(read_file(exercise.brief_file()));
-  print_next({{session.command("show " + exercise.short_name()), "read the evidence"},
+  print_next({{session.command("show " + exercise.short_name()),
+               "read the evidence; `view` opens it in a window"},
               {session.command("check"), "judge your fix"},
               {session.command("watch"), "judge it at every save"},
               {session.command("hint"), "get a nudge"}},

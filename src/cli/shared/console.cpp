@@ -15,13 +15,6 @@ std::size_t text_columns() { return std::clamp<std::size_t>(terminal_width(stdou
 
 bool can_overwrite_status() { return Palette::for_stream(stderr).enabled; }
 
-/// How far a list item's text is from the margin; 0 for another line.
-std::size_t list_indent(std::string_view line) {
-  if (line.starts_with("- ") || line.starts_with("* ")) return 2;
-  const std::size_t digits = line.find_first_not_of("0123456789");
-  return digits != 0 && digits != line.npos && line.substr(digits, 2) == ". " ? digits + 2 : 0;
-}
-
 }  // namespace
 
 std::string paint(Style style, std::string_view text) {
@@ -50,33 +43,6 @@ void print_beside(const std::string& lead, std::size_t lead_width, std::string_v
 
 void print_paragraph(std::string_view text, std::size_t indent, Style style) {
   print_beside(std::string(indent, ' '), indent, text, style);
-}
-
-void print_markdown(std::string_view text) {
-  std::string paragraph;
-  const auto flush = [&] {
-    const std::size_t indent = list_indent(paragraph);
-    if (!paragraph.empty())
-      print_beside(paragraph.substr(0, indent), indent, paragraph.substr(indent));
-    paragraph.clear();
-  };
-  bool in_code = false;
-  for (const std::string_view line : split_lines(text)) {
-    const bool is_fence = line.starts_with("```");
-    const bool as_it_is = in_code || line.starts_with('|') || line.starts_with("    ");
-    if (is_fence || as_it_is || line.empty() || line.starts_with('#') || list_indent(line)) flush();
-    if (is_fence) {
-      in_code = !in_code;
-    } else if (as_it_is || line.empty()) {
-      fmt::print("{}{}\n", in_code ? "    " : "",
-                 paint(in_code ? Style::cyan : Style::plain, line));
-    } else if (line.starts_with('#')) {
-      print_paragraph(trim(line.substr(std::min(line.find(' '), line.size()))), 0, Style::bold);
-    } else {
-      paragraph.append(paragraph.empty() ? "" : " ").append(trim(line));
-    }
-  }
-  flush();
 }
 
 void print_next(const std::vector<Step>& steps, std::string_view advice) {

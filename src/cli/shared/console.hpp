@@ -21,7 +21,6 @@ Style style_of(workshop::Verdict verdict);
 void print_beside(const std::string& lead, std::size_t lead_width, std::string_view text,
                   Style style = Style::plain);
 void print_paragraph(std::string_view text, std::size_t indent = 0, Style style = Style::plain);
-void print_markdown(std::string_view text);
 
 struct Step {
   std::string command;

@@ -23,9 +23,13 @@ std::string Session::command(const std::string& words) const {
 
 void Session::start(const workshop::Case& exercise) const {
   // Starting repairs the progress file, and may bring an unedited copy up to date.
-  if (const std::string damage = workspace.progress().damage; !damage.empty()) warn(damage);
+  warn_of_damage();
   workspace.start(exercise);
   warn_about(exercise);
+}
+
+void Session::warn_of_damage() const {
+  if (const std::string damage = workspace.progress().damage; !damage.empty()) warn(damage);
 }
 
 void Session::warn_about(const workshop::Case& exercise) const {

@@ -30,6 +30,8 @@ struct Session {
 
   /// Prints what the learner should know about their copy, on stderr.
   void warn_about(const workshop::Case& exercise) const;
+  /// Just the warning about a damaged progress file.
+  void warn_of_damage() const;
 };
 
 }  // namespace casebook::cli

@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t most_source_bytes = 16 << 20;
+constexpr std::size_t most_source_bytes = 16 << 20;
 constexpr std::chrono::seconds compile_timeout{900};
 
 /// Both back ends get the same PTX, and the simulator needs it as plain text.
@@ -31,19 +31,17 @@ Arguments flags_for_cuda(const Arguments& architecture, const Arguments& own) {
 }  // namespace
 
 Source Source::of_user(const fs::path& file) {
-  std::error_code missing;
   if (is_present(file) && !fs::is_regular_file(file)) {
     throw InputError(fmt::format("{} is not an ordinary file", file.string()));
   }
-  if (fs::file_size(file, missing) > most_source_bytes && !missing) {
-    throw InputError(fmt::format("{} is too large for a source file (over 16 MB)", file.string()));
-  }
+
   std::string name = file.stem().string().substr(0, 100);
   std::replace_if(
       name.begin(), name.end(),
       [](unsigned char letter) { return letter != '-' && std::isalnum(letter) == 0; }, '_');
   if (name.starts_with('-')) name[0] = '_';
-  return {name + ".cu", read_file(file), fs::weakly_canonical(fs::absolute(file).parent_path())};
+  return {name + ".cu", read_file(file, most_source_bytes),
+          fs::weakly_canonical(fs::absolute(file).parent_path())};
 }
 
 Source Source::shipped(const fs::path& file) { return {file.filename().string(), read_file(file)}; }
