@@ -84,7 +84,7 @@ class Runtime {
   Machine machine;
   AllChecks checks{machine, reporter, {.trace = settings.trace}};
   Timeline timeline;
-  StreamOrderCheck order_check{timeline, reporter};
+  StreamOrderCheck order_check{timeline, Findings(reporter, settings.trace)};
   Registry registry{machine};
   Allocator allocator{machine};
   DeviceOptions options;

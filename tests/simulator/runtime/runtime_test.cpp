@@ -155,6 +155,19 @@ TEST(Runtime, HonoursPerThreadDefaultStreams) {
   EXPECT_EQ(user_line(run.log.findings[0]), line_in("optimised", "races with"));
 }
 
+TEST(Runtime, TracesARaceBetweenStreamsThroughBothPiecesOfWork) {
+  const SimulatedRun run =
+      run_of("optimised", "default_stream_is_private", {{switches::trace_variable, "1"}});
+  ASSERT_EQ(run.log.findings.size(), 1U);
+  std::vector<int> lines;
+  for (const evidence::TraceStep& step : run.log.findings[0].site->trace) {
+    lines.push_back(step.where.line);
+  }
+  EXPECT_THAT(lines, ::testing::ElementsAre(line_in("optimised", "the earlier launch"),
+                                            line_in("optimised", "the store"),
+                                            line_in("optimised", "races with")));
+}
+
 SimulatedRun run_one_block(const std::string& scenario, const std::string& kernel,
                            const std::string& block) {
   return run_of("host", scenario,

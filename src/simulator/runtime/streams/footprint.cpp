@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "simulator/machine/function.hpp"
-
 namespace casebook::simulator {
 
 void Footprint::add(ByteRange range) {
@@ -12,15 +10,6 @@ void Footprint::add(ByteRange range) {
   } else {
     ranges.push_back(range);
   }
-}
-
-evidence::Frames Footprint::device_frames() const {
-  evidence::Frames frames;
-  for (const auto& [function, instruction] : calls) {
-    const evidence::Frames inlined = function->frames_at(*instruction);
-    frames.insert(frames.end(), inlined.begin(), inlined.end());
-  }
-  return frames;
 }
 
 FootprintIndex::FootprintIndex(const std::vector<const Footprint*>& footprints) {

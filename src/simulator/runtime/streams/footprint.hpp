@@ -50,7 +50,6 @@ struct Footprint {
   std::vector<ByteRange> ranges;
 
   void add(ByteRange range);
-  evidence::Frames device_frames() const;
 };
 
 /// Some footprints, arranged to find the one that holds a byte.

@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "simulator/checks/reporter.hpp"
+#include "simulator/checks/findings.hpp"
 #include "simulator/machine/observer.hpp"
 #include "simulator/runtime/streams/footprint.hpp"
 #include "simulator/runtime/streams/order_findings.hpp"
@@ -24,8 +24,8 @@ namespace casebook::simulator {
 /// allocation. That costs next to nothing, and still catches most conflicts with a later stream.
 class StreamOrderCheck final : public Observer {
  public:
-  StreamOrderCheck(const Timeline& timeline, Reporter& reporter)
-      : timeline_(timeline), findings_(reporter) {}
+  StreamOrderCheck(const Timeline& timeline, Findings findings)
+      : timeline_(timeline), findings_(findings) {}
 
   /// The events between these two belong to the work.
   void begin(std::shared_ptr<const StreamWork> work);

@@ -3,7 +3,7 @@
 
 template <typename T>
 __global__ void fill(T* values) {
-  values[threadIdx.x] = 1;
+  values[threadIdx.x] = 1;  // the store
 }
 
 static inline void launch_too_wide() {
@@ -22,6 +22,6 @@ SCENARIO(default_stream_is_private) {
   const Buffer<int> values(32);
   cudaStream_t blocking;
   cudaStreamCreate(&blocking);
-  fill<<<1, 32>>>(values.get());
+  fill<<<1, 32>>>(values.get());  // the earlier launch
   cudaMemsetAsync(values, 0, 4, blocking);  // races with this thread's stream
 }
