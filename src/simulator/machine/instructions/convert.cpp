@@ -104,7 +104,7 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
 });
 
 /// cvt.pack saturates two numbers and shifts them into the low end of a third.
-void execute_pack(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+void execute_convert_pack(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const unsigned width = 8U * instruction.type.bytes;
   for (const unsigned lane : EachLane{lanes}) {
     std::uint64_t packed = warp.read(instruction.sources().back(), lane);
@@ -123,7 +123,7 @@ Handler decode_pack(Decoder& decoder) {
   decoder.take("b32");
   decoder.destination(ptx::types::u32);
   for (int source = 0; source < (packs_bytes ? 3 : 2); ++source) decoder.source(ptx::types::s32);
-  return execute_pack;
+  return execute_convert_pack;
 }
 
 Handler decode_cvt(Decoder& decoder) {
