@@ -62,7 +62,8 @@ run_cmake() {
   local options=(-S "$root" -B "$tree" -U '*CUDAToolkit*' -U 'CUDA_*' "-DCASEBOOK_VIEWER=$1")
   # A cache that was made in another place is of no use. One made by hand keeps its options.
   if ! grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$tree/CMakeCache.txt"; then
-    options+=(--fresh)
+    # A newer compiler's new warning must not keep a learner out.
+    options+=(--fresh "-DCASEBOOK_WERROR=${CI:+ON}")
     if have ninja; then options+=(-G Ninja); fi
   fi
   [[ -z $nvcc ]] || options+=("-DCUDAToolkit_NVCC_EXECUTABLE=$nvcc")

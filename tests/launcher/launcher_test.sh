@@ -9,6 +9,7 @@ exec </dev/null
 test_builds_only_what_the_command_needs() {
   run 0 list
   expect calls '--target casebook$'
+  expect calls 'WERROR= '
   run 0 --workspace view check 1
   expect calls '--target casebook casebook_cudart$'
   expect_no calls 'cmake -S'
@@ -105,6 +106,7 @@ test_ci_installs_without_asking() {
   set_machine missing libfmt-dev libimgui-dev xvfb
   run 0 test
   expect calls '^sudo .*apt-get install .* libfmt-dev libimgui-dev xvfb$'
+  expect calls 'WERROR=ON'
 }
 
 test_a_user_is_asked_first() {
