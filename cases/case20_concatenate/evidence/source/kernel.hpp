@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+// A column of a table: at least one value, in memory from cudaMallocAsync. Its values are ready
+// once the work queued so far on `stream` is done.
+struct Column {
+  int* values;
+  int size;
+  cudaStream_t stream;
+};
+
+// Queues a new column on `stream`: the values of `top`, then those of `bottom`. Takes over both
+// inputs and frees them. The caller frees the result, and goes on using all three streams.
+Column concatenate(Column top, Column bottom, cudaStream_t stream);
