@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "evidence/function_name.hpp"
 #include "evidence/names.hpp"
 #include "simulator/checks/phrases.hpp"
 #include "simulator/checks/places.hpp"
@@ -70,9 +71,8 @@ class Narrator {
                                                     value.type.bytes));
       }
     };
-    for (const ValueId id : chosen_) {
-      name_parameters(id);
-      const Statement& statement = statements_.by_result.at(id);
+    for (const auto& [id, statement] : statements_.by_result) {
+      if (std::binary_search(chosen_.begin(), chosen_.end(), id)) name_parameters(id);
       if (!statement.is_on_own_line || graph_[id].operation == Operation::select) continue;
       std::string name = assigned_name(source, statement.where, notation_.shape(id));
       if (!name.empty()) notation_.give_name(id, std::move(name));
@@ -119,21 +119,30 @@ class Narrator {
     const Value& value = graph_[id];
     const std::string name = notation_.name(id);
     const std::string outcome =
-        fmt::format("{} becomes {}", name.empty() ? "it" : name, notation_.number(id));
+        fmt::format("{} is {}", name.empty() ? "the result" : name, notation_.number(id));
     const std::string type = fmt::format(
         "{} {}-bit integer", damage.is_signed ? "a signed" : "an unsigned", value.width());
     if (damage.loss == OriginKind::saturation) {
-      return fmt::format("The float {} does not fit {}. The conversion saturates, and {}.",
+      return fmt::format("The float {} does not fit {}. The conversion saturates: {}.",
                          notation_.number(value.inputs[0]), type, outcome);
     }
     if (damage.loss == OriginKind::wrap) {
-      return fmt::format("{}, which does not fit {}. It wraps, and {}.",
+      return fmt::format("{}, which does not fit {}. It wraps: {}.",
                          equation(id, damage.true_value), type, outcome);
     }
     const unsigned from =
         value.operation == Operation::narrow ? graph_[value.inputs[0]].width() : 2 * value.width();
-    return fmt::format("The {}-bit value {} is cut down to {}, which cannot hold it, and {}.", from,
-                       equation(id, damage.true_value), type, outcome);
+    return fmt::format("The {}-bit value {} is narrowed to {}{}. It loses its upper bits: {}.",
+                       from, equation(id, damage.true_value), type, call_around(value), outcome);
+  }
+
+  /// An argument's conversion can carry the line of the function that takes it.
+  static std::string call_around(const Value& value) {
+    if (value.place.instruction == nullptr) return "";
+    const evidence::Frames frames = value.place.frames();
+    if (frames.size() < 2 || frames[0] != shown_frame(frames)) return "";
+    return fmt::format(" in the call of {} at {}", evidence::short_name(frames[0].function),
+                       file_and_line(frames[1]));
   }
 
   std::string load_sentence(ValueId id) const {
@@ -157,7 +166,7 @@ class Narrator {
     if (value.operation == Operation::loaded) return load_sentence(id);
     if (value.operation == Operation::select) {
       return value.label.empty() ? fmt::format("This line chooses {}.", notation_.number(id))
-                                 : fmt::format("The compiled test {}, so this line passes on {}.",
+                                 : fmt::format("As compiled, this line tests {}. It passes on {}.",
                                                value.label, notation_.number(id));
     }
     const std::string text = equation(id, notation_.number(id)) + '.';
@@ -171,7 +180,8 @@ class Narrator {
                              .text = sentence(id),
                              .mark = blame_.loss_at(id)};
     const std::string name = notation_.name(id);
-    if (id != address_) add_card(step.values, notation_.card(id, name.empty() ? "result" : name));
+    const char* unnamed = id == address_ ? "address" : step.mark ? "what is left" : "result";
+    add_card(step.values, notation_.card(id, name.empty() ? unnamed : name));
     for (const ValueId operand : notation_.operands(id)) {
       add_card(step.values, notation_.card(operand, notation_.name(operand)));
     }

@@ -59,17 +59,12 @@ class FaultStory {
 
   /// The sentence goes on from "The thread reads 4 bytes at ADDRESS".
   evidence::TraceStep& add_access(const std::string& sequel) {
-    evidence::TraceStep step{.where = shown_frame(located_frames(bad_.warp.running()))};
-    if (trace_.size() > 1 && trace_.back().where == step.where && !trace_.back().mark) {
-      step = std::move(trace_.back());
-      step.text += ' ';
-      trace_.pop_back();
-    }
-    step.text +=
-        fmt::format("The thread {} {} at {}{}", phrases::verb(bad_.access),
-                    counted(bad_.size, "byte"), evidence::format_address(bad_.address), sequel);
-    step.values.insert(step.values.begin(), address_value("address", bad_.address));
-    return trace_.emplace_back(std::move(step));
+    return trace_.emplace_back(evidence::TraceStep{
+        .where = shown_frame(located_frames(bad_.warp.running())),
+        .text =
+            fmt::format("The thread {} {} at {}{}", phrases::verb(bad_.access),
+                        counted(bad_.size, "byte"), evidence::format_address(bad_.address), sequel),
+        .values = {address_value("address", bad_.address)}});
   }
 
   void tell_dead_frame() {
@@ -180,7 +175,7 @@ class FaultStory {
     const std::uint64_t meant = bad_.address + blame.address_error;
     access.text += fmt::format(" Had no bits been lost, it would have been byte {}, inside.",
                                meant - target.base);
-    access.values.insert(access.values.begin() + 1, address_value("intended address", meant));
+    access.values.push_back(address_value("intended address", meant));
   }
 
   const BadAccess& bad_;

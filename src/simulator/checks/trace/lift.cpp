@@ -101,8 +101,8 @@ struct Lifter {
     };
     for (const auto& [name, symbol] : comparisons) {
       if (!instruction.has_modifier(name) || sources.size() != 2) continue;
-      result.label = fmt::format("{} {} {} is {}", number(sources[0]), symbol, number(sources[1]),
-                                 result.bits != 0);
+      result.label = fmt::format("{} {} {}, which is {}", number(sources[0]), symbol,
+                                 number(sources[1]), result.bits != 0);
     }
     return make(Operation::unknown, {});
   }

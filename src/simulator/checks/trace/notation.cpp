@@ -127,7 +127,9 @@ Notation::Text Notation::operation(ValueId id, bool named) const {
   // Few know the precedence of shifts and masks by heart.
   const int level = spelling.precedence == 1 ? tightest - 1 : spelling.precedence;
   return {fmt::format("{} {} {}", enclosed(left, left.precedence < level && left.precedence != 0),
-                      symbol, enclosed(right, right.precedence < level + (regroups ? 0 : 1))),
+                      symbol,
+                      enclosed(right, right.precedence < level + (regroups ? 0 : 1) ||
+                                          right.text.starts_with('-'))),
           spelling.precedence};
 }
 

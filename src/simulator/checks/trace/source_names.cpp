@@ -135,6 +135,7 @@ ExpressionShape shape_of(Tokens expression) {
     const Token& token = expression[index];
     const Token& previous = expression[index - 1];
     const bool follows_operand = previous.is_name() || previous == ")" || previous == "]" ||
+                                 previous == "}" ||
                                  std::isdigit(static_cast<unsigned char>(previous.text[0])) != 0;
     if (token == "[") {
       const std::size_t end = index + bracketed(expression.subspan(index)).size() + 1;
@@ -150,6 +151,27 @@ ExpressionShape shape_of(Tokens expression) {
   }
   shape.is_load &= shape.operators == 0 && shape.calls == 0;
   return shape;
+}
+
+std::string name_in(Tokens tokens, ExpressionShape shape) {
+  Tokens target = before(tokens, "=");
+  if (target.empty() || target.size() + 1 >= tokens.size()) return "";
+  const Tokens expression = tokens.subspan(target.size() + 1);
+  ExpressionShape written = shape_of(expression);
+  if (target.size() == 2 && contains("+-*/%", target.back().text)) {
+    ++written.operators;
+    written.is_load = false;
+    target = target.first(1);
+  }
+  const bool is_plain = std::all_of(target.begin(), target.end(), [](const Token& token) {
+    return token.is_name() || token == "::" || token == "*";
+  });
+  if (!is_plain || target[0] == "*" || !target.back().is_name() || has_token(expression, "="))
+    return "";
+  if (has_token(target, "*") && !shape.is_address) return "";
+  const bool matches = written.operators == shape.operators && written.calls == shape.calls &&
+                       written.is_load == shape.is_load;
+  return matches ? target.back().text : "";
 }
 
 }  // namespace
@@ -184,27 +206,13 @@ std::string parameter_name(SourceText& source, const Function& kernel, std::uint
 
 std::string assigned_name(SourceText& source, const evidence::Frame& line, ExpressionShape shape) {
   const Tokens tokens = source.line(line.file, line.line);
-  Tokens target = before(tokens, "=");
-  if (target.empty() || target.size() + 2 >= tokens.size() ||
-      before(tokens, ";").size() != tokens.size() - 1) {
-    return "";
+  if (tokens.size() > 1 && tokens[0] == "for") {
+    const Tokens header = bracketed(tokens.subspan(1));
+    const bool has_own_body = header.size() + 4 < tokens.size();
+    return has_own_body ? "" : name_in(before(header, ";"), shape);
   }
-  const Tokens expression = tokens.subspan(target.size() + 1, tokens.size() - target.size() - 2);
-  ExpressionShape written = shape_of(expression);
-  if (target.size() == 2 && contains("+-*/%", target.back().text)) {
-    ++written.operators;
-    written.is_load = false;
-    target = target.first(1);
-  }
-  const bool is_plain = std::all_of(target.begin(), target.end(), [](const Token& token) {
-    return token.is_name() || token == "::" || token == "*";
-  });
-  if (!is_plain || target[0] == "*" || !target.back().is_name() || has_token(expression, "="))
-    return "";
-  if (has_token(target, "*") && !shape.is_address) return "";
-  const bool matches = written.operators == shape.operators && written.calls == shape.calls &&
-                       written.is_load == shape.is_load;
-  return matches ? target.back().text : "";
+  const Tokens statement = before(tokens, ";");
+  return statement.size() + 1 == tokens.size() ? name_in(statement, shape) : "";
 }
 
 }  // namespace casebook::simulator::trace
