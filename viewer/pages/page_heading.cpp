@@ -4,23 +4,6 @@
 #include "viewer/widgets/controls.hpp"
 
 namespace casebook::viewer {
-namespace {
-
-/// As narrow as it can be on the same number of lines, so that no word is left alone on the last.
-void balanced_headline(Column& column, std::string_view headline) {
-  const Contents text = [&](Column& part) { paragraph(part, headline, {Font::heading}); };
-  const float height = height_of(column, text);
-  Column narrow = column;
-  const float step = std::round(column.width() / 10);
-  for (int tries = 0; tries < 4 && height > line_height(column.ui, Font::heading); ++tries) {
-    if (height_of(narrow.within({narrow.left, 0, narrow.right - step}), text) > height) break;
-    narrow.right -= step;
-  }
-  text(narrow);
-  column.y = narrow.y;
-}
-
-}  // namespace
 
 void page_heading(Column& column, std::string_view name, Color color, std::string_view headline,
                   const evidence::Place& place) {
@@ -35,7 +18,7 @@ void page_heading(Column& column, std::string_view name, Color color, std::strin
     }
   }
   column.gap(2);
-  if (!headline.empty()) balanced_headline(column, headline);
+  if (!headline.empty()) balanced_paragraph(column, headline, {Font::heading});
   column.gap(12);
 }
 

@@ -87,7 +87,10 @@ void other_step(Column& column, const StepView& step, int index) {
   const Command select{Action::select_item, index};
   const auto contents = [&](Column& inner) {
     const Rect row = step_heading(inner, step, false);
-    put_fitted(inner, row, step.text, {Font::small, inner.ui.colors.muted});
+    const Rect room = put_place(inner, row, step.mark.place.text, inner.ui.colors.faint);
+    Column text = inner.within({room.left, room.top + inner.px(2), room.right});
+    paragraph(text, step.text, {Font::small, inner.ui.colors.muted, Markup::prose});
+    inner.y = std::max(inner.y, text.y + inner.px(2));
   };
   panel(column, {0, 0, 10, 3}, contents, &select);
 }

@@ -3,6 +3,7 @@
 #include <GLFW/glfw3.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <span>
 #include <utility>
 
@@ -55,6 +56,11 @@ GLFWmonitor* monitor_at(int x, int y) {
 }  // namespace
 
 Window::Library::Library() {
+#ifdef GLFW_PLATFORM_X11
+  // GLFW 3.4 tries Wayland first, which prints an error of its own on a machine without it.
+  if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
+
   if (glfwInit() == GLFW_FALSE) {
     throw EnvironmentError("there is no display to open a window on (" + last_glfw_error() + ")." +
                            terminal_advice + " For a screenshot, run under `xvfb-run`.");

@@ -51,17 +51,19 @@ void mark_labels(Column& column, const std::vector<const Mark*>& marks, Rect row
 }
 
 void line_note(Column& column, std::string_view text) {
-  Column box = column.within({column.left + gutter_width(column.ui), column.y + column.px(4),
+  Column box = column.within({column.left + gutter_width(column.ui), column.y + column.px(3),
                               column.right - column.px(16)});
-  const Color color = column.ui.colors.accent;
-  panel(box, {with_alpha(color, 0.1F), 0, 10, 5}, [&](Column& inner) {
-    paragraph(inner, text, {Font::small, 0, Markup::prose});
+  const Palette& colors = column.ui.colors;
+  box.right =
+      std::min(box.right, box.left + std::ceil(width_of(box.ui, Font::small, text)) + box.px(28));
+  panel(box, {colors.page, colors.border, 10, 3}, [&](Column& inner) {
+    paragraph(inner, text, {Font::small, colors.muted, Markup::prose});
   });
-  column.y = box.y + column.px(4);
+  column.y = box.y + column.px(3);
 }
 
 Rect source_line(Column& column, const SourceSelection& shown, int number,
-                 std::string_view current_step) {
+                 std::string_view current_step, Page page) {
   const evidence::SourceLine& line = shown.files[shown.file].lines[number - 1];
   std::vector<const Mark*> marks;
   for (const Mark& mark : shown.marks) {
@@ -75,12 +77,14 @@ Rect source_line(Column& column, const SourceSelection& shown, int number,
   float text_end = 0;
   const Rect area = code_row(column, {&line.code, line.label, tint, strong}, &text_end);
   if (numbered) {
+    control(column, area, {Action::select_item, std::stoi(chief->label) - 1});
     put_number(column,
                {area.left + column.px(17), area.top + line_height(column.ui, Font::code) / 2},
                chief->label, tint, strong);
   }
   mark_labels(column, marks, area, text_end);
-  for (const std::string& note : line.notes) line_note(column, note);
+  for (const std::string& note : page == Page::root_cause ? line.notes : line.early_notes)
+    line_note(column, note);
   return area;
 }
 
@@ -103,7 +107,7 @@ void source_lines(Column& column, const SourceSelection& shown, const Screen& sc
         continue;
       }
     }
-    const Rect area = source_line(column, shown, number, current_step);
+    const Rect area = source_line(column, shown, number, current_step, navigation.page);
     if (number == shown.line) chosen = area;
     if (std::any_of(shown.marks.begin(), shown.marks.end(),
                     [&](const Mark& mark) { return mark.place.line == number; })) {

@@ -15,7 +15,7 @@ constexpr float zoom_step = 0.125F;
 
 // The room, in layout units, that each kind of window aims at, and the least that any needs.
 constexpr Size desk_room{1600, 900};
-constexpr Size presenting_room{1120, 630};
+constexpr Size presenting_room{1024, 576};
 constexpr Size least_room{800, 450};
 
 float scale_to_fit(Size room, Size window) {

@@ -65,7 +65,7 @@ void card_contents(Column& column, const Card& card) {
   const Palette& colors = column.ui.colors;
   paragraph(column, card.label, {Font::small, colors.muted});
   paragraph(column, card.value, {value_font(card), 0, Markup::numbers});
-  if (!card.detail.empty()) paragraph(column, card.detail, {Font::small, colors.faint});
+  if (!card.detail.empty()) balanced_paragraph(column, card.detail, {Font::small, colors.faint});
 }
 
 void card_row(Column& column, std::span<const Card> row, std::span<const float> widths) {

@@ -12,15 +12,6 @@
 namespace casebook::viewer {
 namespace {
 
-/// Puts a place against the row's right end, in at most half of it. Returns the room that is left.
-Rect put_place(const Column& column, Rect row, std::string_view place, Color color) {
-  const float width = std::min(width_of(column.ui, Font::code_small, place), row.width() * 0.55F);
-  put_fitted(column, {row.right - width, row.top, row.right, row.bottom}, place,
-             {Font::code_small, color});
-  row.right -= width + column.px(14);
-  return row;
-}
-
 void error_row(Column& column, const evidence::ErrorView& error, int index, bool selected) {
   const Palette& colors = column.ui.colors;
   const Rect area = column.take(column.px(32));
@@ -37,6 +28,14 @@ void error_row(Column& column, const evidence::ErrorView& error, int index, bool
 }
 
 }  // namespace
+
+Rect put_place(const Column& column, Rect row, std::string_view place, Color color) {
+  const float width = std::min(width_of(column.ui, Font::code_small, place), row.width() * 0.55F);
+  put_fitted(column, {row.right - width, row.top, row.right, row.bottom}, place,
+             {Font::code_small, color});
+  row.right -= width + column.px(14);
+  return row;
+}
 
 void error_record(Column& column, const evidence::ErrorView& error, std::string_view summary) {
   const Palette& colors = column.ui.colors;

@@ -8,6 +8,9 @@
 // The parts of a finding that several pages show.
 namespace casebook::viewer {
 
+/// Puts a place against the row's right end, in at most half of it. Returns the room that is left.
+Rect put_place(const Column& column, Rect row, std::string_view place, Color color);
+
 /// The record cut down to its few lines, with the run's summary below it, and then its cards.
 void error_record(Column& column, const evidence::ErrorView& error, std::string_view summary);
 

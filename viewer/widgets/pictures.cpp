@@ -48,10 +48,14 @@ void address_picture(Column& column, const evidence::AddressPicture& picture) {
   const float x = x_of(picture.address);
   const bool inside = x >= block.left && x <= block.right;
   const float name_width = width_of(ui, Font::label, picture.allocation_label);
-  const bool fits_inside = !inside && name_width + ui.px(8) < block.width();
-  const float name_start = label_start(column, block.centre().x, name_width);
-  put_text(column, name_start, fits_inside ? block : column.take(ui.px(16)),
-           picture.allocation_label, {Font::label, colors.accent});
+  // The name goes inside the allocation, on the side away from the address, if there is room.
+
+  Rect free = block;
+  if (inside) (x < block.centre().x ? free.left : free.right) = x;
+  const bool fits_inside = name_width + ui.px(12) < free.width();
+  put_text(column, label_start(column, (fits_inside ? free : block).centre().x, name_width),
+           fits_inside ? block : column.take(ui.px(16)), picture.allocation_label,
+           {Font::label, colors.accent});
 
   if (!inside) {
     const float edge = x < block.left ? block.left : block.right;

@@ -187,6 +187,19 @@ void paragraph(Column& column, std::string_view text, const TextStyle& style) {
   flow.add(text, style);
 }
 
+void balanced_paragraph(Column& column, std::string_view text, const TextStyle& style) {
+  const Contents contents = [&](Column& part) { paragraph(part, text, style); };
+  const float height = height_of(column, contents);
+  const float step = std::round(column.width() / 10);
+  Column narrow = column;
+  for (int tries = 0; tries < 4 && height > line_height(column.ui, style.font); ++tries) {
+    if (height_of(narrow.within({narrow.left, 0, narrow.right - step}), contents) > height) break;
+    narrow.right -= step;
+  }
+  contents(narrow);
+  column.y = narrow.y;
+}
+
 void section(Column& column, std::string_view title) {
   std::string capitals(title);
   for (char& letter : capitals) {

@@ -35,6 +35,9 @@ float put_fitted(const Column& column, const Rect& row, std::string_view text,
 /// Wraps at spaces and newlines, and inside a word that is wider than the column.
 void paragraph(Column& column, std::string_view text, const TextStyle& style = {});
 
+/// As narrow as it can be on the same number of lines, so that no word is left alone on the last.
+void balanced_paragraph(Column& column, std::string_view text, const TextStyle& style);
+
 /// A small heading in capitals, with the space above and below it.
 void section(Column& column, std::string_view title);
 

@@ -125,7 +125,9 @@ SourceView SourcePane::view(std::size_t index) const {
   for (const Notes::LineNote& note : pack.notes.line_notes) {
     if (is_about(note.file, source) && static_cast<std::size_t>(note.line) <= view.lines.size() &&
         (subject_.spoilers || !note.spoiler)) {
-      view.lines[note.line - 1].notes.push_back(printable(trim(note.text)));
+      SourceLine& line = view.lines[note.line - 1];
+      line.notes.push_back(printable(trim(note.text)));
+      if (!note.spoiler) line.early_notes.push_back(line.notes.back());
     }
   }
   return view;

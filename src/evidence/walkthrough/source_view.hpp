@@ -14,6 +14,7 @@ struct SourceLine {
   std::string label;  ///< its number on the screen, which a line map may have changed
   CodeLine code;
   std::vector<std::string> notes;
+  std::vector<std::string> early_notes;  ///< those of `notes` that are no spoiler, for pages 1 to 3
 };
 
 /// Lines that start hidden. They count from 1, include `last`, and hold no mark or note.
