@@ -1,0 +1,33 @@
+import { fileURLToPath } from "node:url";
+
+import { MARK } from "./excerpts.js";
+
+// Gives each line of code a box of its own, so that the theme can colour whole lines.
+function highlightRows(highlight, code, language) {
+  const row = (kind, gutter, text) =>
+    `<span class="row ${kind}"><span class="gutter">${gutter}</span>${text}</span>`;
+  const rows = code.replace(/\n$/, "").split("\n").map((line) => {
+    if (language === "diff") {
+      const kind = { "+": "added", "-": "removed" }[line[0]] ?? "";
+      return row(kind, `${line.slice(0, 1)} `, highlight(line.slice(1), "cpp"));
+    }
+    const gutter = language === "cpp" ? (line.match(`^[ ${MARK}] +\\d+`)?.[0] ?? "") : "";
+    const text = highlight(line.slice(gutter.length), language);
+    return row(gutter.startsWith(MARK) ? "marked" : "", gutter.replace(MARK, " "), text);
+  });
+  return rows.join("");
+}
+
+export default {
+  themeSet: fileURLToPath(new URL("../theme.css", import.meta.url)),
+  allowLocalFiles: true,
+  pdfNotes: true,
+  pdfOutlines: { pages: false, headings: true },
+  // Marp would fetch emoji and the fonts for maths from the network.
+  options: { emoji: { shortcode: false, unicode: false }, math: false },
+  engine: ({ marp }) => {
+    const highlight = marp.highlighter.bind(marp);
+    marp.highlighter = (code, language) => highlightRows(highlight, code, language);
+    return marp;
+  },
+};
