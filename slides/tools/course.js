@@ -3,6 +3,8 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 
+const LAST_EVIDENCE_PAGE = 3;
+
 /** A mistake that the user can put right. `exitCode` follows casebook's: 2 input, 3 environment. */
 export class SlidesError extends Error {
   constructor(message, exitCode = 2) {
@@ -87,7 +89,9 @@ export class Course {
   }
 
   screenshot(id, page, file) {
-    const view = ["view", this.fullName(id), "--review", "--page", page, "--screenshot", file];
+    const view = ["view", this.fullName(id), "--present", "--page", page, "--screenshot", file];
+    // On the pages of evidence, --review would add the notes that give the cause away.
+    if (Number(page) > LAST_EVIDENCE_PAGE) view.push("--review");
     const hasDisplay = process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
     const [program, ...args] = [...(hasDisplay ? [] : ["xvfb-run", "-a"]), this.casebook, ...view];
     run(program, [...args, "--size", "1600x720", "--theme", "light"], { env: this.environment });

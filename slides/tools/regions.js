@@ -83,7 +83,7 @@ const SOURCES = {
 
   upstream({ course }, id) {
     const [project, file, report] = ["project", "file", "report"].map((key) => course.setting(id, key));
-    return `*Re-creates ${plain(file)} of ${plain(project)}: <${report}>*`;
+    return `*Re-creates ${plain(file)} of ${plain(project)}: [the public report](${report})*`;
   },
 
   // `fits` and `wrapped` name two printed offsets; the first word of each labels it.

@@ -18,10 +18,9 @@ function findBrowser() {
 
 /** Writes each deck to `folder`/out. The HTML finds its pictures beside it. */
 export function render(folder, decks, { pdf }) {
-  const options = { cwd: folder, stdio: ["ignore", 2, 2] };
   const browser = pdf ? findBrowser() : null;
   const marp = path.join(folder, "node_modules", ".bin", "marp");
-  if (!fs.existsSync(marp)) run("npm", ["ci", "--no-audit", "--no-fund"], options);
+  if (!fs.existsSync(marp)) run("npm", ["ci", "--no-audit", "--no-fund"], { cwd: folder });
 
   const out = path.join(folder, "out");
   for (const pictures of ["diagrams", "screenshots"]) {
@@ -33,7 +32,7 @@ export function render(folder, decks, { pdf }) {
     const convert = (extension, ...flags) => {
       const file = path.join(out, path.basename(deck, ".md") + extension);
       const args = ["--no-stdin", "-c", "tools/marp.config.js", ...flags, deck, "-o", file];
-      run(marp, args, { ...options, env });
+      run(marp, args, { cwd: folder, env });
       console.log(path.relative(process.cwd(), file));
     };
     convert(".html");
