@@ -5,7 +5,7 @@
 #include <cctype>
 
 #include "evidence/names.hpp"
-#include "simulator/machine/module.hpp"
+#include "simulator/machine/machine.hpp"
 #include "support/text.hpp"
 
 namespace casebook::simulator::phrases {
@@ -96,6 +96,16 @@ std::string shared_byte(const Launch& launch, std::uint64_t address) {
   const std::uint64_t slot = address / address_space::shared_slot_size;
   return fmt::format("byte {} of {}", address - address_space::shared_slot_base(slot),
                      shared_object(launch, address));
+}
+
+std::string variable_at(const Block& block, std::uint64_t address) {
+  const std::vector<SharedVariable>& variables = block.launch().kernel->module->shared_variables();
+  const std::uint64_t slot = address / address_space::shared_slot_size;
+  if (slot != 0 && slot < variables.size() && address == address_space::shared_slot_base(slot)) {
+    return variable_name(variables[slot].name);
+  }
+  const Allocation* found = block.machine().memory().find(address);
+  return found != nullptr && found->base == address ? variable_name(found->name) : "";
 }
 
 std::string capitalised(std::string text) {

@@ -25,6 +25,8 @@ std::string shared_object(const Launch& launch, std::uint64_t address);
 /// "byte 8 of " one of the above.
 std::string allocation_byte(const Allocation& allocation, std::uint64_t offset);
 std::string shared_byte(const Launch& launch, std::uint64_t address);
+/// The name of the variable that starts at a shared or global address; empty if none does.
+std::string variable_at(const Block& block, std::uint64_t address);
 std::string capitalised(std::string text);
 
 }  // namespace casebook::simulator::phrases

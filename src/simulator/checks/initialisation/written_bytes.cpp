@@ -84,14 +84,15 @@ void WrittenBytes::copy(std::uint64_t begin, const WrittenBytes& source, std::ui
 
 bool WrittenBytes::is_padding(Gap gap) const {
   constexpr std::uint64_t widest_alignment = 16;
-  // The caller saw the gap through one access; it may reach further on either side.
   const std::uint64_t reach = std::min<std::uint64_t>(widest_store_, widest_alignment);
-  gap.end = find(gap.end, std::min(size_, gap.end + reach), true);
-  while (gap.begin > 0 && gap.end - gap.begin < reach && first_gap(gap.begin - 1, gap.begin)) {
-    --gap.begin;
-  }
-  const std::uint64_t alignment = std::bit_ceil(gap.end - gap.begin + 1);
-  return alignment <= reach && gap.end % alignment == 0;
+  if (reach == 0) return false;
+  // The caller saw the gap through one access. It may reach further, but padding stays within one
+  // aligned unit, and what follows that unit may be the next element, yet to be written.
+  const std::uint64_t unit = gap.begin / reach * reach;
+  while (gap.begin > unit && first_gap(gap.begin - 1, gap.begin)) --gap.begin;
+  if (gap.begin == unit || gap.end > unit + reach) return false;
+  gap.end = find(gap.end, std::min(size_, unit + reach), true);
+  return gap.end % std::bit_ceil(gap.end - gap.begin + 1) == 0;
 }
 
 }  // namespace casebook::simulator

@@ -127,9 +127,9 @@ class FaultStory {
   std::string position_in(const Target& target) const {
     if (target.base == 0) {
       const Value* pointer = chain_.base_pointer();
-      return pointer != nullptr && pointer->bits == 0
-                 ? ". The pointer that it started from is null."
-                 : ", where there is no memory.";
+      if (pointer != nullptr && pointer->bits == 0)
+        return ". The pointer that it started from is null.";
+      return bad_.address == 0 ? ", the null pointer." : ", where there is no memory.";
     }
     const std::uint64_t end = target.base + target.size;
     if (bad_.address < target.base) {
@@ -141,7 +141,7 @@ class FaultStory {
     if (bad_.cause == BadAccess::Cause::misaligned) {
       return text + fmt::format(
                         ". An access of {0} bytes needs an address that is a multiple of "
-                        "{0}, and this one leaves {1}.",
+                        "{0}, and this one is {1} more than a multiple.",
                         bad_.size, bad_.address % bad_.size);
     }
     if (bad_.cause == BadAccess::Cause::read_only) return text + ". Kernels can only read it.";

@@ -83,7 +83,11 @@ std::optional<ValueId> Idioms::as_unsigned_cast(const Value& value) {
 
 /// The upper part of x times a large constant is x divided by a small one.
 std::optional<ValueId> Idioms::as_division(const Value& value) {
-  const Value& product = graph_[value.inputs[0]];
+  const Value& shifted = graph_[value.inputs[0]];
+  // A constant that does not fit the signed type is stored less 2^32, and x is added back.
+  const bool adds_back = shifted.operation == Operation::add &&
+                         graph_[shifted.inputs[0]].operation == Operation::multiply_high;
+  const Value& product = adds_back ? graph_[shifted.inputs[0]] : shifted;
   const std::optional<std::int64_t> shift = literal_of(value.inputs[1]);
   const bool is_high = product.operation == Operation::multiply_high;
   if (!shift || (!is_high && product.operation != Operation::multiply)) return std::nullopt;
@@ -160,7 +164,7 @@ ValueId Idioms::add(Value value) {
     case Operation::shift_right:
       simpler = as_signed_cast(value);
       if (!simpler) simpler = as_division(value);
-      if (constant == 32) graph_[value.inputs[0]].is_split = true;
+      if (constant > 24 && constant <= 32) graph_[value.inputs[0]].is_split = true;
       break;
     case Operation::bit_and:
       simpler = as_unsigned_cast(value);
@@ -169,6 +173,12 @@ ValueId Idioms::add(Value value) {
       if ((left.bits & right.bits) == 0) value.operation = Operation::add;
       break;
     case Operation::add:
+      if (constant == 0 && left.is_address) {
+        value.operation = Operation::rebase;
+        value.inputs.pop_back();
+        value.is_address = true;
+        break;
+      }
       // The correction that a signed division by a constant needs only below zero.
       if (left.operation == Operation::divide && right.operation == Operation::shift_right &&
           right.bits == 0 && literal_of(right.inputs[1]) == value.width() - 1) {

@@ -23,6 +23,11 @@ struct Reading {
 constexpr std::array<Reading, 4> readings{
     {{false, false}, {true, false}, {false, true}, {true, true}}};
 
+bool can_wrap(const Value& value) {
+  return value.operation == Operation::add || value.operation == Operation::subtract ||
+         value.operation == Operation::multiply || value.operation == Operation::shift_left;
+}
+
 Reading reading_of_inputs(const Value& value, Reading reading, Suspicion suspicion) {
   switch (value.operation) {
     case Operation::shift_right:
@@ -189,9 +194,9 @@ class Recomputation {
     const Value& value = graph_[id];
     if (scrambled_[id] || value.width() == 64) return true;
     const bool narrows = value.operation == Operation::narrow;
-    if (narrows && graph_[value.inputs[0]].is_split) return true;
+
     if (suspicion_ == Suspicion::any_loss) return false;
-    if (narrows && value.width() < 16) return true;
+    if (narrows && (value.width() < 16 || graph_[value.inputs[0]].is_split)) return true;
     if (!narrows && reading.forgives_wraps) return true;
     // Unsigned arithmetic on what are really negative numbers.
     return !reading.is_signed && result_of(value, {true}, false) == value.integer(true);
@@ -230,11 +235,8 @@ class Recomputation {
     const std::int64_t held = value.integer(reading.is_signed);
     Exact result{static_cast<std::int64_t>(*exact - held)};
     if (*local == held) return result;
-    const bool can_lose =
-        value.operation == Operation::narrow || value.operation == Operation::add ||
-        value.operation == Operation::subtract || value.operation == Operation::multiply ||
-        value.operation == Operation::shift_left;
-    if (!can_lose) return {static_cast<std::int64_t>(*exact - *local)};
+    if (!can_wrap(value) && value.operation != Operation::narrow)
+      return {static_cast<std::int64_t>(*exact - *local)};
     if (is_forgiven(id, reading)) return {};
     const bool narrows = value.operation == Operation::narrow || is_moved_cast(value);
     result.loss = narrows ? OriginKind::narrowing : OriginKind::wrap;
@@ -271,7 +273,10 @@ std::vector<bool> signedness_by_use(const ValueGraph& graph, ValueId address) {
   for (ValueId id = address + 1; id-- > 0;) {
     if (!feeds[id]) continue;
     for (const ValueId input : graph[id].inputs) {
+      const bool is_negative_offset =
+          can_wrap(graph[id]) && graph[input].inputs.empty() && graph[input].is_small_negative();
       is_signed[input] =
+          is_negative_offset ||
           reading_of_inputs(graph[id], {is_signed[id]}, Suspicion::any_loss).is_signed;
     }
   }

@@ -38,6 +38,14 @@ constexpr auto spellings = std::to_array<Spelling>({
     {Operation::to_integer, "int", tightest},
 });
 
+/// Findings give shared and local addresses so, even where the code used generic ones.
+std::uint64_t within_space(std::uint64_t address) {
+  for (const address_space::Window window : {address_space::shared, address_space::local}) {
+    if (window.contains(address)) return address - window.base;
+  }
+  return address;
+}
+
 Spelling spelling_of(const Value& value) {
   const auto* found = std::find_if(spellings.begin(), spellings.end(), [&](const Spelling& entry) {
     return entry.operation == value.operation;
@@ -77,12 +85,9 @@ bool Notation::is_signed(ValueId id) const {
 
 std::string Notation::number(ValueId id) const {
   const Value& value = graph_[id];
-  if (value.is_address) return evidence::format_address(value.bits);
+  if (value.is_address) return evidence::format_address(within_space(value.bits));
   if (value.type.is_float() && !value.type.is_half()) return fmt::format("{:.7g}", value.real());
-  constexpr std::int64_t most_negative_constant = -(1 << 24);
-  const bool is_small_constant =
-      value.operation == Operation::literal && value.integer(true) > most_negative_constant;
-  return std::to_string(value.integer(is_signed(id) || is_small_constant));
+  return std::to_string(value.integer(is_signed(id)));
 }
 
 bool Notation::is_written_out(ValueId id) const {
@@ -92,7 +97,7 @@ bool Notation::is_written_out(ValueId id) const {
 Notation::Text Notation::operand(ValueId id, bool named) const {
   const ValueId source = plain(id);
   if (is_written_out(source)) return operation(source, named);
-  if (named && !name(source).empty()) return {name(source), tightest};
+  if ((named || graph_[id].is_address) && !name(source).empty()) return {name(source), tightest};
   const std::string text = number(graph_[id].is_address ? id : source);
   return {text, text.starts_with('-') ? 0 : tightest};
 }
@@ -133,24 +138,43 @@ Notation::Text Notation::operation(ValueId id, bool named) const {
           spelling.precedence};
 }
 
-ExpressionShape Notation::shape(ValueId id) const {
+void Notation::add_shape(ValueId id, const evidence::Frame& line, ExpressionShape& shape) const {
+  constexpr std::size_t longest = 16;
   const Value& value = graph_[id];
-  ExpressionShape total{.is_load = value.operation == Operation::loaded,
-                        .is_address = value.is_address};
-  if (!is_transparent(value) && !total.is_load) {
-    ++(spelling_of(value).precedence == tightest ? total.calls : total.operators);
+  const Spelling spelling = spelling_of(value);
+  if (value.operation == Operation::to_integer) {
+    ++shape.conversions;
+  } else if (spelling.precedence != tightest) {
+    shape.operators += spelling.text.front();
+  } else if (!is_transparent(value) && value.operation != Operation::loaded) {
+    ++shape.calls;
   }
   for (const ValueId input : value.inputs) {
-    if (!is_written_out(plain(input))) continue;
-    const ExpressionShape inner = shape(plain(input));
-    const Value& offset = graph_[plain(input)];
+    const ValueId source = plain(input);
+    const Value& part = graph_[source];
+    const auto statement = statements_.by_result.find(source);
+    const bool is_same_line = statement != statements_.by_result.end() &&
+                              statement->second.where == line && statement->second.is_last_round &&
+                              part.operation != Operation::loaded &&
+                              part.operation != Operation::skipped;
+    if ((!is_written_out(source) && !is_same_line) ||
+        shape.operators.size() + shape.calls > longest)
+      continue;
+    const std::size_t position = shape.operators.size();
+    add_shape(source, line, shape);
     // C++ multiplies by the element's size without saying so.
-    const bool is_scaling = value.is_address && offset.operation == Operation::multiply &&
-                            graph_[offset.inputs[1]].operation == Operation::literal;
-    total.operators += inner.operators - (is_scaling ? 1 : 0);
-    total.calls += inner.calls;
+    if (value.is_address && part.operation == Operation::multiply &&
+        graph_[part.inputs[1]].operation == Operation::literal) {
+      shape.operators.erase(position, 1);
+    }
   }
-  return total;
+}
+
+ExpressionShape Notation::shape(ValueId id) const {
+  ExpressionShape shape{.is_load = graph_[id].operation == Operation::loaded,
+                        .is_address = graph_[id].is_address};
+  add_shape(id, statements_.by_result.at(id).where, shape);
+  return shape;
 }
 
 std::vector<ValueId> Notation::operands(ValueId id) const {
@@ -160,7 +184,7 @@ std::vector<ValueId> Notation::operands(ValueId id) const {
     if (is_written_out(source)) {
       const std::vector<ValueId> inner = operands(source);
       all.insert(all.end(), inner.begin(), inner.end());
-    } else if (graph_[source].operation != Operation::literal) {
+    } else {
       all.push_back(source);
     }
   }
@@ -176,6 +200,7 @@ evidence::TraceValue Notation::card(ValueId id, std::string name) const {
   if (value.type.is_float() && !value.type.is_half()) card.type = ValueType::floating;
   if (value.is_address) {
     card.type = ValueType::address;
+    card.bits = within_space(value.bits);
   } else if (const auto damage = blame_.damaged.find(id); damage != blame_.damaged.end()) {
     card.true_value = damage->second.true_value;
   }

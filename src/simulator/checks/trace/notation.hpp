@@ -25,8 +25,10 @@ class Notation {
   std::string number(ValueId id) const;
   /// A statement's right-hand side: "row * 40 + column", or with `named` false "2 * 40 + 7".
   std::string expression(ValueId id, bool named) const { return operation(id, named).text; }
+  /// Whether its operation appears inside the statement that uses it.
+  bool is_written_out(ValueId id) const;
   ExpressionShape shape(ValueId id) const;
-  /// The values that a statement starts from, literals aside.
+  /// The values that a statement starts from.
   std::vector<ValueId> operands(ValueId id) const;
   evidence::TraceValue card(ValueId id, std::string name) const;
 
@@ -36,7 +38,7 @@ class Notation {
     int precedence;
   };
 
-  bool is_written_out(ValueId id) const;
+  void add_shape(ValueId id, const evidence::Frame& line, ExpressionShape& shape) const;
   bool is_signed(ValueId id) const;
   Text operand(ValueId id, bool named) const;
   Text operation(ValueId id, bool named) const;

@@ -144,13 +144,25 @@ ExpressionShape shape_of(Tokens expression) {
     } else if (token == "(" && previous.is_name()) {
       ++shape.calls;
     } else if (token == previous.text && (token == "<" || token == ">")) {
-      ++shape.operators;
+      shape.operators += token.text;
     } else if (token.text.size() == 1 && contains("+-*/%&|^?", token.text) && follows_operand) {
-      ++shape.operators;
+      shape.operators += token.text;
     }
   }
-  shape.is_load &= shape.operators == 0 && shape.calls == 0;
+  shape.is_load &= shape.operators.empty() && shape.calls == 0;
   return shape;
+}
+
+/// The compiler reorders operators, and trades each for its cheaper twin.
+std::string kinds_of(std::string operators) {
+  constexpr std::string_view twins = "-|<>&";
+  constexpr std::string_view kinds = "++*/%";
+  for (char& symbol : operators) {
+    if (const std::size_t twin = twins.find(symbol); twin != std::string_view::npos)
+      symbol = kinds[twin];
+  }
+  std::sort(operators.begin(), operators.end());
+  return operators;
 }
 
 std::string name_in(Tokens tokens, ExpressionShape shape) {
@@ -158,8 +170,8 @@ std::string name_in(Tokens tokens, ExpressionShape shape) {
   if (target.empty() || target.size() + 1 >= tokens.size()) return "";
   const Tokens expression = tokens.subspan(target.size() + 1);
   ExpressionShape written = shape_of(expression);
-  if (target.size() == 2 && contains("+-*/%", target.back().text)) {
-    ++written.operators;
+  if (target.size() == 2 && contains("+-*/%^&|", target.back().text)) {
+    written.operators += target.back().text;
     written.is_load = false;
     target = target.first(1);
   }
@@ -169,8 +181,9 @@ std::string name_in(Tokens tokens, ExpressionShape shape) {
   if (!is_plain || target[0] == "*" || !target.back().is_name() || has_token(expression, "="))
     return "";
   if (has_token(target, "*") && !shape.is_address) return "";
-  const bool matches = written.operators == shape.operators && written.calls == shape.calls &&
-                       written.is_load == shape.is_load;
+  const bool matches =
+      kinds_of(written.operators) == kinds_of(shape.operators) && written.calls >= shape.calls &&
+      written.calls <= shape.calls + shape.conversions && written.is_load == shape.is_load;
   return matches ? target.back().text : "";
 }
 
@@ -202,6 +215,14 @@ std::string parameter_name(SourceText& source, const Function& kernel, std::uint
     return member.empty() ? "" : words.back().text + '.' + member;
   }
   return "";
+}
+
+int last_line_naming(SourceText& source, const std::string& file, int first, int last,
+                     std::string_view name) {
+  for (int line = last; line >= first; --line) {
+    if (has_token(source.line(file, line), name)) return line;
+  }
+  return 0;
 }
 
 std::string assigned_name(SourceText& source, const evidence::Frame& line, ExpressionShape shape) {

@@ -16,14 +16,19 @@ std::string parameter_name(SourceText& source, const Function& kernel, std::uint
 
 /// How an expression is built, as far as both source and PTX show it.
 struct ExpressionShape {
-  unsigned operators = 0;
+  std::string operators;  ///< by their first characters
   unsigned calls = 0;
+  unsigned conversions = 0;  ///< from a float, which the source may write as a call or not at all
   bool is_load = false;
   bool is_address = false;
 };
 
 /// The variable that a line assigns to, if the line is that one statement and has that shape.
 std::string assigned_name(SourceText& source, const evidence::Frame& line, ExpressionShape shape);
+
+/// The last line from `first` to `last` that has this name in it; 0 if none has.
+int last_line_naming(SourceText& source, const std::string& file, int first, int last,
+                     std::string_view name);
 
 /// Where the function's name stands.
 evidence::Frame heading_of(const Function& function);

@@ -19,6 +19,11 @@ evidence::Frames line_of(const Value& value) {
   return frames;
 }
 
+bool underflows(const Value& value, bool is_signed) {
+  return !is_signed && value.width() == 32 && value.is_small_negative() &&
+         (value.operation == Operation::add || value.operation == Operation::subtract);
+}
+
 bool stands_alone(const Value& value) {
   return value.operation == Operation::select || value.operation == Operation::loaded ||
          value.operation == Operation::skipped;
@@ -26,17 +31,18 @@ bool stands_alone(const Value& value) {
 
 /// Of the rounds of a loop, the last one is told.
 void mark_rounds(const ValueGraph& graph, Statements& statements) {
-  std::map<std::pair<std::string, Operation>, ValueId> latest;
+  constexpr unsigned most_on_a_line = 3;
+  std::map<std::pair<const Instruction*, Operation>, ValueId> latest;
+  std::map<std::pair<std::string, int>, unsigned> on_line;
   for (auto entry = statements.by_result.rbegin(); entry != statements.by_result.rend(); ++entry) {
     auto& [id, statement] = *entry;
     const Value& value = graph[id];
     if (statement.operators == 0 && !stands_alone(value)) continue;
-    const std::string line =
-        place_key(value.place.instruction != nullptr ? value.place.frames() : evidence::Frames());
-    const auto [later, is_new] = latest.try_emplace({line, value.operation}, id);
-    if (is_new || !statement.is_on_own_line) continue;
-    statement.is_last_round = false;
-    statements.by_result[later->second].repeats = true;
+    const auto [later, is_new] = latest.try_emplace({value.place.instruction, value.operation}, id);
+    if (!is_new) statements.by_result[later->second].repeats = true;
+    // An unrolled loop has other instructions in each round.
+    statement.is_last_round =
+        is_new && ++on_line[{statement.where.file, statement.where.line}] <= most_on_a_line;
   }
 }
 
@@ -66,6 +72,7 @@ Statements gather_statements(const ValueGraph& graph, ValueId address, const Bla
   };
   Statements statements;
   std::map<ValueId, Draft> drafts;
+  const std::vector<bool> is_signed = signedness_by_use(graph, address);
   std::vector<std::optional<ValueId>> used_in(address + 1);
   const std::vector<bool> feeds = graph.feeding(address);
 
@@ -79,16 +86,17 @@ Statements gather_statements(const ValueGraph& graph, ValueId address, const Bla
 
     const bool is_silent = is_transparent(value) && !blame.loss_at(id);
     const bool joins_user =
-        user &&
-        (is_silent ||
-         (line == drafts[*user].line && !blame.loss_at(id) && !stands_alone(value) &&
-          !stands_alone(graph[*user]) && statements.by_result[*user].operators < most_operators &&
-          !drafts[*user].members.contains({value.place.instruction, value.operation})));
+        user && (is_silent ||
+                 (line == drafts[*user].line && !blame.loss_at(id) && !stands_alone(value) &&
+                  !stands_alone(graph[*user]) && !underflows(value, is_signed[id]) &&
+                  statements.by_result[*user].operators < most_operators &&
+                  !drafts[*user].members.contains({value.place.instruction, value.operation})));
     const ValueId owner = joins_user ? *user : id;
     if (!joins_user) {
       statements.by_result[id] = {.where = line.front(),
                                   .distance = user ? statements.by_result[*user].distance + 1 : 0,
-                                  .is_on_own_line = is_on_own_line};
+                                  .is_on_own_line = is_on_own_line,
+                                  .underflows = underflows(value, is_signed[id])};
       drafts[id].line = std::move(line);
     }
     drafts[owner].members.emplace(value.place.instruction, value.operation);

@@ -15,6 +15,7 @@ struct Statement {
   unsigned operators = 0;
   unsigned distance = 0;       ///< how many statements lie between it and the address
   bool is_on_own_line = true;  ///< else it had none, and has that of the statement that uses it
+  bool underflows = false;     ///< unsigned arithmetic went below zero
   bool repeats = false;        ///< an earlier round of a loop ran it too
   bool is_last_round = true;
 };

@@ -125,11 +125,21 @@ std::vector<bool> Tape::entries_to_keep() const {
   std::unordered_map<std::uint64_t, Quotas> by_path;
   std::vector<Quotas*> quotas(entries_.size());
   std::vector<bool> keep(entries_.size());
+  constexpr unsigned longest_round = 64;
+  std::uint64_t overflow_path = 0;
+  unsigned after_overflow = 0;
   for (std::size_t index = 0; index < entries_.size(); ++index) {
     const Entry& entry = entries_[index];
     quotas[index] = &by_path[entry.path];
     const bool is_early = quotas[index]->first.take(entry.lanes);
-    keep[index] = quotas[index]->overflowing.take(overflowing_lanes(entry)) || is_early;
+    // The rest of that round carries the sum to the next.
+    if (entry.path == overflow_path) after_overflow = 0;
+    if (quotas[index]->overflowing.take(overflowing_lanes(entry))) {
+      overflow_path = entry.path;
+      after_overflow = longest_round;
+    }
+    keep[index] = is_early || after_overflow > 0;
+    after_overflow -= after_overflow > 0 ? 1 : 0;
   }
   for (std::size_t index = entries_.size(); index-- > 0;) {
     if (quotas[index]->last.take(entries_[index].lanes)) keep[index] = true;

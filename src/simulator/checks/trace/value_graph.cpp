@@ -39,6 +39,7 @@ ValueId ValueGraph::add(Value value) {
     case Operation::add:
     case Operation::subtract:
       value.is_address = is_address(0) != is_address(1);
+      value.is_split = values_[value.inputs[0]].is_split || values_[value.inputs[1]].is_split;
       break;
     case Operation::extend:
     case Operation::narrow:

@@ -63,6 +63,8 @@ struct Value {
   /// The number that its bits stand for, modulo 2^64.
   std::int64_t integer(bool as_signed) const;
   double real() const;
+  /// Even in unsigned arithmetic, such a value is far likelier to be -5 than 4294967291.
+  bool is_small_negative() const { return integer(true) < 0 && integer(true) > -(1 << 24); }
 };
 
 /// The data flow of one thread. A value's inputs come before it.

@@ -43,7 +43,7 @@ __global__ void wrap_through_local_memory(int* data, int row, int pitch, int pic
 }
 
 __global__ void parameter_narrows(int* data, std::int64_t position) {
-  const int index = position;
+  const int index = position;  // parameter_narrows
   data[index] = 1;
 }
 
@@ -120,14 +120,14 @@ __global__ void local_overrun(int* data, int index) {
   data[0] = table[index];
 }
 
-__global__ void misaligned_vector(int* data, int skip) {
-  *reinterpret_cast<int4*>(data + skip) = {1, 2, 3, 4};
+__global__ void misaligned_address(int* data, int skip) {
+  *reinterpret_cast<double*>(data + skip) = 1;
 }
 
 __device__ __noinline__ void keep_address(int* volatile* kept, int value) {
   volatile int local = value;
   *kept = const_cast<int*>(&local);
-}
+}  // dangling
 
 __global__ void dangling(int* data) {
   int* volatile kept = nullptr;
@@ -141,8 +141,8 @@ int main(int, char** argv) {
   for (int& value : values) value = 5'000'000;
   int* data = nullptr;
   int* positions = nullptr;
-  cudaMalloc(&data, sizeof values);  // allocates data
-  cudaMalloc(&positions, sizeof values);
+  cudaMalloc(&data, sizeof values);
+  cudaMalloc(&positions, sizeof values);  // allocates positions
   cudaMemset(data, 0, sizeof values);
   cudaMemcpy(positions, values, sizeof values, cudaMemcpyHostToDevice);
 
@@ -169,12 +169,12 @@ int main(int, char** argv) {
   RUN(long_walk, 1, data, 100000);
   RUN(shared_overrun, 32, data, 1);
   RUN(local_overrun, 1, data, 16);
-  RUN(misaligned_vector, 1, data, 1);
+  RUN(misaligned_address, 1, data, 1);
   RUN(dangling, 1, data);
   if (is("off_by_one")) off_by_one<<<5, 256>>>(data, 1024);
   if (is("null_pointer")) off_by_one<<<1, 32>>>(nullptr, 8);
   if (is("freed")) {
-    cudaFree(data);  // frees data
+    cudaFree(data);  // freed
     off_by_one<<<1, 32>>>(data, 8);
   }
   cudaDeviceSynchronize();
