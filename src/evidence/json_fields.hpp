@@ -17,6 +17,14 @@ namespace casebook::evidence {
 
 using Json = nlohmann::ordered_json;
 
+/// Copying a tree recurses, so one nested deeply enough would overflow the stack.
+inline Json parse_json(std::string_view text) {
+  return Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
+    if (depth > 64) throw InputError("its JSON is nested too deeply");
+    return true;
+  });
+}
+
 inline const Json* find_field(const Json& object, const char* key) {
   const auto found = object.find(key);
   return found == object.end() || found->is_null() ? nullptr : &*found;

@@ -30,6 +30,7 @@ bool is_api_name(std::string_view name, std::string_view prefix) {
 }
 
 bool is_library_file(std::string_view file) {
+  if (file.starts_with("./")) file.remove_prefix(2);
   std::string path = "/" + std::string(file);
   std::replace(path.begin(), path.end(), '\\', '/');
   const std::string_view name = base_name(file);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 namespace casebook {
 namespace {
@@ -96,6 +97,12 @@ std::vector<std::string> wrap_text(std::string_view text, std::size_t width) {
     }
   }
   return lines;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return result;
 }
 
 std::string_view trim(std::string_view text) {

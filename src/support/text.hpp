@@ -25,6 +25,9 @@ std::string ellipsize(std::string_view text, std::size_t width);
 /// Breaks at spaces and newlines. A longer word gets a line of its own.
 std::vector<std::string> wrap_text(std::string_view text, std::size_t width);
 
+/// Of ASCII letters.
+std::string lower_case(std::string_view text);
+
 std::string_view trim(std::string_view text);
 
 /// Removes the first line from `text`, and returns it without its LF or CRLF.

@@ -199,6 +199,7 @@ TEST(Parameters, EachPrintedFormCounts) {
   const auto parameters = read_parameters(
       "plane35 wrapped offset = -19\nmode: fast path\nsizes: a=1, shape=(2, 3)\na=1\n"
       "k.cu:20: void f(): Assertion `n == 3` failed.\nsee https://example.org\nif x == 3\n"
+      "failed while pooling: an illegal access\n"
       "launch = blocks (4,1,1), threads (32,8,1)\n");
   EXPECT_EQ(parameters, expected);
   EXPECT_EQ(printed_launch(parameters), (LaunchShape{{4, 1, 1}, {32, 8, 1}}));

@@ -106,6 +106,11 @@ TEST_F(PackTest, DamageAndNewerFormatsGetClearMessages) {
     write_file(folder / "pack.json", manifest);
     EXPECT_THAT(load_refusal(), HasSubstr(std::string(message)));
   }
+  const std::string deep = std::string(100'000, '[') + std::string(100'000, ']');
+  write_file(folder / "pack.json", "{\"later\": " + deep + ", \"format\": 1}");
+  EXPECT_THAT(load_refusal(), HasSubstr("nested too deeply"));
+
+  save_pack(sample(), folder, Replace::yes);
   write_file(folder / "notes.toml", "\n[[fold]]\nfile = \"a.cu\"\nfirst = 9\nlast = 3\n");
   EXPECT_THAT(load_refusal(), HasSubstr("notes.toml:5"));
 }

@@ -46,6 +46,13 @@ std::vector<Parameter> packed_parameters(std::string_view line) {
   return found;
 }
 
+/// `error: out of memory` is a message, though `error: 0.003` is a value.
+bool is_message(std::string_view name, std::string_view value) {
+  const std::string word = " " + lower_case(name.substr(0, name.find(' '))) + " ";
+  return !is_digit(value.front()) &&
+         contains(" error failed failure fatal note usage warning ", word);
+}
+
 std::vector<Parameter> parameters_of_line(std::string_view line) {
   if (auto packed = packed_parameters(line); !packed.empty()) return packed;
   const std::size_t at = std::min(line.find('='), line.find(": "));
@@ -53,6 +60,7 @@ std::vector<Parameter> parameters_of_line(std::string_view line) {
   const std::string_view name = trim(line.substr(0, at));
   const std::string_view value = trim(line.substr(at + 1));
   if (!is_parameter_name(name) || value.empty() || value.starts_with('=')) return {};
+  if (line[at] == ':' && is_message(name, value)) return {};
   return {{std::string(name), std::string(value)}};
 }
 

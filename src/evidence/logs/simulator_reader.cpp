@@ -108,7 +108,7 @@ Run read_simulator_log(std::string_view text) {
     if (start != 0) run.program_output.append(line.substr(0, start)) += '\n';
     if (start == std::string_view::npos) continue;
     try {
-      add_simulator_record(Json::parse(line.substr(start)), run);
+      add_simulator_record(parse_json(line.substr(start)), run);
     } catch (const Json::exception& error) {
       if (!text.empty()) throw InputError(fmt::format("line {}: {}", number, json_problem(error)));
       run.complete = false;  // It was cut off in this line.

@@ -105,7 +105,7 @@ void warn_of_changed_sources(Pack& pack) {
 }
 
 Pack load_manifest(PackFiles& files) {
-  const Json manifest = Json::parse(files.read(manifest_file));
+  const Json manifest = parse_json(files.read(manifest_file));
   check_format(manifest, pack_format, "pack");
   Pack pack{
       .runs = list_field(manifest, "runs", [&](const Json& run) { return load_run(run, files); }),

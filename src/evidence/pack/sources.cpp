@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <set>
 
@@ -46,14 +45,8 @@ std::map<std::string, bool> named_files(const Pack& pack) {
   return files;
 }
 
-/// Windows compilers record paths in lower case.
-std::string lower_case(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return result;
-}
-
-/// The plain files under the root that have a wanted base name, by that name in lower case.
+/// The plain files under the root that have a wanted base name, by that name in lower case,
+/// which is how Windows compilers record paths.
 using FileIndex = std::map<std::string, std::vector<std::string>>;
 
 /// Follows no link, so it never leaves the root.

@@ -33,7 +33,7 @@ section { margin-top: 1.2rem; padding: 1.2rem; background: var(--panel); border-
 .headline { margin-top: 0; font-size: 1.3rem; font-weight: 650; line-height: 1.3; }
 .quiet, figcaption, summary { color: var(--quiet); font-size: .9rem; }
 .warning { padding: .5rem .8rem; border-radius: .4rem; background: var(--warn-bg); color: var(--warn); }
-pre, .code, .frames, .values { font: 13px/1.55 var(--mono); font-variant-ligatures: none; }
+pre, .code, .frames, .values { font: 12.5px/1.6 var(--mono); font-variant-ligatures: none; }
 pre { margin: .6rem 0; padding: .7rem .9rem; border-radius: .5rem; background: var(--inset);
   white-space: pre-wrap; }
 summary { cursor: pointer; }
@@ -48,7 +48,8 @@ summary { cursor: pointer; }
 .line { display: flex; min-width: 0; }
 .line > i { flex: none; width: 3.6em; padding-right: .9em; text-align: right; font-style: normal;
   color: var(--quiet); user-select: none; white-space: nowrap; }
-.line > code { flex: 1; min-width: 0; font: inherit; white-space: pre-wrap; }
+.line > code { flex: 1; min-width: 0; font: inherit; white-space: pre-wrap;
+  padding-left: 6ch; text-indent: -6ch; }
 .line > b { flex: none; max-width: 30%; padding: 0 .6em; font-size: .85em; user-select: none; }
 .code summary, .gap { padding-left: 3.6em; background: var(--inset); font-size: 1em; color: var(--quiet); }
 .note { margin: .2rem .6rem .3rem 3.6em; padding: .2rem .6rem; border-left: 3px solid var(--accent);
@@ -94,7 +95,7 @@ svg { display: block; max-width: 100%; overflow: visible; }
 .sides { display: none; grid-template-columns: 1fr 1fr; }
 @media screen and (min-width: 1050px) {
   .panes { display: grid; grid-template: "title title" auto "source lead" auto "source rest" 1fr
-    / minmax(0, 11fr) minmax(0, 9fr); column-gap: 1.5rem; }
+    / minmax(0, 3fr) minmax(0, 2fr); column-gap: 1.5rem; }
   .lead { grid-area: lead; }
   .rest { grid-area: rest; }
   .source { grid-area: source; align-self: start; position: sticky; top: 0; }

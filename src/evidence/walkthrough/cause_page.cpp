@@ -74,6 +74,8 @@ CausePage cause_page(const Subject& subject, const SourcePane& pane, const Error
   CausePage page{.explanation = paragraphs(pack.notes.explanation)};
   const auto found = std::find_if(pack.runs.begin(), pack.runs.end(),
                                   [](const Run& run) { return !run.findings.empty(); });
+  const bool simulated = std::any_of(pack.runs.begin(), pack.runs.end(),
+                                     [](const Run& run) { return run.backend == Backend::cpu; });
   if (!errors.errors.empty()) {
     page.error = errors.errors.front();
   } else if (found != pack.runs.end()) {
@@ -86,6 +88,9 @@ CausePage cause_page(const Subject& subject, const SourcePane& pane, const Error
     add_trace(page, pack, *traced, pane);
   } else if (page.error_is_new) {
     page.provenance = "Found by the CPU simulator.";
+  } else if (page.error && simulated) {
+    page.headline = page.error->title;
+    page.provenance = "The simulator has no steps to add for this error.";
   } else if (page.error) {
     page.headline = "This evidence has no trace";
     page.provenance =
