@@ -74,7 +74,7 @@ void attempt_page(Column& column, const PageState& state) {
   if (state.navigation.page_scroll.to_selection) bring_into_view(column, column.take(0));
 
   page_heading(column, title_of(Page::attempt), look.color, look.headline,
-               count > 0 ? found.errors[selected].place : evidence::Place{});
+               count > 0 ? found.errors[selected].place : evidence::Place{}, raw_log_button(state));
   panel(column, tinted_style(look.color), [&](Column& inner) {
     paragraph(inner, attempt.reason, {Font::strong, 0, Markup::prose});
     for (const std::string* line : {&attempt.next_step, &attempt.tests}) {
@@ -88,12 +88,9 @@ void attempt_page(Column& column, const PageState& state) {
   problem_list(column, "Compiler errors", attempt.compiler_errors);
   if (count > 0) {
     column.gap(8);
-    error_report(column, found, selected);
+    error_report(column, found, selected, Detail::full);
   }
   problem_list(column, "Failed tests", attempt.failed_tests);
-  if (found.raw_log.empty() || attempt.verdict == workshop::Verdict::pass) return;
-  column.gap(16);
-  button_row(column, {{{"Raw log", {Action::toggle_raw_log}}}});
 }
 
 }  // namespace casebook::viewer

@@ -14,7 +14,8 @@ void first_error_page(Column& column, const PageState& state) {
 
   if (page.errors.empty()) {
     // A clean log can lie beside a wrong result, so it is not painted as a success.
-    page_heading(column, title_of(Page::first_error), colors.origin, page.headline);
+    page_heading(column, title_of(Page::first_error), colors.origin, page.headline, {},
+                 raw_log_button(state));
     panel(column, {colors.source, colors.border},
           [&](Column& inner) { paragraph(inner, page.summary, {Font::code}); });
   } else {
@@ -23,8 +24,9 @@ void first_error_page(Column& column, const PageState& state) {
                                   : error.follow_on ? "Follow-on Error"
                                                     : "Later Error";
     page_heading(column, name, colors.fault, selected == 0 ? page.headline : error.headline,
-                 error.place);
-    error_report(column, page, selected);
+                 error.place, raw_log_button(state));
+    error_report(column, page, selected, state.presenting ? Detail::brief : Detail::full);
+    if (state.presenting) return;
   }
 
   if (!page.notices.empty()) section(column, "The tool also said");
@@ -33,9 +35,6 @@ void first_error_page(Column& column, const PageState& state) {
     section(column, "The program printed");
     text_block(column, page.program_output);
   }
-  if (state.presenting || page.raw_log.empty()) return;
-  column.gap(16);
-  button_row(column, {{{"Raw log", {Action::toggle_raw_log}}}});
 }
 
 }  // namespace casebook::viewer

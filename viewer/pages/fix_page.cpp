@@ -16,14 +16,16 @@ using evidence::Change;
 
 constexpr float fix_margin = 24;
 
-void diff_line(Column& column, const evidence::DiffLine& line, float least_height = 0,
-               CodePiece emphasis = {}) {
+void diff_line(Column& column, const evidence::DiffLine& line, CodeRow row) {
   const Palette& colors = column.ui.colors;
   const std::string number = line.number > 0 ? std::to_string(line.number) : "";
   const Color tint = line.change == Change::removed ? colors.fault
                      : line.change == Change::added ? colors.good
                                                     : 0;
-  const Rect area = code_row(column, {&line.code, number, tint, true, least_height, emphasis});
+  row.code = &line.code;
+  row.number = number;
+  row.tint = tint;
+  const Rect area = code_row(column, row);
   if (line.change == Change::absent) fill(column, area, with_alpha(colors.faint, 0.06F));
   if (tint == 0) return;
   // The sign tells the two apart without their colours.
@@ -48,10 +50,12 @@ void diff_rows(Column& column, const evidence::Diff& diff, float split, bool unf
     Column left = column.within({column.left, column.y, split});
     Column right = column.within({split + 1, column.y, column.right});
     const float height =
-        std::max(height_of(left, [&](Column& dry) { diff_line(dry, row->left); }),
-                 height_of(right, [&](Column& dry) { diff_line(dry, row->right); }));
-    diff_line(left, row->left, height, changed_part(row->left.code, row->right.code));
-    diff_line(right, row->right, height, changed_part(row->right.code, row->left.code));
+        std::max(height_of(left, [&](Column& dry) { diff_line(dry, row->left, {}); }),
+                 height_of(right, [&](Column& dry) { diff_line(dry, row->right, {}); }));
+    diff_line(left, row->left,
+              {.least_height = height, .emphasis = changed_part(row->left.code, row->right.code)});
+    diff_line(right, row->right,
+              {.least_height = height, .emphasis = changed_part(row->right.code, row->left.code)});
     column.y += height;
     ++row;
   }
@@ -88,8 +92,10 @@ void comparison(Column& column, const PageState& state, const evidence::FixPage&
   column.y = whole.bottom;
 }
 
-/// A patch with just one line of context before each change, which is enough to place it.
-void changed_lines(Column& column, const std::vector<evidence::DiffLine>& patch) {
+/// A patch with just one line of context before each change, which is enough to place it. What
+/// it shares with the reference fix is paler than what it does otherwise.
+void changed_lines(Column& column, const std::vector<evidence::DiffLine>& patch,
+                   const evidence::Diff& reference) {
   const auto is_change = [&](std::size_t i) {
     return i < patch.size() &&
            (patch[i].change == Change::removed || patch[i].change == Change::added);
@@ -99,16 +105,22 @@ void changed_lines(Column& column, const std::vector<evidence::DiffLine>& patch)
     const bool leads_in = patch[i].change == Change::same && is_change(i + 1);
     if (!is_change(i) && !leads_in) continue;
     if (last_shown && *last_shown + 1 != i) column.gap(8);
-    diff_line(column, patch[i]);
+    const auto in_reference = [&](const evidence::DiffRow& row) {
+      const evidence::DiffLine& theirs = patch[i].change == Change::added ? row.right : row.left;
+      return theirs.change == patch[i].change && theirs.code == patch[i].code;
+    };
+    diff_line(column, patch[i],
+              {.strong = std::none_of(reference.rows.begin(), reference.rows.end(), in_reference)});
     last_shown = i;
   }
 }
 
-void tempting_fix(Column& column, const evidence::TemptingFix& fix, float split) {
+void tempting_fix(Column& column, const evidence::TemptingFix& fix, const evidence::Diff& reference,
+                  float split) {
   const Palette& colors = column.ui.colors;
   const Contents patch = [&](Column& part) {
     panel(part, {colors.source, colors.border, 1, 8},
-          [&](Column& inner) { changed_lines(inner, fix.patch); });
+          [&](Column& inner) { changed_lines(inner, fix.patch, reference); });
   };
   const Contents reason = [&](Column& part) {
     part.gap(4);
@@ -135,7 +147,8 @@ void fix_page(Column& column, const PageState& state, const evidence::FixPage& f
     paragraph(column, "Why the Tempting Fixes Fail", {Font::heading});
     column.gap(14);
   }
-  for (const evidence::TemptingFix& tempting : fix.tempting) tempting_fix(column, tempting, split);
+  for (const evidence::TemptingFix& tempting : fix.tempting)
+    tempting_fix(column, tempting, fix.fixed, split);
   if (const Exercise* exercise = state.content.exercise();
       exercise != nullptr && !exercise->links.empty()) {
     section(column, "Where this bug comes from");

@@ -6,8 +6,8 @@
 namespace casebook::viewer {
 
 void page_heading(Column& column, std::string_view name, Color color, std::string_view headline,
-                  const evidence::Place& place) {
-  const Rect row = column.take(column.px(24));
+                  const evidence::Place& place, std::span<const Button> buttons) {
+  Rect row = column.take(column.px(24));
   put_text(column, row.left, row, name, {Font::strong, color});
   if (place.shown_line > 0) {
     const std::string label = fmt::format("line {}", place.shown_line);
@@ -16,7 +16,9 @@ void page_heading(Column& column, std::string_view name, Color color, std::strin
     if (control(column, area, {.action = Action::show_place, .place = place})) {
       column.ui.tooltip = Tooltip{area, place.text};
     }
+    row.right = area.left - column.px(6);
   }
+  put_buttons_right(column, row, buttons);
   column.gap(2);
   if (!headline.empty()) balanced_paragraph(column, headline, {Font::heading});
   column.gap(12);

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "viewer/state/navigation.hpp"
-#include "viewer/widgets/ui.hpp"
+#include "viewer/widgets/controls.hpp"
 
 // The right pane: one function, and one file, for each page.
 namespace casebook::viewer {
@@ -31,6 +31,9 @@ void task_section(Column& column, const Content& content);
 
 /// The page's name, the line that it is about, and its headline.
 void page_heading(Column& column, std::string_view name, Color color, std::string_view headline,
-                  const evidence::Place& place = {});
+                  const evidence::Place& place = {}, std::span<const Button> buttons = {});
+
+/// For a heading. Empty if there is no log, or while presenting.
+std::vector<Button> raw_log_button(const PageState& state);
 
 }  // namespace casebook::viewer

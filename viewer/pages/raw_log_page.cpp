@@ -3,6 +3,11 @@
 
 namespace casebook::viewer {
 
+std::vector<Button> raw_log_button(const PageState& state) {
+  if (state.presenting || state.walkthrough.first_error.raw_log.empty()) return {};
+  return {{"Raw log", {Action::toggle_raw_log}, Button::Look::quiet}};
+}
+
 void raw_log_page(Column& column, const PageState& state) {
   const Palette& colors = column.ui.colors;
   const Rect row = column.take(column.px(32));

@@ -126,15 +126,19 @@ void fact_table(Column& column, std::span<const Card> facts) {
   panel(column, card_style(colors), [&](Column& inner) {
     for (const Card& fact : facts) {
       if (&fact != facts.data()) inner.gap(5);
-      side_by_side(
-          inner, std::min(label_width, inner.width() / 3),
-          [&](Column& left) {
-            paragraph(left, fact.label, {Font::small, colors.faint});
-          },
-          [&](Column& right) {
-            paragraph(right, fact.detail.empty() ? fact.value : fact.value + "  ·  " + fact.detail,
-                      {Font::small});
-          });
+      const Contents label = [&](Column& part) {
+        paragraph(part, fact.label, {Font::small, colors.faint});
+      };
+      const Contents value = [&](Column& part) {
+        paragraph(part, fact.detail.empty() ? fact.value : fact.value + "  ·  " + fact.detail,
+                  {Font::small});
+      };
+      if (label_width < inner.width() / 3) {
+        side_by_side(inner, label_width, label, value);
+      } else {
+        label(inner);
+        value(inner);
+      }
     }
   });
 }

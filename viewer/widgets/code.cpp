@@ -40,7 +40,7 @@ Rect code_row(Column& column, const CodeRow& row, float* text_end) {
   if (!column.shows(area)) return area;
 
   if (row.tint != 0) {
-    fill(column, area, with_alpha(row.tint, row.strong ? strong_tint : strong_tint / 2));
+    fill(column, area, with_alpha(row.tint, row.strong ? strong_tint : strong_tint / 2.5F));
     fill(column, {area.left, area.top, area.left + ui.px(3), area.bottom},
          with_alpha(row.tint, row.strong ? 1 : 0.4F));
   }

@@ -15,7 +15,7 @@ struct CodeRow {
   const evidence::CodeLine* code = nullptr;
   std::string_view number;
   Color tint = 0;
-  bool strong = false;
+  bool strong = true;
   float least_height = 0;
   CodePiece emphasis;  ///< gets more of the tint
 };

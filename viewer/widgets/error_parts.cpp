@@ -67,20 +67,29 @@ void error_suggestions(Column& column, const evidence::ErrorView& error) {
 
 void frame_row(Column& column, const evidence::FrameView& frame) {
   const Palette& colors = column.ui.colors;
-  const Rect area = column.take(column.px(28));
   const bool has_source = frame.place.source.has_value();
   const std::string& name = frame.function.empty() ? frame.module : frame.function;
   const std::string whole = frame.full_function.empty() ? name : frame.full_function;
   const Command press = has_source ? Command{.action = Action::show_place, .place = frame.place}
                                    : Command{Action::copy, 0, whole};
+  const std::string& where = frame.place.text.empty() ? frame.module : frame.place.text;
+  // A long name gets the whole line, and its place the next.
+  const bool two_lines =
+      width_of(column.ui, Font::code_small, name + where) + column.px(32) > column.width();
+  const Rect area = column.take(column.px(two_lines ? 46 : 28));
   const bool lit = control(column, area, press);
   if (frame.is_user_frame) fill(column, area, with_alpha(colors.accent, 0.12F), 6);
   if (lit) fill(column, area, colors.hover, 6);
 
-  const std::string& where = frame.place.text.empty() ? frame.module : frame.place.text;
-  const Rect row = put_place(column, area.grown(-column.px(8), 0), where,
-                             has_source ? colors.accent : colors.faint);
-  put_fitted(column, row, name, {Font::code_small, frame.library ? colors.faint : colors.text});
+  const Rect inside = area.grown(-column.px(8), -column.px(4));
+  const float height = column.px(20);
+  const Rect beside =
+      put_place(column, {inside.left, inside.bottom - height, inside.right, inside.bottom}, where,
+                has_source ? colors.accent : colors.faint);
+  put_fitted(
+      column,
+      {inside.left, inside.top, two_lines ? inside.right : beside.right, inside.top + height}, name,
+      {Font::code_small, frame.library ? colors.muted : colors.text});
   if (lit) column.ui.tooltip = Tooltip{area, where.empty() ? whole : whole + '\n' + where};
 }
 
@@ -106,13 +115,14 @@ void error_list(Column& column, std::span<const evidence::ErrorView> errors, std
   }
 }
 
-void error_report(Column& column, const evidence::ErrorPage& page, std::size_t selected) {
+void error_report(Column& column, const evidence::ErrorPage& page, std::size_t selected,
+                  Detail detail) {
   const evidence::ErrorView& error = page.errors[selected];
   error_record(column, error, page.summary);
   error_pictures(column, error);
   error_suggestions(column, error);
-  error_list(column, page.errors, selected);
-  error_stacks(column, error);
+  if (detail == Detail::full || page.errors.size() > 1) error_list(column, page.errors, selected);
+  if (detail == Detail::full) error_stacks(column, error);
 }
 
 }  // namespace casebook::viewer

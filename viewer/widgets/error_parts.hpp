@@ -23,7 +23,11 @@ void error_stacks(Column& column, const evidence::ErrorView& error);
 /// Each group with its count, the follow-on ones apart. A press selects one.
 void error_list(Column& column, std::span<const evidence::ErrorView> errors, std::size_t selected);
 
+/// An audience is spared the frames.
+enum class Detail : bool { brief, full };
+
 /// All of the above for the selected error of a run that has any.
-void error_report(Column& column, const evidence::ErrorPage& page, std::size_t selected);
+void error_report(Column& column, const evidence::ErrorPage& page, std::size_t selected,
+                  Detail detail);
 
 }  // namespace casebook::viewer

@@ -86,7 +86,7 @@ void text_block(Column& column, std::span<const std::string> lines) {
   const Rect area = panel(column, {colors.source, colors.border}, [&](Column& inner) {
     inner.right -= inner.px(24);
     for (const std::string& line : lines) {
-      paragraph(inner, line, {Font::code_small, colors.muted, Markup::numbers});
+      paragraph(inner, line, {Font::code, 0, Markup::numbers});
       if (inner.draw != nullptr) whole += line + '\n';
     }
   });
