@@ -94,7 +94,7 @@ export class Course {
     if (Number(page) > LAST_EVIDENCE_PAGE) view.push("--review");
     const hasDisplay = process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
     const [program, ...args] = [...(hasDisplay ? [] : ["xvfb-run", "-a"]), this.casebook, ...view];
-    run(program, [...args, "--size", "1600x720", "--theme", "light"], { env: this.environment });
+    run(program, [...args, "--size", "1440x640", "--theme", "light"], { env: this.environment });
   }
 
   #show(id, form) {

@@ -2,11 +2,20 @@ import { fileURLToPath } from "node:url";
 
 import { MARK } from "./excerpts.js";
 
+// The largest type, in pixels, at which the code fits its part of a slide. Below the least size
+// that a room can read, lines wrap instead.
+function fontSize(lines) {
+  const byWidth = 1100 / (0.6 * Math.max(...lines.map((line) => line.length + 1)));
+  const byHeight = 365 / (1.4 * lines.length);
+  return Math.max(17, Math.min(24, byWidth, byHeight)).toFixed(1);
+}
+
 // Gives each line of code a box of its own, so that the theme can colour whole lines.
 function highlightRows(highlight, code, language) {
   const row = (kind, gutter, text) =>
     `<span class="row ${kind}"><span class="gutter">${gutter}</span>${text}</span>`;
-  const rows = code.replace(/\n$/, "").split("\n").map((line) => {
+  const lines = code.replace(/\n$/, "").split("\n");
+  const rows = lines.map((line) => {
     if (language === "diff") {
       const kind = { "+": "added", "-": "removed" }[line[0]] ?? "";
       return row(kind, `${line.slice(0, 1)} `, highlight(line.slice(1), "cpp"));
@@ -15,7 +24,7 @@ function highlightRows(highlight, code, language) {
     const text = highlight(line.slice(gutter.length), language);
     return row(gutter.startsWith(MARK) ? "marked" : "", gutter.replace(MARK, " "), text);
   });
-  return rows.join("");
+  return `<span class="rows" style="font-size: ${fontSize(lines)}px">${rows.join("")}</span>`;
 }
 
 export default {

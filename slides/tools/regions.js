@@ -45,7 +45,10 @@ const SOURCES = {
   },
 
   report({ course }, id) {
-    return firstRecord(course.log(id), KERNEL);
+    const { backend, tool, device } = course.report(id);
+    if (backend !== "gpu") throw new SlidesError(`${id} has no log from a GPU to quote`);
+    const caption = plain(`${tool} on ${device}, abridged`);
+    return `${firstRecord(course.log(id), KERNEL)}\n\n###### ${caption}`;
   },
 
   parameters({ course }, id, ...names) {
