@@ -54,7 +54,7 @@ Sandbox::Sandbox() : folder_(temporary_.path() / "a user's $(folder), 100%") {
 Outcome Sandbox::run(const std::string& script) const {
   // Through a pipe, so that a limit on the size of files does not reach it.
   const std::string prelude =
-      "await() { until \"$@\" 2>/dev/null; do sleep 0.05; done; }\n"
+      "await() { until \"$@\" 2>/dev/null; do ((SECONDS < 90)) || exit 99; sleep 0.05; done; }\n"
       "set -o pipefail; { (\n";
   const workshop::ProcessResult result = workshop::run_process(
       {.arguments = {"bash", "-c", prelude + script + "\n) 2>&1 >&3 | cat >.stderr; } 3>&1"},
@@ -92,7 +92,8 @@ void CudaSandbox::SetUp() {
 }
 
 MockGpuSandbox::MockGpuSandbox() {
-  fs::copy(fixtures_folder() / "mock_gpu", folder_ / "tools", fs::copy_options::overwrite_existing);
+  fs::copy(fixtures_folder() / "mock_gpu", folder_ / "tools",
+           fs::copy_options::recursive | fs::copy_options::overwrite_existing);
   fs::create_directory(folder_ / "gpu");
   environment_["MOCK_GPU"] = folder_ / "gpu";
 }
