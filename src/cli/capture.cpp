@@ -120,7 +120,11 @@ int run_capture(const Session& session, const CaptureOptions& options) {
     if (!options.force) throw InputError(fmt::format("{}. --force replaces it", error.what()));
   }
   evidence::save_pack(saved, folder, replace);
-  for (const std::string& warning : saved.warnings) warn(warning);
+  // A framework's backtrace names many files that are not the user's.
+  if (!saved.warnings.empty()) {
+    const std::size_t more = saved.warnings.size() - 1;
+    warn(saved.warnings[0] + (more == 0 ? "" : fmt::format(" ({} more like this.)", more)));
+  }
   if (renews && !evidence::stale_sources(saved, exercise->folder).empty()) {
     warn("the other back end's evidence is of older sources: capture there too");
   }

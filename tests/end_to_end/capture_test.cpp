@@ -55,6 +55,13 @@ TEST_F(CaptureOnGpu, AProgramRunsUnderAllFourToolsWithItsOutputApart) {
   EXPECT_EQ(run("cut -d] -f2 gpu/calls | tr -d '[\n'").out, "memcheckracecheckinitchecksynccheck");
 }
 
+TEST_F(CaptureOnGpu, AKernelWithNoFileLeadsToThePythonLineThatLaunchedIt) {
+  replay("memcheck", captured_log("cupy"));
+  write("faulty.py", "\n\n\n\n\nlaunch(the_kernel)\n");
+  EXPECT_TRUE(ends_with(run("casebook capture -o pack --tool memcheck -- true"), 1, "faulty.py:6"));
+  EXPECT_TRUE(ends_with(run("casebook show pack"), 0, "launch(the_kernel)"));
+}
+
 TEST_F(CaptureOnGpu, OnlyForceReplacesAPack) {
   const std::string command = "casebook capture --tool memcheck -o pack";
   EXPECT_TRUE(ends_with(run(command + " -- echo first"), 0, "no errors"));

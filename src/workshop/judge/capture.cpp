@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "evidence/pack/sources.hpp"
+#include "evidence/user_frame.hpp"
 #include "support/error.hpp"
 #include "workshop/run/execution.hpp"
 #include "workshop/system/environment.hpp"
@@ -69,6 +70,14 @@ Capture run_plan(const Device& device, const JobOptions& job, const Plan& plan) 
     if (execution.process.ending == ProcessResult::Ending::timed_out) break;
   }
   return capture;
+}
+
+/// A kernel that was compiled at run time has no file, so lead to the script that launched it.
+void lead_to_known_source(evidence::Pack& pack) {
+  if (pack.runs.empty() || evidence::primary_run(pack).findings.empty()) return;
+  const evidence::Frame* frame = evidence::user_frame(evidence::primary_run(pack).findings[0]);
+  if (frame == nullptr || evidence::find_source(pack, frame->file) != nullptr) return;
+  for (const evidence::SourceFile& source : pack.sources) pack.own_files.push_back(source.name);
 }
 
 }  // namespace
@@ -140,6 +149,7 @@ Capture capture_program(const Installation& installation, const JobOptions& job,
   plan.request.roots = {std::filesystem::weakly_canonical(root)};
   Capture capture = run_plan(device, job, plan);
   evidence::gather_sources(capture.pack, root);
+  lead_to_known_source(capture.pack);
   evidence::record_source_hashes(capture.pack);
   return capture;
 }

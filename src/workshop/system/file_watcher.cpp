@@ -30,7 +30,8 @@ class Watches {
       paths_.insert(std::filesystem::absolute(path));
       paths_.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored));
     }
-    if (!events_.valid() || !wake_.valid() || (!renew() && errno == ENOSPC)) {
+    complete_ = events_.valid() && wake_.valid() && renew();
+    if (!events_.valid() || !wake_.valid() || (!complete_ && errno == ENOSPC)) {
       throw EnvironmentError(fmt::format("cannot watch files ({}): raise the fs.inotify limits",
                                          std::strerror(errno)));
     }
@@ -39,16 +40,15 @@ class Watches {
   void run(const std::stop_token& stop, const std::function<void()>& on_change) {
     const std::stop_callback wake(stop, [this] { eventfd_write(wake_.get(), 1); });
     bool changed = false;
-    bool complete = renew();
     while (!stop.stop_requested()) {
-      const int patience = changed ? settle_milliseconds : complete ? -1 : retry_milliseconds;
+      const int patience = changed ? settle_milliseconds : complete_ ? -1 : retry_milliseconds;
       std::array<pollfd, 2> sources{{{events_.get(), POLLIN, 0}, {wake_.get(), POLLIN, 0}}};
       const bool quiet = poll(sources.data(), sources.size(), patience) == 0;
       if (quiet && std::exchange(changed, false)) on_change();
       changed |= read_events();
       // A folder that comes back has contents that no event told of.
-      const bool was_complete = std::exchange(complete, renew());
-      changed |= complete && !was_complete;
+      const bool was_complete = std::exchange(complete_, renew());
+      changed |= complete_ && !was_complete;
     }
   }
 
@@ -84,6 +84,7 @@ class Watches {
 
   Descriptor events_;
   Descriptor wake_;
+  bool complete_ = false;  ///< every folder is being watched
   std::set<std::filesystem::path> paths_;
   std::set<std::pair<int, std::string>> names_;  ///< a watched folder, and a name in it
 };
