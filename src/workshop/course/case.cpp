@@ -61,10 +61,11 @@ CheckSettings read_check(const TomlTable& table) {
 }
 
 void read_repro(const TomlTable& table, ReproSettings& repro) {
-  table.allow_only({"args", "cpu_args", "tools", "kernel", "block"});
+  table.allow_only({"args", "cpu_args", "tools", "kernel", "block", "print_limit"});
   repro.args = table.strings("args");
   repro.cpu_args = table.has("cpu_args") ? table.strings("cpu_args") : repro.args;
   if (table.has("tools")) repro.tools = read_tools(table);
+  if (table.has("print_limit")) repro.print_limit = table.integer("print_limit", 1);
   if (!table.has("kernel") && !table.has("block")) return;
   const std::vector<int> block = table.integers("block");
   if (block.size() != 3) table.fail("block", "must be three numbers, as in [35, 0, 0]");

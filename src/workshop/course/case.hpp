@@ -38,6 +38,7 @@ struct ReproSettings {
   std::vector<std::string> args;
   std::vector<std::string> cpu_args;
   std::vector<evidence::Tool> tools;
+  std::optional<int> print_limit;  ///< on a GPU, where the default shows too few records
   std::optional<SingleBlock> only_block;
 };
 

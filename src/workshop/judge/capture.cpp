@@ -90,6 +90,7 @@ Capture capture_case(const Bench& bench, const Case& exercise, CaptureOptions op
     if (!options.only_block) options.only_block = repro.only_block;
   }
   if (options.tools.empty()) options.tools = repro.tools;
+  if (on_gpu && !options.print_limit) options.print_limit = repro.print_limit;
   append(options.sanitizer_flags, exercise.check.sanitizer_flags);
   // After a fault every buffer leaks, which would blur the count of errors.
   options.leak_check |= exercise.on_gpu.kind == evidence::Kind::leak;
