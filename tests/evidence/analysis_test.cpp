@@ -51,6 +51,20 @@ TEST(UserFrame, SkipsLibrariesStubsAndTheHarness) {
   EXPECT_EQ(user_frame(finding, absent)->line, 20);
 }
 
+TEST(UserFrame, OfARefusedLaunchIsTheLaunchAndNotTheKernel) {
+  for (const auto& [call, line] : {std::pair{"cudaLaunchKernel", 27}, {"cudaMemcpy", 9}}) {
+    const evidence::Run run = read_log(
+        std::string("========= COMPUTE-SANITIZER\n"
+                    "========= Program hit cudaErrorInvalidValue (error 1) due to \"invalid "
+                    "argument\" on CUDA API call to ") +
+        call +
+        ".\n=========     Saved host backtrace up to driver entry point at error\n"
+        "=========         Host Frame: inner(int) in sum.cu:9 [0xa214] in repro\n"
+        "=========         Host Frame: outer(int) in sum.cu:27 [0x9f3d] in repro\n");
+    EXPECT_EQ(user_frame(run.findings.at(0))->line, line) << call;
+  }
+}
+
 TEST(UserFrame, KeepsTheUsersOwnLookAlikes) {
   for (const Frame& frame : {Frame{"cudaBlur(float*)", "blur.cu", 4},
                              Frame{"cube::draw()", "/home/a/include/sm_utils.cuh", 4}}) {

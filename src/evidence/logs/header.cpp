@@ -131,6 +131,15 @@ std::optional<Header> parse_header(std::string_view line) {
   return std::nullopt;
 }
 
+void drop_generated_launch_frame(Site& site) {
+  Frames& frames = site.host_frames;
+  if (!site.api_error || site.api_error->call != "cudaLaunchKernel" || frames.size() < 2) return;
+  const auto is_cuda_source = [](const Frame& frame) {
+    return frame.file.ends_with(".cu") || frame.file.ends_with(".cuh");
+  };
+  if (is_cuda_source(frames[0]) && is_cuda_source(frames[1])) frames.erase(frames.begin());
+}
+
 std::optional<ApiError> parse_api_error(std::string_view title) {
   Scanner scanner(title);
   if (!scanner.take("Program hit ")) return std::nullopt;
