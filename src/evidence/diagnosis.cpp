@@ -48,6 +48,14 @@ MaybeSuggestion near_null(const Finding& finding) {
       "nothing to do with it."};
 }
 
+MaybeSuggestion no_address(const Finding& finding) {
+  // A process's addresses have 47 bits, or 56 with five levels of page tables.
+  if (!finding.address || *finding.address >> 56 == 0) return {};
+  return Suggestion{Pattern::no_address, "No allocation could have this address: it is too large.",
+                    "The pointer may hold other data, or have had a wild offset added; its "
+                    "alignment and the nearest allocation say nothing."};
+}
+
 MaybeSuggestion misalignment(const Finding& finding) {
   if (finding.kind != Kind::misaligned || !finding.address || finding.size.value_or(0) == 0)
     return {};
@@ -111,7 +119,7 @@ MaybeSuggestion negative_as_unsigned(const Stray& stray) {
       true};
 }
 
-MaybeSuggestion at_the_edge(const Stray& stray) {
+MaybeSuggestion at_the_edge(const Stray& stray, std::uint64_t furthest_before) {
   if (stray.relation == Relation::after && stray.distance == 1) {
     return Suggestion{Pattern::just_past_end,
                       fmt::format("An access is to the first element past the end: index {} of {}.",
@@ -119,9 +127,13 @@ MaybeSuggestion at_the_edge(const Stray& stray) {
                       "A bounds check may be missing or off by one, or the allocation too small."};
   }
   if (stray.relation == Relation::before && stray.distance == stray.size) {
-    return Suggestion{Pattern::just_before_start,
-                      "An access is to the element just before the start: index -1.",
-                      "An index such as i - 1 may be unguarded at the edge."};
+    const std::uint64_t furthest = furthest_before / stray.size;
+    return Suggestion{
+        Pattern::just_before_start,
+        furthest > 1
+            ? fmt::format("The accesses lie just before the start: from index -{} to -1.", furthest)
+            : "An access is to the element just before the start: index -1.",
+        "A negative index, or a negative row, may be unguarded."};
   }
   if (stray.relation == Relation::inside && stray.offset < stray.allocation &&
       stray.allocation - stray.offset < stray.size) {
@@ -129,7 +141,7 @@ MaybeSuggestion at_the_edge(const Stray& stray) {
         Pattern::straddles_end,
         fmt::format("An access starts inside the allocation and runs {} past its end.",
                     counted(stray.size - (stray.allocation - stray.offset), "byte")),
-        "The size may not be a multiple of the access's width."};
+        "The allocation may be too small, or no multiple of the access's size."};
   }
   return {};
 }
@@ -181,6 +193,7 @@ std::vector<Suggestion> diagnose(std::span<const Finding* const> group,
   if (group.empty()) return {};
   const Finding& first = *group.front();
   if (const auto null = near_null(first)) return {*null};
+  if (const auto wild = no_address(first)) return {*wild};
 
   MaybeSuggestion address = misalignment(first);
   if (const auto stray = stray_of(first)) {
@@ -188,9 +201,15 @@ std::vector<Suggestion> diagnose(std::span<const Finding* const> group,
       if (!address) address = rule(*stray);
     }
   }
+  std::uint64_t furthest_before = 0;
+  for (const Finding* member : group) {
+    const auto stray = stray_of(*member);
+    if (stray && stray->relation == Relation::before)
+      furthest_before = std::max(furthest_before, stray->distance);
+  }
   // Threads report in no fixed order, so the one at the edge need not be the first.
   for (auto member = group.begin(); member != group.end() && !address; ++member) {
-    if (const auto stray = stray_of(**member)) address = at_the_edge(*stray);
+    if (const auto stray = stray_of(**member)) address = at_the_edge(*stray, furthest_before);
   }
   std::vector<Suggestion> suggestions;
   if (address) {

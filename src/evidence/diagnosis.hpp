@@ -13,6 +13,7 @@ namespace casebook::evidence {
 struct Suggestion {
   enum class Pattern : std::uint8_t {
     near_null,
+    no_address,
     misaligned,
     index_wrapped,
     index_at_int_min,

@@ -138,6 +138,8 @@ TEST(Diagnosis, SaysNothingWhereNothingFits) {
   EXPECT_THAT(patterns(access_at(-64, 4, 20 * gib)), IsEmpty());
   EXPECT_THAT(patterns(access_at(-7 * gib, 4, gib)), IsEmpty());
 
+  EXPECT_THAT(patterns(access_at(std::int64_t{1} << 62, 4, 512)), ElementsAre(no_address));
+
   Finding far = access_at(9000, 4, 4000);
   far.block = Index3{3, 0, 0};
   EXPECT_THAT(patterns(far, LaunchShape{{4, 1, 1}, {32, 1, 1}}), ElementsAre(last_block));

@@ -138,6 +138,21 @@ TEST_F(PackTest, SourcesAreFoundByTheEndOfTheirPaths) {
   EXPECT_TRUE(naming((scratch.path() / "secret.cu").string()).sources.empty());
 }
 
+TEST(Format1, ACapturedPackStillOpens) {
+  const Pack pack = load_pack(fixture("format1_pack"));
+  const auto& run = primary_run(pack);
+  EXPECT_EQ(run.backend, Backend::gpu);
+  EXPECT_EQ(run.reported_errors, 225);
+  EXPECT_EQ(run.findings.at(0).site->device_frames.at(0).line, 40);
+  EXPECT_THAT(run.provenance.device, HasSubstr("NVIDIA"));
+  EXPECT_THAT(run.program_output, HasSubstr("input = (40,40,40)"));
+  EXPECT_EQ(pack.notes.title, "Adaptive average pooling");
+  EXPECT_THAT(pack.warnings, IsEmpty());
+  ASSERT_NE(origin_step(pack), nullptr);
+  EXPECT_EQ(origin_step(pack)->mark, OriginKind::wrap);
+  EXPECT_EQ(origin_step(pack)->where.line, 24);
+}
+
 TEST(Portable, StripsEveryAbsolutePath) {
   const std::filesystem::path roots[] = {"/home/me/my work"};
   EXPECT_EQ(strip_paths("at k in /home/me/my work/src/k.cu:4 [0x1] in /tmp/build/app\n"

@@ -144,7 +144,12 @@ std::string distance_text(const Finding& finding) {
     return fmt::format("{} {}", counted(*nearest.distance, "byte"), name_of(nearest.relation));
   }
   if (!finding.address || nearest.base == 0 || *finding.address < nearest.base) return "inside";
-  return counted(*finding.address - nearest.base, "byte") + " into";
+  const std::uint64_t offset = *finding.address - nearest.base;
+  const std::uint64_t end = offset + finding.size.value_or(0);
+  if (finding.kind == Kind::out_of_bounds && offset < nearest.size && end > nearest.size) {
+    return fmt::format("ends {} after", counted(end - nearest.size, "byte"));
+  }
+  return counted(offset, "byte") + " into";
 }
 
 std::string byte_size(std::uint64_t bytes) {
