@@ -87,6 +87,11 @@ TEST(Walkthrough, OnlyAFinishedRunHasNoErrors) {
   EXPECT_THAT(page("killed.log").summary, HasSubstr("Incomplete"));
 }
 
+TEST(Walkthrough, TheHostFrameIsTheLaunchAndNotTheKernelsWrapper) {
+  const ContextPage page = make_walkthrough(subject_of(captured("race_hazard.log"))).context;
+  EXPECT_EQ(page.host_frame.value_or(FrameView{}).function, "main");
+}
+
 TEST(Walkthrough, AsksForLineInformation) {
   EXPECT_THAT(make_walkthrough(subject_of(captured("noline.log"))).warnings,
               ElementsAre(HasSubstr("-lineinfo")));

@@ -126,7 +126,12 @@ class Pages {
       if (page.error_is_new) marks = page.error->marks;
     }
     marked_source(marks);
-    if (page.error && (page.error_is_new || !page.steps.empty())) pictures(*page.error);
+    if (page.error && (page.error_is_new || !page.steps.empty())) {
+      // The trace may be of another run and another thread.
+      const bool drawn = page.error->address_picture || page.error->grid_picture;
+      if (drawn && !page.error_is_new) out_.heading("The first error, as page 2 has it");
+      pictures(*page.error);
+    }
     if (page.error && !page.steps.empty()) suggestions(*page.error);
     if (!page.explanation.empty()) out_.heading("The author's explanation");
     for (const std::string& paragraph : page.explanation) out_.paragraph(paragraph, Tone::normal);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "evidence/function_name.hpp"
 #include "evidence/logs/parameters.hpp"
 #include "evidence/names.hpp"
 #include "evidence/user_frame.hpp"
@@ -70,6 +71,17 @@ std::vector<Card> launch_cards(const LaunchShape& launch) {
           {"block", format_index(launch.block), counted(volume(launch.block), "thread")}};
 }
 
+/// Less the host function that nvcc generates under the kernel's own name.
+Frames launch_frames(const Site& site) {
+  Frames frames = site.host_frames;
+  if (frames.size() > 1 && !site.device_frames.empty() &&
+      qualified_name(frames.front().function) ==
+          qualified_name(site.device_frames.back().function)) {
+    frames.erase(frames.begin());
+  }
+  return frames;
+}
+
 ContextPage context_page(const Pack& pack, const Run& run, const Finding* first,
                          const ErrorViews& views) {
   ContextPage page;
@@ -88,7 +100,8 @@ ContextPage context_page(const Pack& pack, const Run& run, const Finding* first,
         "`launch = blocks (4,1,1), threads (256,1,1)`.");
   }
   if (first == nullptr) return page;
-  if (const Frame* const host = telling_frame(first->site->host_frames, pack.own_files)) {
+  const Frames host_frames = launch_frames(*first->site);
+  if (const Frame* const host = telling_frame(host_frames, pack.own_files)) {
     page.host_frame = views.frame_view(*host);
     if (page.host_frame->place.source) {
       page.marks.push_back({page.host_frame->place, MarkKind::related,
