@@ -11,11 +11,13 @@ function(casebook_add_cuda_program list name source)
   set(program "${CMAKE_CURRENT_BINARY_DIR}/programs/${name}")
   set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -gencode arch=compute_75,code=compute_75)
   file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/programs")
-  # Compiled and linked apart, since ccache keeps only objects.
+  # Compiled and linked apart, since ccache keeps only objects. conda's compiler adds a path to
+  # the real runtime: as a RUNPATH, it gives way to the simulator's LD_LIBRARY_PATH.
   add_custom_command(OUTPUT "${program}" BYPRODUCTS "${program}.o" DEPENDS "${source}" ${headers}
                      COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${nvcc} -std=c++17 -g ${arg_FLAGS}
                              -c "${source}" -o "${program}.o"
-                     COMMAND ${nvcc} -cudart shared --no-device-link "${program}.o" -o "${program}"
+                     COMMAND ${nvcc} -cudart shared --no-device-link -Xlinker --enable-new-dtags
+                             "${program}.o" -o "${program}"
                      COMMENT "Building CUDA program ${name}" VERBATIM)
   set(${list} ${${list}} "${program}" PARENT_SCOPE)
 endfunction()

@@ -74,7 +74,8 @@ TomlTable TomlTable::parse(std::string_view text, const std::string& file_name) 
 void TomlTable::allow_only(std::initializer_list<std::string_view> keys) const {
   for (const auto& entry : *node_->value->as_table()) {
     if (std::find(keys.begin(), keys.end(), entry.first.str()) != keys.end()) continue;
-    fail(entry.first.str(), fmt::format("is not a known key (known: {})", fmt::join(keys, ", ")));
+    fail(entry.first.str(),
+         fmt::format("is not a known key (known: {})", fmt::join(keys.begin(), keys.end(), ", ")));
   }
 }
 
