@@ -63,8 +63,11 @@ Toolchain Toolchain::find() {
   const std::optional<fs::path> conda_compiler = conda_compiler_beside(*nvcc);
   if (conda_compiler) tools.host_compiler_flags = {"-ccbin", *conda_compiler};
 
-  const fs::path headers = CASEBOOK_GTEST_HEADERS;
-  const fs::path library = CASEBOOK_GTEST_LIBRARY;
+  // A conda compiler cannot use the system's GoogleTest, so one beside nvcc comes first.
+  const fs::path prefix = nvcc->parent_path().parent_path();
+  const bool beside_nvcc = is_present(prefix / "lib/libgtest.so");
+  const fs::path headers = beside_nvcc ? prefix / "include" : CASEBOOK_GTEST_HEADERS;
+  const fs::path library = beside_nvcc ? prefix / "lib/libgtest.so" : CASEBOOK_GTEST_LIBRARY;
   if (headers != "/usr/include" && is_present(headers / "gtest") && is_present(library)) {
     tools.gtest_headers = headers;
     tools.gtest_libraries = library.parent_path();
