@@ -105,6 +105,9 @@ class Conformance : public ::testing::TestWithParam<Recording> {};
 
 TEST_P(Conformance, MatchesTheGpu) {
   const Recording& recording = GetParam();
+  if (CASEBOOK_CUDA_MAJOR < 13 && recording.scenario() == "launch_limits") {
+    GTEST_SKIP() << "It was recorded with CUDA 13, which changed the error for a bad launch shape.";
+  }
   const std::string text = recording.text();
   const std::size_t log_start = text.find("========= ");
   ASSERT_NE(log_start, std::string::npos) << text;

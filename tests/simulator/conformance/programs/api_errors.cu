@@ -12,7 +12,7 @@ __global__ void store(int* pointer) {
   store<<<__VA_ARGS__>>>(nullptr); \
   std::printf("<<<%s>>>: %s\n", #__VA_ARGS__, cudaGetErrorName(cudaGetLastError()))
 
-SCENARIO(launch_limits) {
+FAULT(memcheck, launch_limits) {
   store<<<dim3(1, 65536), 1>>>(nullptr);  // launch_limits: api_error
   SHOW(cudaPeekAtLastError());
   SHOW(cudaDeviceSynchronize());
@@ -36,7 +36,7 @@ SCENARIO(launch_limits) {
   SHOW(cudaFuncSetAttribute(store, cudaFuncAttributeMaxDynamicSharedMemorySize, 1 << 20));
 }
 
-SCENARIO(bad_copies) {
+FAULT(memcheck, bad_copies) {
   const Buffer<char> device(1024);
   static char host[4096];
   SHOW(cudaMemcpy(device, host, 1025, cudaMemcpyHostToDevice));  // bad_copies: api_error
@@ -63,7 +63,7 @@ SCENARIO(bad_copies) {
   SHOW(cudaDeviceSynchronize());
 }
 
-SCENARIO(bad_frees) {
+FAULT(memcheck, bad_frees) {
   char* device = nullptr;
   char* pinned = nullptr;
   char host[64] = {};
@@ -87,7 +87,7 @@ SCENARIO(bad_frees) {
   SHOW(cudaMalloc(static_cast<void**>(nullptr), 8));
 }
 
-SCENARIO(bad_handles) {
+FAULT(memcheck, bad_handles) {
   cudaEvent_t recorded, unrecorded, untimed;
   cudaEventCreate(&recorded);
   cudaEventCreate(&unrecorded);
@@ -106,7 +106,7 @@ SCENARIO(bad_handles) {
   SHOW(cudaStreamCreateWithFlags(&stream, 64));
 }
 
-SCENARIO(sticky_errors) {
+FAULT(memcheck, sticky_errors) {
   int* pointer = nullptr;
   int value = 0;
   cudaStream_t stream;

@@ -10,7 +10,7 @@ __global__ void write_at(int* values, int index) {
   if (threadIdx.x == 3) values[index] = 1;  // global_overrun: out_of_bounds
 }
 
-SCENARIO(global_overrun) {
+FAULT(memcheck, global_overrun) {
   const Buffer<int> values(1000);
   write_at<<<1, 32>>>(values, 1000);
   cudaDeviceSynchronize();
@@ -20,7 +20,7 @@ __global__ void read_at(const double* values, long long index, double* output) {
   *output = values[index];  // null_read: out_of_bounds
 }
 
-SCENARIO(null_read) {
+FAULT(memcheck, null_read) {
   const Buffer<double> output(1);
   read_at<<<1, 1>>>(nullptr, 2, output);
   finish();
@@ -30,7 +30,7 @@ __global__ void count_at(unsigned* counts, int index) {
   atomicAdd(&counts[index], 1);  // atomic_underrun: out_of_bounds
 }
 
-SCENARIO(atomic_underrun) {
+FAULT(memcheck, atomic_underrun) {
   const Buffer<unsigned> counts(8);
   count_at<<<1, 1>>>(counts, -1);
   cudaDeviceSynchronize();
@@ -43,7 +43,7 @@ __global__ void write_shared(int* output, int index) {
   *output = cells[0];
 }
 
-SCENARIO(shared_overrun) {
+FAULT(memcheck, shared_overrun) {
   const Buffer<int> output(1);
   write_shared<<<1, 1, 1024>>>(output, 2000);
   cudaDeviceSynchronize();
@@ -55,7 +55,7 @@ __global__ void write_local(int* output, int index) {
   *output = cells[*output];
 }
 
-SCENARIO(local_overrun) {
+FAULT(memcheck, local_overrun) {
   const Buffer<int> output(1);
   write_local<<<1, 1>>>(output, 100000);
   cudaDeviceSynchronize();
@@ -65,7 +65,7 @@ __global__ void read_vector(const float* values, float4* output) {
   *output = *reinterpret_cast<const float4*>(values + 1);  // misaligned_vector: misaligned
 }
 
-SCENARIO(misaligned_vector) {
+FAULT(memcheck, misaligned_vector) {
   const Buffer<float> values(16);
   const Buffer<float4> output(1);
   read_vector<<<1, 1>>>(values, output);
@@ -76,7 +76,7 @@ __global__ void increment(int* value) {
   *value += 1;  // use_after_free: use_after_free
 }
 
-SCENARIO(use_after_free) {
+FAULT(memcheck, use_after_free) {
   const Buffer<int> neighbour(1);
   int* stale = Buffer<int>(1);
   increment<<<1, 1>>>(stale);
@@ -87,7 +87,7 @@ __global__ void copy_all(const int* input, int* output) {
   output[threadIdx.x] = input[threadIdx.x];  // uninitialized_read: uninitialized
 }
 
-SCENARIO_UNDER(initcheck, uninitialized_read) {
+FAULT(initcheck, uninitialized_read) {
   const Buffer<int> output(32);
   int* input = nullptr;
   cudaMalloc(&input, output.bytes());
@@ -97,7 +97,7 @@ SCENARIO_UNDER(initcheck, uninitialized_read) {
   cudaFree(input);
 }
 
-SCENARIO(leak) {
+FAULT(memcheck, leak) {
   void* lost = nullptr;
   cudaMalloc(&lost, 100);  // leak: leak
   finish();
@@ -114,7 +114,7 @@ __global__ void read_dead_frame(int* output) {
   *output = *pointer;  // dead_frame: dead_frame, simulator only
 }
 
-SCENARIO(dead_frame) {
+FAULT(memcheck, dead_frame) {
   const Buffer<int> output(1);
   read_dead_frame<<<1, 1>>>(output);
   cudaDeviceSynchronize();
@@ -124,7 +124,7 @@ __global__ void insist(unsigned limit) {
   assert(threadIdx.x < limit);  // failed_assertion: assert
 }
 
-SCENARIO(failed_assertion) {
+FAULT(memcheck, failed_assertion) {
   insist<<<1, 8>>>(7);
   finish();
 }
@@ -133,7 +133,7 @@ __global__ void give_up() {
   if (threadIdx.x == 2) __trap();  // trap: trap
 }
 
-SCENARIO(trap) {
+FAULT(memcheck, trap) {
   give_up<<<1, 8>>>();
   finish();
 }
@@ -146,7 +146,7 @@ __device__ __noinline__ int descend(int depth) {
 
 __global__ void overflow_stack(int* output) { *output = descend(1000000); }
 
-SCENARIO(stack_overflow) {
+FAULT(memcheck, stack_overflow) {
   const Buffer<int> output(1);
   overflow_stack<<<1, 1>>>(output);
   finish();

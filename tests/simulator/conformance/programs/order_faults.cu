@@ -14,7 +14,7 @@ __global__ void reverse_without_barrier(int* output) {
   output[threadIdx.x] = cells[63 - threadIdx.x];  // race_between_warps: race
 }
 
-SCENARIO_UNDER(racecheck, race_between_warps) { run_kernel(reverse_without_barrier, 1, 64); }
+FAULT(racecheck, race_between_warps) { run_kernel(reverse_without_barrier, 1, 64); }
 
 __global__ void rotate_in_lockstep(int* output) {
   __shared__ volatile int cells[32];
@@ -22,13 +22,13 @@ __global__ void rotate_in_lockstep(int* output) {
   output[threadIdx.x] = cells[(threadIdx.x + 1) % 32];  // race_within_warp: race
 }
 
-SCENARIO_UNDER(racecheck, race_within_warp) { run_kernel(rotate_in_lockstep, 1, 32); }
+FAULT(racecheck, race_within_warp) { run_kernel(rotate_in_lockstep, 1, 32); }
 
 __global__ void add_plainly(int* output) {
   output[threadIdx.x] += blockIdx.x + 1;  // race_between_blocks: race, simulator only
 }
 
-SCENARIO_UNDER(racecheck, race_between_blocks) { run_kernel(add_plainly, 4, 32); }
+FAULT(racecheck, race_between_blocks) { run_kernel(add_plainly, 4, 32); }
 
 __global__ void split_barrier(int* output) {
   if (threadIdx.x < 32) {
@@ -42,14 +42,14 @@ __global__ void split_barrier(int* output) {
   }
 }
 
-SCENARIO_UNDER(synccheck, divergent_barrier) { run_kernel(split_barrier, 1, 64); }
+FAULT(synccheck, divergent_barrier) { run_kernel(split_barrier, 1, 64); }
 
 __global__ void leave_self_out(int* output) {
   __syncwarp(output[threadIdx.x] + 0xffff);  // mask_without_caller: barrier
   output[threadIdx.x] = 1;
 }
 
-SCENARIO_UNDER(synccheck, mask_without_caller) { run_kernel(leave_self_out, 1, 17); }
+FAULT(synccheck, mask_without_caller) { run_kernel(leave_self_out, 1, 17); }
 
 __global__ void exit_before_barrier(int* output) {
   if (threadIdx.x >= 40) return;

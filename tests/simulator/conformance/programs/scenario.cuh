@@ -1,7 +1,7 @@
 #pragma once
 
 // A conformance program is a set of scenarios. With no argument it lists them, each with the
-// Compute Sanitizer tool to record it under; with a name it runs that one.
+// Compute Sanitizer tool to record it under. With several names, it prints each before its output.
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -10,17 +10,20 @@
 struct Scenario {
   const char* name;
   const char* tool;
+  bool is_faulty;
   void (*run)();
 };
 
 inline std::vector<Scenario> scenarios;
 
-#define SCENARIO_UNDER(tool, name)                                     \
-  static void name##_scenario();                                       \
-  static const Scenario name##_entry =                                 \
-      scenarios.emplace_back(Scenario{#name, #tool, name##_scenario}); \
+#define DEFINE_SCENARIO(tool, name, is_faulty) \
+  static void name##_scenario(); \
+  static const Scenario name##_entry = \
+      scenarios.emplace_back(Scenario{#name, #tool, is_faulty, name##_scenario}); \
   static void name##_scenario()
+#define SCENARIO_UNDER(tool, name) DEFINE_SCENARIO(tool, name, false)
 #define SCENARIO(name) SCENARIO_UNDER(memcheck, name)
+#define FAULT(tool, name) DEFINE_SCENARIO(tool, name, true)
 
 /// Prints a call and its status.
 #define SHOW(...) std::printf("%s: %s\n", #__VA_ARGS__, cudaGetErrorName(__VA_ARGS__))
@@ -87,14 +90,23 @@ std::vector<T> random_values(size_t count, unsigned limit) {
   return values;
 }
 
-int main(int argc, char** argv) {
+inline bool run_scenario(const char* name) {
   for (const Scenario& scenario : scenarios) {
-    if (argc < 2) {
-      std::printf("%s %s\n", scenario.name, scenario.tool);
-    } else if (std::strcmp(argv[1], scenario.name) == 0) {
-      scenario.run();
-      return 0;
+    if (std::strcmp(name, scenario.name) != 0) continue;
+    scenario.run();
+    return true;
+  }
+  return false;
+}
+
+int main(int argc, char** argv) {
+  if (argc == 1) {
+    for (const Scenario& entry : scenarios) {
+      std::printf("%s %s %s\n", entry.name, entry.tool, entry.is_faulty ? "faulty" : "correct");
     }
   }
-  return argc < 2 ? 0 : 2;
+  for (int i = 1; i < argc; ++i) {
+    if (argc > 2) std::printf("scenario %s\n", argv[i]);
+    if (!run_scenario(argv[i])) return 2;
+  }
 }

@@ -131,13 +131,13 @@ static void consume_from_pool(bool free_waits) {
 
 SCENARIO(freed_after_reading) { consume_from_pool(true); }
 
-SCENARIO(freed_while_read) { consume_from_pool(false); }
+FAULT(memcheck, freed_while_read) { consume_from_pool(false); }
 
 __global__ void clear(int* values) {
   values[threadIdx.x] = 0;  // used_before_allocation: race
 }
 
-SCENARIO(used_before_allocation) {
+FAULT(memcheck, used_before_allocation) {
   const Stream owner, user;
   int* values = nullptr;
   cudaMallocAsync(&values, count * sizeof(int), owner);
@@ -150,14 +150,14 @@ __global__ void read_last(const int* values, int* output) {
   *output = values[count - 1];  // missing_event: race, simulator only
 }
 
-SCENARIO(missing_event) {
+FAULT(memcheck, missing_event) {
   const Buffer<int> values(count), output(1);
   const Stream first(cudaStreamDefault), second(cudaStreamDefault);
   step<<<1, count, 0, first>>>(values.get());
   read_last<<<1, 1, 0, second>>>(values, output);
 }
 
-SCENARIO(overtaking_copy) {
+FAULT(memcheck, overtaking_copy) {
   const Buffer<int> values(count);
   const Stream stream;
   int last = 0;
@@ -165,7 +165,7 @@ SCENARIO(overtaking_copy) {
   cudaMemcpy(&last, values + 9, 4, cudaMemcpyDefault);  // overtaking_copy: race, simulator only
 }
 
-SCENARIO(stream_made_too_late) {
+FAULT(memcheck, stream_made_too_late) {
   const Buffer<int> values(count);
   step<<<1, count>>>(values.get());
   cudaMemsetAsync(values, 0, 64, Stream());  // stream_made_too_late: race, simulator only
