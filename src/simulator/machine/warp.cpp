@@ -73,6 +73,7 @@ void Warp::select(Activation& activation) {
 void Warp::start() {
   alive_ = present_;
   carry = 0;
+  polls = 0;
   clock = block_.machine().clock;
   calls_made_ = 0;
   dead_frames_.clear();

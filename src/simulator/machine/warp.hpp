@@ -117,7 +117,7 @@ class Warp {
   /// Lets waiting lanes go on to their next instruction.
   void wake(LaneMask lanes);
 
-  /// Counts, in this turn, the accesses that code uses to wait for another thread.
+  /// Counts the accesses that code uses to wait for another thread, since it last seemed to spin.
   unsigned polls = 0;
   /// After so many polls it gives up its turn.
   bool seems_to_spin() const { return polls >= 32; }

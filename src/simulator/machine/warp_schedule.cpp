@@ -139,7 +139,8 @@ std::uint64_t Warp::run_strand(std::uint64_t limit) {
 
 std::uint64_t Warp::run(std::uint64_t limit) {
   std::uint64_t steps = 0;
-  polls = 0;
+  // The count carries over, since a long loop polls only a few times in one turn.
+  if (seems_to_spin()) polls = 0;
   while (steps < limit && !seems_to_spin() && resume_strand()) {
     steps += watched_ ? run_strand<true>(limit - steps) : run_strand<false>(limit - steps);
     if (running_.lanes != 0) park(std::exchange(running_, {}));

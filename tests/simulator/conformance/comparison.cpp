@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <cstdint>
 #include <iterator>
 #include <sstream>
@@ -26,13 +28,32 @@ struct Row {
 
 std::uint64_t hex_value(const std::string& word) { return std::stoull(word, nullptr, 16); }
 
+/// Which of several double-precision NaNs an instruction passes on depends on the order in which a
+/// GPU's compiler puts the operands, so any of them will do.
+bool passes_on_one_of_several_nans(std::string_view instruction, std::string operands,
+                                   std::uint64_t result) {
+  if (!contains(instruction, ".f64") || !contains(instruction, "%2")) return false;
+  constexpr std::uint64_t quiet_bit = 1ULL << 51;
+  std::replace(operands.begin(), operands.end(), ',', ' ');
+  std::istringstream words(operands);
+  std::vector<std::uint64_t> nans;
+  for (int left = contains(instruction, "%3") ? 3 : 2; left > 0; --left) {
+    std::uint64_t bits = 0;
+    words >> std::hex >> bits;
+    if (std::isnan(std::bit_cast<double>(bits))) nans.push_back(bits | quiet_bit);
+  }
+  return nans.size() > 1 && std::count(nans.begin(), nans.end(), result) != 0;
+}
+
 /// Empty if every result is one that the instruction may give.
 std::string table_difference(const Row& operands, const Row& gpu, const Row& simulator) {
   constexpr std::size_t examples_shown = 6;
   std::string examples;
   std::size_t count = 0;
   for (std::size_t i = 0; i < gpu.words.size(); ++i) {
-    if (agrees(gpu.label, hex_value(gpu.words[i]), hex_value(simulator.words[i]))) continue;
+    const std::uint64_t result = hex_value(simulator.words[i]);
+    if (agrees(gpu.label, hex_value(gpu.words[i]), result)) continue;
+    if (passes_on_one_of_several_nans(gpu.label, operands.words[i], result)) continue;
     if (++count > examples_shown) continue;
     examples += fmt::format("\n    operands {}: GPU {}, simulator {}", operands.words[i],
                             gpu.words[i], simulator.words[i]);

@@ -19,6 +19,16 @@ TEST(Comparison, CountsMissingAndExtraLines) {
   EXPECT_EQ(differences("a\n", "a\nb\n").size(), 1U);
 }
 
+TEST(Comparison, LetsOnlyAChoiceBetweenNansGoEitherWay) {
+  const auto count = [](const std::string& second_operand, const std::string& result) {
+    const std::string head = "operands\t7ff8000000000001," + second_operand + ",0\nadd.f64 %2\t";
+    return differences(head + "7ff8000000000001", head + result).size();
+  };
+  EXPECT_EQ(count("fff8000000000002", "fff8000000000002"), 0U);
+  EXPECT_EQ(count("fff8000000000002", "7ff8000000000000"), 1U);
+  EXPECT_EQ(count("0", "fff8000000000001"), 1U);
+}
+
 TEST(Comparison, GivesLeewayOnlyToApproximations) {
   constexpr std::uint64_t one = 0x3f800000;
   EXPECT_FALSE(agrees("rcp.rn.f32", one, one + 1));

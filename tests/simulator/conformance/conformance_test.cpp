@@ -53,11 +53,12 @@ std::vector<Recording> all_recordings() {
   return found;
 }
 
-/// What a comment `// scenario: kind` says of its line.
+/// What a comment `// scenario: kind` says of its line. It can go on with `, simulator only` or
+/// with `, KIND on a GPU`.
 struct Fault {
   int line;
   std::string kind;
-  bool is_simulator_only;
+  std::optional<std::string> gpu_kind;
 };
 
 std::optional<Fault> marked_fault(const Recording& recording) {
@@ -67,11 +68,14 @@ std::optional<Fault> marked_fault(const Recording& recording) {
   const std::string code = read_file(recording.source());
   std::string_view rest = std::string_view(code).substr(code.find(marker) + marker.size());
   const std::string_view claim = take_line(rest);
-  return Fault{line, std::string(claim.substr(0, claim.find(','))),
-               contains(claim, "simulator only")};
+  const std::string kind(claim.substr(0, claim.find(',')));
+  if (claim == kind) return Fault{line, kind, kind};
+  const std::string_view remark = claim.substr(kind.size() + 2);
+  if (remark == "simulator only") return Fault{line, kind};
+  return Fault{line, kind, std::string(remark.substr(0, remark.find(' ')))};
 }
 
-/// The back ends may name either access of a race first.
+/// The back ends may name either place of a race or a barrier first.
 std::vector<int> lines_of(const evidence::Finding& finding) {
   std::vector<int> lines{user_line(finding)};
   for (const evidence::RelatedPlace& place : finding.site->related) {
@@ -90,14 +94,18 @@ void expect_same_where_both_say(const std::optional<Field>& gpu,
 }
 
 void expect_same_finding(const evidence::Finding& gpu, const evidence::Finding& simulator) {
-  EXPECT_EQ(evidence::name_of(gpu.kind), evidence::name_of(simulator.kind));
   if (gpu.kind == evidence::Kind::race) return;
   expect_same_where_both_say(gpu.space, simulator.space);
   expect_same_where_both_say(gpu.access, simulator.access);
   expect_same_where_both_say(gpu.size, simulator.size);
   expect_same_where_both_say(gpu.site->api_error, simulator.site->api_error);
-  if (!gpu.site->device_frames.empty()) {
-    EXPECT_EQ(user_line(gpu), user_line(simulator));
+  // The sanitizer gives no line for an assertion, and the callee's first for a stack overflow.
+  std::vector<int> gpu_lines;
+  for (const evidence::Frame& frame : gpu.site->device_frames) {
+    if (frame.line != 0) gpu_lines.push_back(frame.line);
+  }
+  if (!gpu_lines.empty()) {
+    EXPECT_THAT(lines_of(simulator), ::testing::Contains(::testing::AnyOfArray(gpu_lines)));
   }
 }
 
@@ -122,13 +130,15 @@ TEST_P(Conformance, MatchesTheGpu) {
   }
 
   const std::optional<Fault> fault = marked_fault(recording);
-  EXPECT_EQ(gpu.findings.empty(), !fault || fault->is_simulator_only) << gpu.log;
+  ASSERT_EQ(gpu.findings.empty(), !fault || !fault->gpu_kind) << gpu.log;
   ASSERT_EQ(run.log.findings.empty(), !fault) << ellipsize(run.log.log, 2000);
   if (!fault) return;
   const evidence::Finding& first = run.log.findings.front();
   EXPECT_EQ(evidence::name_of(first.kind), fault->kind);
   EXPECT_THAT(lines_of(first), ::testing::Contains(fault->line));
-  if (!gpu.findings.empty()) expect_same_finding(gpu.findings.front(), first);
+  if (!fault->gpu_kind) return;
+  EXPECT_EQ(evidence::name_of(gpu.findings.front().kind), *fault->gpu_kind);
+  expect_same_finding(gpu.findings.front(), first);
 }
 
 INSTANTIATE_TEST_SUITE_P(Recorded, Conformance, ::testing::ValuesIn(all_recordings()),

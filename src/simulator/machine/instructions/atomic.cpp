@@ -23,8 +23,13 @@ std::uint64_t atomic_sum(std::uint64_t old, std::uint64_t b, ptx::Type type,
     };
     return half_sum(0) | half_sum(16);
   }
-  if (type == ptx::types::f64)
+  if (type == ptx::types::f64) {
+    // The adder at global memory passes a NaN on untouched.
+    for (const std::uint64_t bits : {b, old}) {
+      if (space == evidence::Space::global && std::isnan(std::bit_cast<double>(bits))) return bits;
+    }
     return std::bit_cast<std::uint64_t>(std::bit_cast<double>(old) + std::bit_cast<double>(b));
+  }
   if (type != ptx::types::f32) return old + b;
   // The adder at global memory has no subnormals.
   const auto flush = [space](float value) {

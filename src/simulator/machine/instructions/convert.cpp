@@ -21,7 +21,9 @@ Exact exact_value(std::uint64_t bits, const Instruction& instruction) {
   if (type == ptx::types::f64) return std::bit_cast<double>(bits);
   if (type == ptx::types::f32) {
     const auto value = std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-    return instruction.flushes_subnormals ? flushed(value) : value;
+    // `.ftz` has no effect on a conversion to half precision.
+    const bool flushes = instruction.flushes_subnormals && instruction.type != ptx::types::f16;
+    return flushes ? canonical(flushed(value)) : value;
   }
   bits = extend(bits, type);
   return type.is_signed() ? static_cast<Exact>(static_cast<std::int64_t>(bits))
@@ -41,6 +43,12 @@ std::uint64_t to_integer(Exact value, const Instruction& instruction) {
 
 std::uint64_t to_float(Exact value, const Instruction& instruction) {
   if (instruction.saturates) value = saturated(value);
+  if (instruction.type == ptx::types::f16 && instruction.source_type == ptx::types::f64 &&
+      std::isnan(value)) {
+    // This NaN alone keeps its sign and the top of its payload.
+    const auto bits = std::bit_cast<std::uint64_t>(static_cast<double>(value));
+    return (bits >> 48 & 0x8000) | 0x7e00 | (bits >> 42 & 0x1ff);
+  }
   if (instruction.type == ptx::types::f16)
     return half_bits(static_cast<double>(value), instruction.rounding);
   const RoundingScope rounding(instruction.rounding);

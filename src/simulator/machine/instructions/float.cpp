@@ -26,7 +26,7 @@ struct FloatLanewise<operation> {
         flushed_sources[n][lane] = flushed(sources[n][lane]);
       sources[n] = flushed_sources[n].data();
     }
-    const RoundingScope rounding(instruction.rounding);
+    const RoundingScope rounding(instruction.rounding, instruction.flushes_subnormals);
     Lanes<T> result;
     [&]<std::size_t... n>(std::index_sequence<n...>) {
       for (unsigned lane = 0; lane < warp_size; ++lane)
@@ -81,8 +81,9 @@ constexpr auto float_subtract = [](auto a, auto b) { return a - b; };
 constexpr auto float_multiply = [](auto a, auto b) { return a * b; };
 constexpr auto float_divide = [](auto a, auto b) { return a / b; };
 constexpr auto float_fma = [](auto a, auto b, auto c) { return std::fma(a, b, c); };
-constexpr auto float_negate = [](auto a) { return -a; };
-constexpr auto float_absolute = [](auto a) { return std::fabs(a); };
+// A NaN keeps its sign, and becomes quiet as in any arithmetic.
+constexpr auto float_negate = [](auto a) { return std::isnan(a) ? a + a : -a; };
+constexpr auto float_absolute = [](auto a) { return std::isnan(a) ? a + a : std::fabs(a); };
 constexpr auto float_min = [](auto a, auto b) { return float_minimum(a, b); };
 constexpr auto float_max = [](auto a, auto b) { return float_maximum(a, b); };
 constexpr auto float_reciprocal = [](auto a) { return 1 / a; };
@@ -113,8 +114,7 @@ constexpr auto on_upper_word = [](double a) {
     return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & ~0xffff'ffffULL);
   };
   const double result = operation(upper(a));
-  return std::isnan(a) || std::isnan(result) ? std::bit_cast<double>(0x7fff'ffffULL << 32)
-                                             : upper(result);
+  return std::isnan(result) ? std::bit_cast<double>(0x7fff'ffffULL << 32) : upper(result);
 };
 
 template <auto operation>

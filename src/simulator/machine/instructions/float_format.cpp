@@ -1,5 +1,7 @@
 #include "simulator/machine/instructions/float_format.hpp"
 
+#include <xmmintrin.h>
+
 #include <algorithm>
 #include <array>
 #include <cfenv>
@@ -18,6 +20,10 @@ constexpr int half_min_exponent = -14;
 void RoundingScope::set(Rounding rounding) {
   constexpr std::array modes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
   std::fesetround(modes[static_cast<std::size_t>(rounding)]);
+}
+
+void RoundingScope::set_flushing(bool flushes) {
+  _MM_SET_FLUSH_ZERO_MODE(flushes ? _MM_FLUSH_ZERO_ON : _MM_FLUSH_ZERO_OFF);
 }
 
 long double round_to_integer(long double value, Rounding rounding) {

@@ -31,10 +31,12 @@ T saturated(T value) {
 /// min and max prefer a number to NaN, and count -0 as less than +0.
 template <typename T>
 T float_minimum(T a, T b) {
+  if (std::isnan(a) && std::isnan(b)) return b + b;
   return std::isnan(a) || b < a || (a == b && std::signbit(b)) ? b : a;
 }
 template <typename T>
 T float_maximum(T a, T b) {
+  if (std::isnan(a) && std::isnan(b)) return b + b;
   return std::isnan(a) || b > a || (a == b && std::signbit(a)) ? b : a;
 }
 
@@ -44,22 +46,28 @@ double half_value(std::uint16_t bits);
 std::uint16_t half_bits(double value, Rounding rounding = Rounding::nearest);
 std::uint16_t flushed_half(std::uint16_t bits);
 
-/// Makes the host's arithmetic round that way.
+/// Makes the host's arithmetic round that way. With `flushes`, a result becomes zero also where it
+/// would reach the smallest normal number only by a subnormal's coarser rounding.
 class RoundingScope {
  public:
-  explicit RoundingScope(Rounding rounding) : changes_(rounding != Rounding::nearest) {
+  explicit RoundingScope(Rounding rounding, bool flushes = false)
+      : changes_(rounding != Rounding::nearest), flushes_(flushes) {
     if (changes_) set(rounding);
+    if (flushes_) set_flushing(true);
   }
   ~RoundingScope() {
     if (changes_) set(Rounding::nearest);
+    if (flushes_) set_flushing(false);
   }
   RoundingScope(const RoundingScope&) = delete;
   RoundingScope& operator=(const RoundingScope&) = delete;
 
  private:
   static void set(Rounding rounding);
+  static void set_flushing(bool flushes);
 
   bool changes_;
+  bool flushes_;
 };
 
 }  // namespace casebook::simulator

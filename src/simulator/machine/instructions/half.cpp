@@ -26,8 +26,10 @@ void execute_half(Warp& warp, const Instruction& instruction, LaneMask lanes) {
         arguments[n] =
             half_value(flush(static_cast<std::uint16_t>(warp.read(sources[n], lane) >> shift)));
       }
-      const double result = operation(arguments);
-      packed |= std::uint64_t{flush(half_bits(instruction.saturates ? saturated(result) : result))}
+      double result = operation(arguments);
+      // `.ftz` asks whether the result is below 2^-14 when rounded as a normal number would be.
+      if (instruction.flushes_subnormals && std::fabs(result) < 0x1.ffep-15) result *= 0;
+      packed |= std::uint64_t{half_bits(instruction.saturates ? saturated(result) : result)}
                 << shift;
     }
     warp.write(instruction.operands[0], lane, packed);

@@ -149,10 +149,12 @@ void execute_with_carry(Warp& warp, const Instruction& instruction, LaneMask lan
     __uint128_t left = operand(0, lane);
     if (has(carry_mode::multiplies))
       left = left * operand(1, lane) >> (has(carry_mode::takes_high_half) ? width : 0);
-    const __uint128_t right = (operand(sources.size() - 1, lane) & word) +
-                              (has(carry_mode::reads) && has_lane(warp.carry, lane) ? 1 : 0);
-    const __uint128_t result =
-        has(carry_mode::subtracts) ? (left & word) - right : (left & word) + right;
+    // A GPU subtracts by adding the complement, so the flag then means "no borrow". nvcc's 128-bit
+    // division relies on that when it follows subc.cc with addc.
+    const bool subtracts = has(carry_mode::subtracts);
+    const __uint128_t right = operand(sources.size() - 1, lane) ^ (subtracts ? word : 0);
+    const bool carries = has(carry_mode::reads) ? has_lane(warp.carry, lane) : subtracts;
+    const __uint128_t result = (left & word) + (right & word) + (carries ? 1 : 0);
     warp.write(instruction.operands[0], lane, static_cast<std::uint64_t>(result));
     if (!has(carry_mode::writes)) continue;
     warp.carry = (warp.carry & ~lane_bit(lane)) | (result > word ? lane_bit(lane) : 0);

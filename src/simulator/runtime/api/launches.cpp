@@ -40,7 +40,7 @@ void check_limits(const Kernel& kernel, const cudaLaunchConfig_t& config, bool i
         fmt::format("The block has {} threads, and this kernel allows {}.", threads,
                     kernel.max_threads())};
   }
-  // A GPU's driver finds this when it compiles the PTX.
+  // nvcc refuses such a kernel when it builds for a GPU, but not when it stops at PTX.
   if (kernel.static_shared_bytes > device_model::default_shared_bytes) {
     throw ApiFailure{cudaErrorInvalidPtx,
                      fmt::format("The kernel declares {} bytes of __shared__ variables, and the "

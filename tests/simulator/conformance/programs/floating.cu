@@ -16,7 +16,7 @@
   TEST(W, "finite", type) TEST(W, "infinite", type) TEST(W, "number", type) \
   TEST(W, "notanumber", type) TEST(W, "normal", type) TEST(W, "subnormal", type) \
   BINARY(W, "copysign" type) PTX(r, W, "set.ltu.u32" type " %0, %1, %2") \
-  PTX(r, W, "set.ge.f32" type " %0, %1, %2")
+  PTX(r, W, "set.ge.f32" type " t, %1, %2; add.f32 %0, t, t")
 
 #define HALF_ARITHMETIC(W, rest) \
   BINARY(W, "add.rn" rest) BINARY(W, "sub.rn" rest) BINARY(W, "mul.rn" rest) \

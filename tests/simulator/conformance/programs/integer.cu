@@ -141,3 +141,14 @@ TABLE(simd_intrinsics, integer_pairs(32)) {
   INTRINSIC(__urhadd(a, b));
   INTRINSIC(__ffs(a));
 }
+
+#define WIDE(value) record(table, row++, #value, u64(value) ^ u64((value) >> 64) * 3)
+
+TABLE(bits128, integer_pairs(64)) {
+  const auto a = static_cast<__int128>(static_cast<unsigned __int128>(in.a) << 64 | in.c);
+  const __int128 b = static_cast<long long>(in.b | 2) & ~1LL;
+  WIDE(a / b);
+  WIDE(a % b);
+  WIDE(static_cast<unsigned __int128>(a) * b + in.a);
+  WIDE(a >> in.b % 128);
+}

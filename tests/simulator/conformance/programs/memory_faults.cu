@@ -73,7 +73,7 @@ FAULT(memcheck, misaligned_vector) {
 }
 
 __global__ void increment(int* value) {
-  *value += 1;  // use_after_free: use_after_free
+  *value += 1;  // use_after_free: use_after_free, out_of_bounds on a GPU
 }
 
 FAULT(memcheck, use_after_free) {

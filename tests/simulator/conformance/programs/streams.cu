@@ -134,7 +134,7 @@ SCENARIO(freed_after_reading) { consume_from_pool(true); }
 FAULT(memcheck, freed_while_read) { consume_from_pool(false); }
 
 __global__ void clear(int* values) {
-  values[threadIdx.x] = 0;  // used_before_allocation: race
+  values[threadIdx.x] = 0;  // used_before_allocation: race, other on a GPU
 }
 
 FAULT(memcheck, used_before_allocation) {

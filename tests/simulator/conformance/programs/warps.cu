@@ -3,6 +3,8 @@
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
 
+#include <cuda/atomic>
+
 #include "table.cuh"
 
 namespace cg = cooperative_groups;
@@ -172,4 +174,19 @@ SCENARIO(grid_barrier) {
   void* arguments[] = {&pointers[0], &pointers[1]};
   SHOW(cudaLaunchCooperativeKernel(rotate_across_grid, 4, 64, arguments));
   print_digest("output", output.read());
+}
+
+// Each thread waits for the one after it, in its own warp or the next.
+__global__ void pass_backwards(int* turn, int* output) {
+  const cuda::atomic_ref<int, cuda::thread_scope_device> passed(*turn);
+  const int rank = blockDim.x - 1 - threadIdx.x;
+  while (passed.load(cuda::memory_order_acquire) != rank) __nanosleep(20);
+  *output = *output % 10007 * 3 + threadIdx.x;
+  passed.fetch_add(1, cuda::memory_order_release);
+}
+
+SCENARIO(waiting_within_a_warp) {
+  const Buffer<int> state(2);
+  pass_backwards<<<1, 40>>>(state, state + 1);
+  print("state", state.read());
 }
