@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string_view>
 
@@ -17,8 +18,11 @@ class Scanner {
 
   std::string_view rest() const { return rest_; }
 
-  bool take(std::string_view word) {
-    if (!rest_.starts_with(word)) return false;
+  /// A flood spends its time here. Inlined, a literal word is compared in a few instructions.
+  [[gnu::always_inline]] bool take(std::string_view word) {
+    if (rest_.size() < word.size() || std::memcmp(rest_.data(), word.data(), word.size()) != 0) {
+      return false;
+    }
     rest_.remove_prefix(word.size());
     return true;
   }

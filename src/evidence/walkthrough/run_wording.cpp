@@ -141,7 +141,8 @@ std::vector<std::string> excerpt(std::string_view text, std::size_t most) {
     lines.push_back(printable_line(ellipsize(take_line(text), longest_line)));
   };
   while (!text.empty() && lines.size() < most) take();
-  const auto left = static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n'));
+  std::size_t left = 0;
+  for (std::string_view rest = text; !rest.empty(); take_line(rest)) ++left;
   if (left > 2 * last_lines) {
     for (std::size_t skipped = 0; skipped < left - last_lines; ++skipped) take_line(text);
     lines.push_back(fmt::format("[{} left out]", counted(left - last_lines, "line")));
