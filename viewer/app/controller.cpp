@@ -37,9 +37,12 @@ void Controller::perform(const Command& command) {
     case Action::start:
       start_and_show_attempt();
       break;
-    case Action::edit:
-      session_.edit(std::max(1, selected_source(navigation_, content()).line));
+    case Action::edit: {
+      // Only the first source is the file that the learner edits.
+      const SourceSelection shown = selected_source(navigation_, content());
+      session_.edit(shown.file == 0 ? std::max(1, shown.line) : 1);
       break;
+    }
     case Action::check:
       start_and_show_attempt();
       session_.check();
@@ -61,6 +64,7 @@ void Controller::perform(const Command& command) {
       break;
     case Action::dismiss:
       appearance_.presenting = false;
+      session_.forget_load_error();
       break;
     case Action::quit:
       quit_ = true;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "workshop/course/brief.hpp"
@@ -73,8 +74,14 @@ Problem problem_of(const workshop::Diagnostic& error, const evidence::Walkthroug
 }  // namespace
 
 Course load_course(const workshop::Catalogue& catalogue, const workshop::Workspace& workspace) {
-  const workshop::Progress progress = workspace.progress();
   Course course;
+  workshop::Progress progress;
+  try {
+    progress = workspace.progress();
+  } catch (const InputError& error) {
+    // A workspace of a newer format must not keep a reviewer from their log.
+    course.problems.push_back(printable(error.what()));
+  }
   for (const workshop::Module& module : catalogue.modules) {
     course.modules.push_back({printable_line(module.title), printable(module.summary)});
     for (const std::string& name : module.cases) {

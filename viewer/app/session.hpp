@@ -33,6 +33,7 @@ class Session {
   int opened_count() const { return opened_count_; }
   /// Throws what kept the first target from opening, if something did.
   void rethrow_first_failure() const;
+  void forget_load_error() { content_.load_error.clear(); }
 
   // These do nothing unless a case is open, and throw what the workspace throws.
   void start();

@@ -67,6 +67,11 @@ void View::lay_out_once() {
   const float scale = layout_scale(appearance, window_.size(), shown ? window_.desktop_scale() : 1);
   fonts_.set_scale(scale, window_.density());
 
+  // Lines wrap anew when these change, which would carry the marked one out of sight.
+  const std::array geometry{scale, appearance.split, static_cast<float>(window_.size().height)};
+  if (std::exchange(geometry_, geometry) != geometry)
+    controller_.navigation().source_scroll.to_selection = true;
+
   Ui ui{palette_of(appearance.theme), fonts_, scale, focus_};
   window_.lay_out([&] {
     draw_screen(ui,

@@ -29,6 +29,7 @@ class View {
   Window::Visibility visibility_;
   Fonts fonts_;
   Focus focus_;
+  std::array<float, 3> geometry_{};  ///< the scale, the split and the height of the last frame
 };
 
 }  // namespace casebook::viewer

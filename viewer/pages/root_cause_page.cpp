@@ -116,7 +116,7 @@ void step_list(Column& column, const PageState& state, const evidence::CausePage
     }
   }
   column.gap(8);
-  paragraph(column, cause.provenance, {Font::small, colors.faint, Markup::prose});
+  balanced_paragraph(column, cause.provenance, {Font::small, colors.faint, Markup::prose});
 }
 
 void explanation(Column& column, const evidence::CausePage& cause) {

@@ -57,11 +57,15 @@ void bottom_bar(const Column& canvas, const Rect& area, const Screen& screen) {
 
   const evidence::Walkthrough* walkthrough = shown_walkthrough(screen.navigation, screen.content);
   if (walkthrough != nullptr && !walkthrough->produced_by.empty()) {
+    const Content& content = screen.content;
+    const bool has_activity =
+        content.attempt || !content.checking.empty() || !content.loading.empty();
     const float middle = std::round(row.centre().y);
     const float dot = row.left + canvas.px(12);
     fill(canvas, Rect{dot, middle, dot, middle}.grown(canvas.px(4), canvas.px(4)),
          walkthrough->backend == evidence::Backend::gpu ? colors.good : colors.accent, 4);
-    const Rect room{dot + canvas.px(12), row.top, row.right - canvas.px(170), row.bottom};
+    const Rect room{dot + canvas.px(12), row.top, row.right - canvas.px(has_activity ? 170 : 0),
+                    row.bottom};
     row.left = put_fitted(canvas, room, walkthrough->produced_by, {Font::small, colors.muted}) +
                canvas.px(12);
   }

@@ -29,10 +29,14 @@ void layer(Ui& ui, const char* name, ImGuiWindowFlags flags,
   ImGui::End();
 }
 
+void load_warning(Column& column, const Content& content) {
+  if (!content.load_error.empty()) warning(column, content.load_error);
+}
+
 void page_contents(Column& column, const PageState& state) {
   const Navigation& navigation = state.navigation;
   const Palette& colors = column.ui.colors;
-  if (!state.content.load_error.empty()) warning(column, state.content.load_error);
+  load_warning(column, state.content);
   if (navigation.page <= Page::first_error) {
     for (const std::string& text : state.walkthrough.warnings) warning(column, text);
   }
@@ -79,9 +83,11 @@ void panes(const Column& canvas, const Rect& area, const Screen& screen,
   const PageState state{screen.content, walkthrough, navigation, screen.appearance.presenting};
   if (navigation.page == Page::fix && walkthrough.fix) {
     const evidence::FixPage& fix = *walkthrough.fix;
-    scrolling_area(
-        ui, "page", hint_drawer(canvas, area, screen), 0, navigation.page_scroll,
-        [&](Column& column) { fix_page(column, state, fix, std::round(area.centre().x)); });
+    scrolling_area(ui, "page", hint_drawer(canvas, area, screen), 0, navigation.page_scroll,
+                   [&](Column& column) {
+                     load_warning(column, screen.content);
+                     fix_page(column, state, fix, std::round(area.centre().x));
+                   });
     return;
   }
 
@@ -113,7 +119,7 @@ void no_document(const Column& canvas, const Rect& area, const Content& content)
     return;
   }
   page_heading(column, "Casebook", colors.accent, "Nothing Is Open");
-  if (!content.load_error.empty()) warning(column, content.load_error);
+  load_warning(column, content);
   paragraph(column, "Choose a case, or drop a pack or a sanitizer log on this window.",
             {Font::body, colors.muted});
 }

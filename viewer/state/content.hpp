@@ -31,7 +31,7 @@ struct ModuleEntry {
 
 struct Course {
   std::vector<ModuleEntry> modules;
-  std::vector<std::string> problems;  ///< cases that could not be read
+  std::vector<std::string> problems;  ///< what could not be read
 
   /// In the order of the path.
   std::vector<const CaseEntry*> cases() const;

@@ -149,7 +149,9 @@ std::optional<Command> navigate_pages(Navigation& navigation, const Content& con
       break;
     case previous_item:
     case next_item:
-      if (!step_item(navigation, content, direction)) navigation.page_scroll.rows += 3 * direction;
+      if (navigation.raw_log || !step_item(navigation, content, direction)) {
+        navigation.page_scroll.rows += 3 * direction;
+      }
       break;
     case scroll_page:
       navigation.page_scroll.rows += command.number;

@@ -128,6 +128,12 @@ TEST_F(Navigating, EscapeClosesOneThingAtATime) {
   EXPECT_EQ(press({"Esc"}).action, Action::dismiss);
 }
 
+TEST_F(Navigating, ArrowsScrollTheRawLog) {
+  press({"o", "Down"});
+  EXPECT_EQ(item(), 0U);
+  EXPECT_GT(navigation.page_scroll.rows, 0);
+}
+
 TEST_F(Navigating, CopyTakesTheSelectedError) {
   press({"2", "Down"});
   EXPECT_EQ(page_text(navigation, content), "Invalid read\nERROR SUMMARY: 2 errors\n");

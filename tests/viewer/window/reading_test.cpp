@@ -1,5 +1,7 @@
 #include <thread>
 
+#include "evidence/logs/read_log.hpp"
+#include "evidence/pack/sources.hpp"
 #include "support/text.hpp"
 #include "tests/viewer/window/desktop.hpp"
 
@@ -61,10 +63,8 @@ TEST_F(Reading, AChangedLogIsReadAgainAndADamagedOneLosesNothing) {
 TEST_F(Reading, TheSplitCanBeDraggedAndIsRememberedWithTheTheme) {
   open_log();
   ASSERT_EQ(pixel(500, 660), dark_source);
-  const std::uint32_t edge = pixel(667, 660);
-  xdotool({"mousemove", "669", "660", "mousedown", "1"});
-  ASSERT_TRUE(
-      eventually([&] { return pixel(669, 660) != pixel(674, 660) && pixel(667, 660) != edge; }));
+  xdotool({"mousemove", "672", "660", "mousedown", "1"});
+  ASSERT_TRUE(eventually([&] { return pixel(668, 660) == dark_source; })) << "the split follows";
   xdotool({"mousemove", "400", "660"});
   ASSERT_TRUE(eventually([&] { return pixel(500, 660) != dark_source; }));
   xdotool({"mouseup", "1"});
@@ -75,6 +75,19 @@ TEST_F(Reading, TheSplitCanBeDraggedAndIsRememberedWithTheTheme) {
   open({"run.log", "--source-root", "source"});
   EXPECT_EQ(pixel(300, 660), white);
   EXPECT_NE(pixel(500, 660), white);
+}
+
+TEST_F(Reading, ASourceThatNoLongerMatchesItsHashGetsAWarning) {
+  evidence::Pack pack{.runs = {evidence::read_log(sample_log("scale(float *)", 1))},
+                      .sources = {{"kernel.cu", "data[1000] = 0;\n"}}};
+  evidence::record_source_hashes(pack);
+  evidence::save_pack(pack, path("pack"), evidence::Replace::no);
+  open({"pack", "--page", "2"});
+  const std::uint32_t before_warning = pixel(1000, 76);
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(path("pack"))) {
+    if (entry.path().filename() == "kernel.cu") write_file(entry, "data[0] = 0;\n");
+  }
+  EXPECT_TRUE(eventually([&] { return pixel(1000, 76) != before_warning; }));
 }
 
 TEST_F(Reading, TheKeyListCoversThePageUntilEscape) {
