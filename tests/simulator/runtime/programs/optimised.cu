@@ -22,6 +22,6 @@ SCENARIO(default_stream_is_private) {
   const Buffer<int> values(32);
   cudaStream_t blocking;
   cudaStreamCreate(&blocking);
-  fill<<<1, 32>>>(values.get());  // the earlier launch
+  fill<<<1, 32>>>(values.get());            // the earlier launch
   cudaMemsetAsync(values, 0, 4, blocking);  // races with this thread's stream
 }
