@@ -56,7 +56,7 @@ std::string mask_story(const Abort& abort) {
                      phrases::threads(lanes));
 }
 
-class AbortCheck final : public Observer {
+class AbortCheck final : public RareEventCheck {
  public:
   explicit AbortCheck(Findings findings) : findings_(findings) {}
 

@@ -34,10 +34,12 @@ evidence::Kind kind_of(BadAccess::Cause cause) {
 std::string detail_of(const BadAccess& bad) {
   if (bad.cause == BadAccess::Cause::read_only) return "Kernels can only read this memory.";
   if (bad.cause == BadAccess::Cause::dead_frame) {
-    return fmt::format("The address is in the stack frame of {}, which has returned.",
-                       bad.dead_frame != nullptr
-                           ? evidence::short_name(bad.dead_frame->function->name())
-                           : "a function");
+    const DeadFrame* dead = bad.dead_frame;
+    if (dead == nullptr) return "The address is in the stack frame of a call that has returned.";
+    return fmt::format(
+        "The address is in the stack frame of {}, which returned at {}.",
+        evidence::short_name(dead->function->name()),
+        file_and_line(located_frames(*dead->function, *dead->return_instruction).front()));
   }
   if (bad.cause != BadAccess::Cause::outside || bad.object_base == 0) return "";
   if (bad.space == evidence::Space::shared) {
@@ -50,7 +52,7 @@ std::string detail_of(const BadAccess& bad) {
   return fmt::format("The nearest object is {}.", phrases::allocation(*bad.allocation));
 }
 
-class BadAccessCheck final : public Observer {
+class BadAccessCheck final : public RareEventCheck {
  public:
   BadAccessCheck(Findings findings, const trace::Tracer* tracer)
       : findings_(findings), tracer_(tracer) {}
@@ -67,11 +69,6 @@ class BadAccessCheck final : public Observer {
                               located_frames(bad.warp.running()));
     if (std::string detail = detail_of(bad); !detail.empty()) site.details = {std::move(detail)};
     if (bad.allocation != nullptr) findings_.relate(site, *bad.allocation);
-    if (const DeadFrame* dead = bad.dead_frame) {
-      site.related.push_back(
-          {.role = evidence::RelatedPlace::Role::release,
-           .frames = located_frames(*dead->function, *dead->return_instruction)});
-    }
     if (tracer_ != nullptr && std::exchange(is_first_, false)) {
       site.trace = trace::explain(bad, *tracer_, findings_);
     }
@@ -83,7 +80,7 @@ class BadAccessCheck final : public Observer {
                               .thread = bad.warp.thread(bad.lane),
                               .block = block.index(),
                               .address = bad.address};
-    if (bad.object_base != 0) {
+    if (bad.object_base != 0 && bad.cause != BadAccess::Cause::dead_frame) {
       finding.nearest = position_against(bad.address, bad.object_base, bad.object_size);
     }
     findings_.report(std::move(finding), std::move(site));

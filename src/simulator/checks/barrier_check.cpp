@@ -21,7 +21,7 @@ bool needs_one_place(const Arrival& arrival) {
          (barrier.opcode() == "bar" || barrier.has_modifier("aligned"));
 }
 
-class BarrierCheck final : public Observer {
+class BarrierCheck final : public RareEventCheck {
  public:
   explicit BarrierCheck(Findings findings) : findings_(findings) {}
 
@@ -34,9 +34,9 @@ class BarrierCheck final : public Observer {
 
     std::vector<Crowd> crowds;
     for (const Arrival& arrival : arrivals) join_crowd(crowds, *arrival.warp, arrival.strand);
-    // The barrier that comes first in the code is the one that the others skipped.
+    // The barrier that comes first in the source is the one that the others skipped.
     std::stable_sort(crowds.begin(), crowds.end(), [](const Crowd& left, const Crowd& right) {
-      return rank_in_kernel(left.strand) < rank_in_kernel(right.strand);
+      return lines_of(left.strand) < lines_of(right.strand);
     });
     const std::string places =
         place_key(crowds[0].strand.frames()) + place_key(crowds[1].strand.frames());
@@ -44,12 +44,12 @@ class BarrierCheck final : public Observer {
   }
 
  private:
-  static std::uint32_t rank_in_kernel(const Strand& strand) {
-    const Instruction* at = strand.at;
-    for (const Activation* call = strand.activation; call->caller != nullptr; call = call->caller) {
-      at = call->call;
-    }
-    return at->rank;
+  /// From the kernel inwards.
+  static std::vector<int> lines_of(const Strand& strand) {
+    std::vector<int> lines;
+    for (const evidence::Frame& frame : located_frames(strand))
+      lines.insert(lines.begin(), frame.line);
+    return lines;
   }
 
   void report(const Block& block, const std::vector<Crowd>& crowds) const {

@@ -16,7 +16,7 @@ bool must_be_freed(const Allocation& allocation) {
           allocation.kind == Kind::pinned || allocation.kind == Kind::heap);
 }
 
-class LeakCheck final : public Observer {
+class LeakCheck final : public RareEventCheck {
  public:
   explicit LeakCheck(Findings findings) : findings_(findings) {}
 

@@ -38,7 +38,7 @@ evidence::TraceStep stalled_step(const Crowd& crowd) {
   return crowd.step("waits " + rest, "wait " + rest);
 }
 
-class StallCheck final : public Observer {
+class StallCheck final : public RareEventCheck {
  public:
   explicit StallCheck(Findings findings) : findings_(findings) {}
 

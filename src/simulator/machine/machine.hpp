@@ -31,7 +31,13 @@ class Machine {
   void release(const Allocation& allocation, CallSite site);
 
   /// The observer must outlive the machine's last use.
-  void add_observer(Observer& observer) { observers_.push_back(&observer); }
+  void add_observer(Observer& observer) {
+    observers_.push_back(&observer);
+    if (observer.sees_accesses()) access_observers_.push_back(&observer);
+  }
+  void notify_access(const MemoryAccess& access) const {
+    for (Observer* observer : access_observers_) observer->on_access(access);
+  }
   template <typename Event, typename... Arguments>
   void notify(Event event, const Arguments&... arguments) const {
     for (Observer* observer : observers_) (observer->*event)(arguments...);
@@ -55,6 +61,7 @@ class Machine {
   std::deque<Module> modules_;
   std::vector<Function*> functions_;
   std::vector<Observer*> observers_;
+  std::vector<Observer*> access_observers_;
 };
 
 }  // namespace casebook::simulator

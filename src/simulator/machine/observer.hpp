@@ -103,6 +103,8 @@ class Observer {
   virtual void on_block_begin(const Block&) {}
   virtual void on_block_end(const Block&) {}
 
+  /// Asked once. Accesses are so frequent that even an empty call for each one shows.
+  virtual bool sees_accesses() const { return true; }
   virtual void on_access(const MemoryAccess&) {}
   virtual void on_bad_access(const BadAccess&) {}
   virtual void on_fence(const Warp&, const Instruction&, LaneMask) {}

@@ -83,8 +83,7 @@ void WarpAccess::take_group() {
 }
 
 void WarpAccess::tell_observers() const {
-  warp_.block().machine().notify(
-      &Observer::on_access,
+  warp_.block().machine().notify_access(
       MemoryAccess{warp_, instruction_, region_.space, access_, size_, group_, region_.allocation,
                    offsets_, region_.base - region_.storage_offset, region_.storage, contiguous_});
 }

@@ -30,7 +30,10 @@ void AccessHistory::restart(Time now) {
 
 AccessHistory::Page& AccessHistory::page_for(std::uint64_t number, std::uint32_t access_size,
                                              Effect effect) {
-  Page& page = pages_[number];
+  // A scatter changes its page with every lane.
+  Recent& recent = recent_pages_[number % recent_pages_.size()];
+  if (recent.page == nullptr || recent.number != number) recent = {number, &pages_[number]};
+  Page& page = *recent.page;
   const auto shift = static_cast<unsigned>(std::countr_zero(access_size));
   if (shift < page.cell_shift) page.refine(shift);
   const auto make = [&](auto& cells) {
@@ -58,9 +61,43 @@ inline void AccessHistory::keep(Pair& pair, const Horizon& horizon, unsigned lan
   }
 }
 
+/// The usual case: each lane has a cell, in order, and any earlier access there is its own.
+template <Effect effect>
+bool AccessHistory::enter_unshared(const MemoryAccess& access, const Horizon& horizon) {
+  const std::uint64_t first = access.offsets[0] % page_size;
+  if (!access.contiguous || first + warp_size * access.size > page_size) return false;
+  Page& page = page_for(access.offsets[0] / page_size, access.size, effect);
+  if (access.size != 1U << page.cell_shift || !page.atomic_writes.empty()) return false;
+
+  const std::uint64_t cell = first >> page.cell_shift;
+  const Stamp stamp = horizon.stamp;
+  const auto is_foreign = [oldest = oldest_, began = horizon.block_began, stamp](Stamp earlier,
+                                                                                 unsigned lane) {
+    return static_cast<unsigned>(earlier.time() >= oldest) &
+           (static_cast<unsigned>(earlier.time() < began) |
+            static_cast<unsigned>(earlier.thread() != stamp.thread() + lane));
+  };
+  Stamp* const writes = page.writes.empty() ? nullptr : &page.writes[cell];
+  Pair* const reads = page.reads.empty() ? nullptr : &page.reads[cell];
+  unsigned foreign = 0;
+  if (writes != nullptr) {
+    for (unsigned lane = 0; lane < warp_size; ++lane) foreign |= is_foreign(writes[lane], lane);
+  }
+  if (reads != nullptr) {
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      foreign |= is_foreign(reads[lane][0], lane) | is_foreign(reads[lane][1], lane);
+    }
+  }
+  if (foreign != 0) return false;
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    (effect == Effect::write ? writes[lane] : reads[lane][0]) = stamp.with_lane(lane);
+  }
+  return true;
+}
+
 template <Effect effect>
 void AccessHistory::enter(const Lanes<std::uint64_t>& offsets, LaneMask lanes, std::uint32_t size,
-                          const Horizon& horizon, std::vector<Suspect>& suspects) {
+                          const Horizon horizon, std::vector<Suspect>& suspects) {
   while (lanes != 0) {
     const std::uint64_t number = offsets[first_lane(lanes)] / page_size;
     Page& page = page_for(number, size, effect);
@@ -116,8 +153,10 @@ void AccessHistory::record(const MemoryAccess& access, Effect effect, const Hori
   }
   switch (effect) {
     case Effect::read:
+      if (enter_unshared<Effect::read>(access, horizon)) return;
       return enter<Effect::read>(access.offsets, access.lanes, access.size, horizon, suspects);
     case Effect::write:
+      if (enter_unshared<Effect::write>(access, horizon)) return;
       return enter<Effect::write>(access.offsets, access.lanes, access.size, horizon, suspects);
     case Effect::atomic_write:
       return enter<Effect::atomic_write>(access.offsets, access.lanes, access.size, horizon,

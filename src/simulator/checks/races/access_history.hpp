@@ -47,9 +47,16 @@ class AccessHistory {
     void refine(unsigned shift);
   };
 
+  struct Recent {
+    std::uint64_t number = 0;
+    Page* page = nullptr;
+  };
+
+  template <Effect effect>
+  bool enter_unshared(const MemoryAccess& access, const Horizon& horizon);
   template <Effect effect>
   void enter(const Lanes<std::uint64_t>& offsets, LaneMask lanes, std::uint32_t size,
-             const Horizon& horizon, std::vector<Suspect>& suspects);
+             Horizon horizon, std::vector<Suspect>& suspects);
   Page& page_for(std::uint64_t number, std::uint32_t access_size, Effect effect);
   void keep(Pair& pair, const Horizon& horizon, unsigned lane) const;
   void expand_log(std::vector<Suspect>& suspects);
@@ -59,6 +66,7 @@ class AccessHistory {
   bool is_logging_ = true;
   ReadLog log_;
   std::unordered_map<std::uint64_t, Page> pages_;
+  std::array<Recent, 16> recent_pages_{};
 };
 
 }  // namespace casebook::simulator::races

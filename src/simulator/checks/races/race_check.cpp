@@ -1,4 +1,6 @@
 // Conflicting accesses to shared or global memory, within a launch, that nothing orders.
+#include <deque>
+
 #include "simulator/checks/check_factories.hpp"
 #include "simulator/checks/races/access_history.hpp"
 #include "simulator/checks/races/happens_before.hpp"
@@ -163,7 +165,7 @@ class RaceCheck final : public Observer {
   Sites sites_;
   HappensBefore order_;
   RaceReport report_;
-  std::vector<AccessHistory> shared_;                   ///< by seat
+  std::deque<AccessHistory> shared_;                    ///< by seat
   std::vector<std::unique_ptr<AccessHistory>> global_;  ///< by allocation
   std::vector<std::uint32_t> touched_;
   std::vector<Suspect> suspects_;

@@ -16,7 +16,7 @@ bool ReadLog::has_shape(const MemoryAccess& access, std::uint32_t shape) const {
 std::uint32_t ReadLog::shape_for(const MemoryAccess& access, const Run* previous) {
   if (access.contiguous) return contiguous_shape;
   if (previous != nullptr && has_shape(access, previous->shape)) return previous->shape;
-  Shape& shape = shapes_.emplace_back(access.offsets);
+  Shape& shape = shapes_.emplace_back(Shape{access.offsets});
   const std::uint64_t first = shape[0];
   for (std::uint64_t& offset : shape) offset -= first;
   return static_cast<std::uint32_t>(shapes_.size() - 1);

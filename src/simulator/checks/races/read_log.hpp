@@ -34,7 +34,7 @@ class ReadLog {
 
  private:
   /// Each lane's offset from lane 0's.
-  using Shape = Lanes<std::uint64_t>;
+  struct alignas(32) Shape : Lanes<std::uint64_t> {};
   static constexpr std::uint32_t contiguous_shape = ~std::uint32_t{0};
 
   bool has_shape(const MemoryAccess& access, std::uint32_t shape) const;

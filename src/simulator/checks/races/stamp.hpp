@@ -28,6 +28,8 @@ class Stamp {
   unsigned seat() const { return bits_ >> 10 & 63; }
   unsigned warp() const { return bits_ >> 5 & 31; }
   unsigned lane() const { return bits_ & 31; }
+  /// Seat, warp and lane in one.
+  unsigned thread() const { return bits_ & 0xffff; }
   bool operator==(const Stamp&) const = default;
 
  private:

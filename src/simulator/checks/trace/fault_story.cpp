@@ -4,6 +4,7 @@
 
 #include "evidence/function_name.hpp"
 #include "evidence/names.hpp"
+#include "evidence/user_frame.hpp"
 #include "simulator/checks/phrases.hpp"
 #include "simulator/checks/places.hpp"
 #include "simulator/checks/trace/address_chain.hpp"
@@ -28,6 +29,14 @@ struct Target {
   }
 };
 
+/// The innermost of the user's frames, from that file if there is one.
+evidence::Frame frame_in(const evidence::Frames& frames, const std::string& file) {
+  for (const evidence::Frame& frame : frames) {
+    if (frame.file == file && frame.line != 0 && !evidence::is_library_frame(frame)) return frame;
+  }
+  return shown_frame(frames);
+}
+
 Target target_in(const Allocation& allocation) {
   return {allocation.base, allocation.size, &allocation, phrases::allocation(allocation)};
 }
@@ -48,10 +57,34 @@ class FaultStory {
     } else {
       tell_wrong_address();
     }
+    anchor_library_steps();
     return std::move(trace_);
   }
 
  private:
+  /// The line that the reader can change is the one that called the library.
+  void anchor_library_steps() {
+    const evidence::Frames launch = findings_.host_frames(bad_.warp.block().launch().host_stack);
+    const evidence::Frame caller = frame_in(launch, trace_.front().where.file);
+    if (caller.line == 0 || evidence::is_library_frame(caller)) return;
+    for (evidence::TraceStep& step : trace_) {
+      if (!evidence::is_library_frame(step.where)) continue;
+      step.text = fmt::format("Inside this call, at {}: {}", file_and_line(step.where), step.text);
+      step.where = caller;
+    }
+  }
+
+  /// A pool or a smart pointer makes the call, but it is the kernel's own file that decides when.
+  evidence::Frame owner_of(const CallSite& call) const {
+    return frame_in(findings_.frames_of(call),
+                    shown_frame(located_frames(bad_.warp.running())).file);
+  }
+
+  void add_allocation(const Allocation& allocation, const std::string& sequel) {
+    findings_.add_allocation_step(trace_, allocation, sequel);
+    if (!trace_.empty()) trace_.front().where = owner_of(allocation.allocated);
+  }
+
   void add_chain(const Blame& blame) {
     const evidence::Trace steps = chain_.steps(findings_, blame);
     trace_.insert(trace_.end(), steps.begin(), steps.end());
@@ -96,8 +129,8 @@ class FaultStory {
 
   void tell_freed() {
     const Allocation& allocation = *bad_.allocation;
-    findings_.add_allocation_step(trace_, allocation);
-    trace_.push_back({.where = shown_frame(findings_.frames_of(allocation.released)),
+    add_allocation(allocation, "");
+    trace_.push_back({.where = owner_of(allocation.released),
                       .text = "This line frees the allocation, but a pointer to it lives on.",
                       .values = {address_value("allocation", allocation.base)},
                       .mark = OriginKind::freed});
@@ -146,8 +179,7 @@ class FaultStory {
     }
     if (bad_.cause == BadAccess::Cause::read_only) return text + ". Kernels can only read it.";
     if (bad_.address < end) return text + ": it runs over the end.";
-    if (bad_.address == end) return text + ": the first byte past the end.";
-    return text + fmt::format(": {} past the end.", counted(bad_.address - end, "byte"));
+    return text + (bad_.address == end ? ": the first byte past the end." : ": past the end.");
   }
 
   void tell_wrong_address() {
@@ -164,9 +196,8 @@ class FaultStory {
     }
     if (target.allocation != nullptr) {
       const std::string name = chain_.base_name();
-      findings_.add_allocation_step(
-          trace_, *target.allocation,
-          name.empty() ? "" : ", which the kernel reaches through " + name);
+      add_allocation(*target.allocation,
+                     name.empty() ? "" : ", which the kernel reaches through " + name);
     }
     add_chain(blame);
 

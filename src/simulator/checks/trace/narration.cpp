@@ -47,14 +47,14 @@ class Narrator {
     for (const ValueId id : chosen_) {
       evidence::TraceStep step = step_for(id);
       evidence::TraceStep& last = trace.back();
-      if (trace.size() == 1 || step.where != last.where || (step.mark && last.mark)) {
+      if (trace.size() == 1 || step.where != last.where || last.mark) {
         trace.push_back(std::move(step));
         continue;
       }
       last.text += ' ' + step.text;
-      // The value that lost bits is the one to see.
-      if (step.mark) std::swap(last.values, step.values);
-      if (step.mark) last.mark = step.mark;
+      last.mark = step.mark;
+      // The later result is the one to see first.
+      std::swap(last.values, step.values);
       for (evidence::TraceValue& card : step.values) add_card(last.values, std::move(card));
     }
     return trace;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "evidence/names.hpp"
 
@@ -86,7 +87,13 @@ bool Notation::is_signed(ValueId id) const {
 std::string Notation::number(ValueId id) const {
   const Value& value = graph_[id];
   if (value.is_address) return evidence::format_address(within_space(value.bits));
-  if (value.type.is_float() && !value.type.is_half()) return fmt::format("{:.7g}", value.real());
+  if (value.type.is_float() && !value.type.is_half()) {
+    const double real = value.real();
+    // In full, as it is when it stands beside the integer that it became.
+    if (std::abs(real) >= 0x1p24 && std::abs(real) < 0x1p64) return fmt::format("{:.0f}", real);
+    return value.type.bytes == 8 ? fmt::format("{}", real)
+                                 : fmt::format("{}", static_cast<float>(real));
+  }
   return std::to_string(value.integer(is_signed(id)));
 }
 
