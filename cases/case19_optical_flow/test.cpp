@@ -5,7 +5,7 @@
 using OpticalFlow = harness::DeviceTest;
 using harness::expect_right;
 
-// A thousand times what the host needs to queue the call. Each test still runs twice, in case the
+// Far longer than the host needs to queue the call. Each test still runs twice, in case the
 // host is held up for that long.
 constexpr int kDecodeMilliseconds = 50;
 

@@ -5,7 +5,7 @@
 using Concatenate = harness::DeviceTest;
 using harness::expect_right;
 
-// A thousand times what the host needs to queue the call.
+// Far longer than the host needs to queue the call.
 constexpr int kBusyMilliseconds = 50;
 
 TEST_F(Concatenate, OnOneStream) {
