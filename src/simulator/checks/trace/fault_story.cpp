@@ -134,7 +134,6 @@ class FaultStory {
                       .text = "This line frees the allocation, but a pointer to it lives on.",
                       .values = {address_value("allocation", allocation.base)},
                       .mark = OriginKind::freed});
-    add_chain({});
     add_access(
         fmt::format(", which is byte {} of the freed allocation.", bad_.address - allocation.base));
   }
