@@ -82,9 +82,10 @@ void Build::compile(const Source& source, const Arguments& flags) {
   append(arguments, flags);
   const std::string key = fmt::format("{}\n{}\n{}\n{}", toolchain_.identity, headers_hash_,
                                       fmt::join(arguments, "\n"), source.text);
+  // Also for a cached object: the simulator's trace reads names from it.
+  write_file(folder_ / source.name, source.text);
   const auto make = [&] {
     if (options_.progress) options_.progress("compiling " + source.name);
-    write_file(folder_ / source.name, source.text);
     append(arguments, {"-Ibeside", "-o", object});
     run_nvcc(arguments, source.name);
     return read_file(folder_ / object);

@@ -77,7 +77,7 @@ class Replay {
   }
 
   /// If the bits differ from those last recorded, the tape has dropped rounds of a loop.
-  ValueId reconciled(ValueId recorded, Value actual) {
+  ValueId reconciled(ValueId recorded, const Value& actual) {
     const Value& earlier = graph_[recorded];
     if (actual.integer(true) == earlier.integer(true)) return recorded;
     if (earlier.inputs.empty() || earlier.type.bytes != actual.type.bytes)
@@ -104,7 +104,7 @@ class Replay {
       value.is_address = true;
     } else if (const auto found = registers_.find({entry_->call->serial, operand.offset});
                found != registers_.end()) {
-      return found->second = reconciled(found->second, std::move(value));
+      return found->second = reconciled(found->second, value);
     }
     return graph_.add(std::move(value));
   }

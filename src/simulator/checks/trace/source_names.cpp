@@ -143,9 +143,8 @@ ExpressionShape shape_of(Tokens expression) {
       index = end;
     } else if (token == "(" && previous.is_name()) {
       ++shape.calls;
-    } else if (token == previous.text && (token == "<" || token == ">")) {
-      shape.operators += token.text;
-    } else if (token.text.size() == 1 && contains("+-*/%&|^?", token.text) && follows_operand) {
+    } else if ((token == previous.text && (token == "<" || token == ">")) ||
+               (token.text.size() == 1 && contains("+-*/%&|^?", token.text) && follows_operand)) {
       shape.operators += token.text;
     }
   }
@@ -165,7 +164,7 @@ std::string kinds_of(std::string operators) {
   return operators;
 }
 
-std::string name_in(Tokens tokens, ExpressionShape shape) {
+std::string name_in(Tokens tokens, const ExpressionShape& shape) {
   Tokens target = before(tokens, "=");
   if (target.empty() || target.size() + 1 >= tokens.size()) return "";
   const Tokens expression = tokens.subspan(target.size() + 1);
@@ -225,7 +224,8 @@ int last_line_naming(SourceText& source, const std::string& file, int first, int
   return 0;
 }
 
-std::string assigned_name(SourceText& source, const evidence::Frame& line, ExpressionShape shape) {
+std::string assigned_name(SourceText& source, const evidence::Frame& line,
+                          const ExpressionShape& shape) {
   const Tokens tokens = source.line(line.file, line.line);
   if (tokens.size() > 1 && tokens[0] == "for") {
     const Tokens header = bracketed(tokens.subspan(1));

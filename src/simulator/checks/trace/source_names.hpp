@@ -24,7 +24,8 @@ struct ExpressionShape {
 };
 
 /// The variable that a line assigns to, if the line is that one statement and has that shape.
-std::string assigned_name(SourceText& source, const evidence::Frame& line, ExpressionShape shape);
+std::string assigned_name(SourceText& source, const evidence::Frame& line,
+                          const ExpressionShape& shape);
 
 /// The last line from `first` to `last` that has this name in it; 0 if none has.
 int last_line_naming(SourceText& source, const std::string& file, int first, int last,

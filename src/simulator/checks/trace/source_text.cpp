@@ -56,9 +56,12 @@ bool Token::is_name() const {
 Tokens SourceText::file(const std::string& path) {
   const auto [entry, is_new] = files_.try_emplace(path);
   std::error_code ignored;
-  if (is_new && std::filesystem::is_regular_file(path, ignored)) {
+  std::filesystem::path found = path;
+  // A cached object names the folder that it was built in, which may be gone.
+  if (!std::filesystem::exists(found.parent_path(), ignored)) found = found.filename();
+  if (is_new && std::filesystem::is_regular_file(found, ignored)) {
     try {
-      entry->second = tokenise(read_file(path));
+      entry->second = tokenise(read_file(found));
     } catch (const InputError&) {
       return {};  // Values then go without names.
     }

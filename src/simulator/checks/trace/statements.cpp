@@ -122,6 +122,8 @@ std::vector<ValueId> choose_statements(const ValueGraph& graph, ValueId address,
   std::vector<evidence::Frame> loss_lines;
   for (const auto& [id, statement] : statements.by_result) {
     const Value& value = graph[id];
+    const bool matters =
+        blame.damaged.contains(id) || (id < feeds_origin.size() && feeds_origin[id]);
     int rank = static_cast<int>(std::min(statement.distance, 50U));
     if (blame.loss_at(id) && loss_lines.size() < most_losses &&
         std::find(loss_lines.begin(), loss_lines.end(), statement.where) == loss_lines.end()) {
@@ -130,9 +132,7 @@ std::vector<ValueId> choose_statements(const ValueGraph& graph, ValueId address,
     } else if (id == address && statement.operators != 0) {
       rank = -1000;
     } else if (!statement.is_last_round || value.operation == Operation::skipped ||
-               (statement.operators == 0 && !stands_alone(value))) {
-      continue;
-    } else if (!blame.damaged.contains(id) && (id >= feeds_origin.size() || !feeds_origin[id])) {
+               (statement.operators == 0 && !stands_alone(value)) || !matters) {
       continue;
     } else if (value.operation == Operation::loaded) {
       rank -= 200;
