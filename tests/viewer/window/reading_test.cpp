@@ -63,9 +63,10 @@ TEST_F(Reading, AChangedLogIsReadAgainAndADamagedOneLosesNothing) {
 TEST_F(Reading, TheSplitCanBeDraggedAndIsRememberedWithTheTheme) {
   open_log();
   ASSERT_EQ(pixel(500, 660), dark_source);
-  xdotool({"mousemove", "672", "660", "mousedown", "1"});
+  // The server draws the pointer into its screen, so it stays away from the pixels that are read.
+  xdotool({"mousemove", "672", "400", "mousedown", "1"});
   ASSERT_TRUE(eventually([&] { return pixel(668, 660) == dark_source; })) << "the split follows";
-  xdotool({"mousemove", "400", "660"});
+  xdotool({"mousemove", "400", "400"});
   ASSERT_TRUE(eventually([&] { return pixel(500, 660) != dark_source; }));
   xdotool({"mouseup", "1"});
   press("t");
