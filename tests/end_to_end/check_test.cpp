@@ -90,6 +90,18 @@ TEST_F(CheckOnGpu, RunsEachToolAndCountsARacecheckWarning) {
   EXPECT_THAT(read("gpu/calls"), HasSubstr("[--leak-check][full]"));
 }
 
+TEST_F(CheckOnGpu, ALostDeviceJudgesNothingAndProvesNoWrongFix) {
+  write("gpu/lost", "");
+  EXPECT_TRUE(ends_with(run("casebook check"), 3, "The GPU cannot be used"));
+  EXPECT_TRUE(ends_with(run("casebook verify --only wrong/"), 3, " 0 ok"));
+}
+
+TEST_F(CheckOnGpu, ParallelJobsTakeTurnsOnTheDevice) {
+  write("gpu/slow", "");
+  EXPECT_TRUE(ends_with(run("casebook verify --jobs 4"), 1, "should fail"));
+  EXPECT_FALSE(exists("gpu/shared"));
+}
+
 TEST_F(CheckOnGpu, TooLittleMemoryIsNotTheLearnersFault) {
   replay("memcheck",
          "========= COMPUTE-SANITIZER\n"

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <mutex>
 #include <utility>
 
 #include "evidence/logs/read_log.hpp"
@@ -63,6 +64,15 @@ evidence::Run read_run(const std::filesystem::path& log) {
   }
 }
 
+/// Programs take turns on a GPU, while their builds go on side by side. A dozen faulting programs
+/// under the sanitizer at once can hang the device, and they would share its memory and its time.
+ProcessResult run_on(const Device& device, const Command& command, const std::stop_token& stop) {
+  static std::mutex gpu;
+  std::unique_lock turn(gpu, std::defer_lock);
+  if (device.backend == evidence::Backend::gpu) turn.lock();
+  return run_process(command, stop);
+}
+
 }  // namespace
 
 Execution execute(const Device& device, const RunRequest& request, const std::stop_token& stop) {
@@ -82,7 +92,7 @@ Execution execute(const Device& device, const RunRequest& request, const std::st
   append(command.arguments, request.arguments);
   append(recorded, request.arguments);
 
-  ProcessResult process = run_process(command, stop);
+  ProcessResult process = run_on(device, command, stop);
   evidence::Run run = read_run(log);
   run.backend = device.backend;
   run.tool = request.tool;

@@ -38,6 +38,13 @@ std::string simulator_obstacle(const evidence::Run& run) {
 }
 
 std::string gpu_obstacle(const evidence::Run& run) {
+  // With no device to attach to, the sanitizer has no record of the call that failed.
+  for (const char* name :
+       {"cudaErrorNoDevice", "cudaErrorDevicesUnavailable", "cudaErrorInsufficientDriver"}) {
+    if (run.findings.empty() && run.exit_status != 0 && contains(run.program_output, name)) {
+      return fmt::format("the GPU cannot be used (the program got {})", name);
+    }
+  }
   if (run.tool == evidence::Tool::none) return "";
   if (run.log.empty()) {
     return fmt::format("Compute Sanitizer did not start: {}",
