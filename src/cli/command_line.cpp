@@ -164,6 +164,10 @@ class CommandLine {
   }
 
   evidence::Subject subject(const Session& session) const {
+    if (word_.empty()) {
+      const workshop::Case& in_hand = session.case_for("");
+      return workshop::load_subject({&in_hand, in_hand.pack_folder()}, session.workspace, subject_);
+    }
     return load_subject(resolve_target(word_, session.catalogue), session.workspace, subject_);
   }
 
@@ -171,12 +175,11 @@ class CommandLine {
     group_ = "For evidence";
     constexpr const char* root_help = "Where to look for the files that a log names";
     const auto add_target = [&](CLI::App* command) {
-      command->add_option("TARGET", word_, "A case, a pack, a log, or - for standard input")
-          ->required();
       add_path(command, "--source-root", subject_.source_root, root_help);
+      return command->add_option("TARGET", word_, "A case, a pack, a log, or - for standard input");
     };
 
-    CLI::App* show = add("show", "Print the evidence", [this](auto& now) {
+    CLI::App* show = add("show", "Print the evidence; by default, of your case", [this](auto& now) {
       show_.json = json_;
       return run_show(subject(now), show_);
     });
@@ -202,7 +205,7 @@ class CommandLine {
           all.spoilers = !no_spoilers_;
           return run_export(all, export_);
         });
-    add_target(exporting);
+    add_target(exporting)->required();
     add_choice(exporting, "--format", "By default, from the output's extension",
                {"html", "markdown", "sarif"},
                [this](const std::string& word) { export_.format = word; });

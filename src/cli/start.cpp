@@ -5,6 +5,7 @@
 #include "cli/shared/json_reports.hpp"
 #include "cli/shared/markdown.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace casebook::cli {
 namespace {
@@ -18,6 +19,19 @@ const workshop::Case& case_to_start(const Session& session, const std::string& c
   return current;
 }
 
+/// A brief lists its commands for those who read the file. Here the next steps follow it.
+std::string without_commands(const std::string& brief, const workshop::Case& exercise) {
+  std::string kept;
+  for (const std::string_view line : split_lines(brief)) {
+    if (!trim(line).starts_with("casebook ") || !contains(line, exercise.short_name())) {
+      kept.append(line) += '\n';
+    }
+  }
+  constexpr std::string_view emptied = "```sh\n```\n";
+  if (const std::size_t at = kept.find(emptied); at != kept.npos) kept.erase(at, emptied.size());
+  return kept;
+}
+
 }  // namespace
 
 int run_start(const Session& session, const std::string& case_name) {
@@ -28,7 +42,7 @@ int run_start(const Session& session, const std::string& case_name) {
     print_case_json(session, exercise);
     return exit_code::done;
   }
-  print_markdown(read_file(exercise.brief_file()));
+  print_markdown(without_commands(read_file(exercise.brief_file()), exercise));
   print_next({{session.command("show " + exercise.short_name()),
                "read the evidence; `view` opens it in a window"},
               {session.command("check"), "judge your fix"},

@@ -29,6 +29,17 @@ TEST_F(Learner, TheBriefLeavesOutWhatItFoldsAway) {
   EXPECT_THAT(start.out, Not(HasSubstr("The cause")));
 }
 
+TEST_F(Learner, TheBriefDoesNotRepeatTheNextSteps) {
+  write("cases/case01_scale/README.md", "Fix it.\n\n```sh\ncasebook start case01\n```\n");
+  EXPECT_THAT(run("casebook start").out, HasSubstr("Fix it.\n\nNext:"));
+}
+
+TEST_F(Learner, ShowWithNoNameTakesTheCaseInHand) {
+  const Outcome named = run("casebook show case01");
+  const Outcome unnamed = run("casebook show");
+  EXPECT_EQ(unnamed.out + unnamed.err, named.out + named.err);
+}
+
 TEST_F(Learner, HintsComeOneAtATimeAndEndAtTheSolution) {
   const Outcome first = run("casebook hint");
   EXPECT_TRUE(ends_with(first, 0, "Hint 1 of 3 a nudge"));
