@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "end_to_end/sandbox.hpp"
 
 namespace casebook::testing {
@@ -44,6 +46,16 @@ TEST_F(Check, CompilerErrorsPointIntoTheLearnersFile) {
   attempt("undeclared();");
   EXPECT_TRUE(ends_with(run("casebook check"), 1,
                         "work/case01_scale/broken.cu:8: identifier \"undeclared\" is undefined"));
+}
+
+TEST_F(Check, ManyWrongValuesLeaveTheVerdictOnTheScreen) {
+  write("cases/case01_scale/test.cpp",
+        read("cases/case01_scale/test.cpp") +
+            R"(TEST_F(Scale, Noisy) { FAIL() << "first" << std::string(99, '\n') << "last"; })");
+  attempt("");
+  const Outcome check = run("casebook check");
+  EXPECT_TRUE(ends_with(check, 1, "... and more"));
+  EXPECT_LE(std::count(check.out.begin(), check.out.end(), '\n'), 24);
 }
 
 TEST_F(Check, ALeakFailsThoughEveryTestPasses) {

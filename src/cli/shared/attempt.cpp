@@ -23,7 +23,9 @@ std::vector<Step> steps_after(const Session& session, const workshop::Case& exer
   if (result.verdict == workshop::Verdict::fail) {
     return {{session.command("hint" + name), "get a nudge"}};
   }
-  std::vector<Step> steps = {{session.command("solution" + name), "read the write-up"}};
+  std::vector<Step> steps = {
+      {session.command("show" + name + " --page 4"), "follow the steps to the fault"},
+      {session.command("solution" + name), "read the write-up"}};
   if (const workshop::Case* next = session.workspace.next_unsolved(session.catalogue)) {
     steps.push_back({session.command("start " + next->short_name()), next->title});
   }

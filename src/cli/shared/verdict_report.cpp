@@ -29,7 +29,20 @@ void print_excerpt(std::string_view text, int line, int context) {
   }
 }
 
-void print_tests(const std::vector<workshop::TestResult>& tests) {
+void print_test_message(std::string_view message, std::size_t most_lines) {
+  constexpr std::size_t indent = 15;
+  const std::vector<std::string_view> lines = split_lines(message);
+  for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i) {
+    print_paragraph(lines[i], indent);
+  }
+  if (lines.size() <= most_lines) return;
+  print_paragraph("... and more: `check --json` has it all.", indent, Style::dim);
+}
+
+/// Keeps the verdict on the screen: beside a finding, wrong values mostly follow from it.
+void print_tests(const std::vector<workshop::TestResult>& tests, bool after_finding) {
+  const std::size_t most_explained = after_finding ? 1 : 2;
+  const std::size_t most_lines = after_finding ? 4 : 8;
   using Status = workshop::TestResult::Status;
   constexpr std::array words = {"passed    ", "FAILED    ", "unfinished", "not run   "};
   constexpr std::array styles = {Style::green, Style::red, Style::red, Style::dim};
@@ -39,8 +52,8 @@ void print_tests(const std::vector<workshop::TestResult>& tests) {
     const auto status = static_cast<std::size_t>(test.status);
     fmt::print("  {} {}\n", paint(styles.at(status), words.at(status)),
                paint(Style::plain, test.name));
-    if (test.status == Status::failed && ++explained <= most_errors_shown) {
-      print_paragraph(test.message, 15);
+    if (test.status == Status::failed && ++explained <= most_explained) {
+      print_test_message(test.message, most_lines);
     }
   }
 }
@@ -105,7 +118,7 @@ void print_verdict(const workshop::Case& exercise, const std::filesystem::path& 
     print_excerpt(attempt.sources[0].text, result.line, 2);
   }
   if (result.verdict == workshop::Verdict::fail) print_findings(*run, attempt.own_files);
-  if (!result.tests.empty()) print_tests(result.tests);
+  if (!result.tests.empty()) print_tests(result.tests, !run->findings.empty());
   print_own_output(run->program_output);
 }
 

@@ -31,7 +31,7 @@ const char* advice_on(Kind kind) {
     case Kind::uninitialized:
       return "Find who should have written that element, and why nobody did.";
     case Kind::race:
-      return "Look at both accesses, and ask what makes one happen before the other.";
+      return "Should both accesses touch that place? If so, ask what makes one come first.";
     case Kind::barrier:
     case Kind::deadlock:
       return "Work out which threads reach that line, and which never get there or never leave.";
