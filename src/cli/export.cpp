@@ -22,9 +22,10 @@ std::string export_format(const ExportOptions& options) {
       "give --format html, markdown or sarif, or an output that ends in .html, .md or .sarif");
 }
 
-std::string export_text(const evidence::Subject& subject, const std::string& format) {
-  if (format == "html") return evidence::render_html(evidence::make_walkthrough(subject));
-  if (format == "markdown") return evidence::render_markdown(evidence::make_walkthrough(subject));
+std::string export_text(const evidence::Subject& subject, const evidence::Walkthrough& pages,
+                        const std::string& format) {
+  if (format == "html") return evidence::render_html(pages);
+  if (format == "markdown") return evidence::render_markdown(pages);
   if (format == "sarif") return evidence::render_sarif(subject);
   throw InputError(fmt::format("unknown format \"{}\": use html, markdown or sarif", format));
 }
@@ -32,8 +33,10 @@ std::string export_text(const evidence::Subject& subject, const std::string& for
 }  // namespace
 
 int run_export(const evidence::Subject& subject, const ExportOptions& options) {
-  const std::string text = export_text(subject, export_format(options));
-  for (const std::string& warning : subject.pack.warnings) {
+  const evidence::Walkthrough pages = evidence::make_walkthrough(subject);
+  const std::string text = export_text(subject, pages, export_format(options));
+  // The sender should hear of these before the page's reader does.
+  for (const std::string& warning : pages.warnings) {
     fmt::print(stderr, "warning: {}\n", printable_line(warning));
   }
   if (options.output.empty() || options.output == "-" || options.output == "/dev/stdout") {

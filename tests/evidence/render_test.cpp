@@ -48,6 +48,13 @@ TEST(Render, TextStaysTextInHtml) {
   EXPECT_THAT(html, HasSubstr("id=\"page5\""));
 }
 
+TEST(Render, BackticksInProseBecomeCodeInHtml) {
+  Subject subject = subject_of(captured("tail.log"));
+  subject.pack.notes.explanation = "Test `i < n`, and mind a lone `.";
+  EXPECT_THAT(render_html(make_walkthrough(subject)),
+              HasSubstr("Test <code>i &lt; n</code>, and mind a lone `."));
+}
+
 TEST(Render, TextStaysTextInMarkdown) {
   const std::string markdown = render_markdown(make_walkthrough(awkward_subject()));
   std::string fence;

@@ -92,6 +92,15 @@ TEST(Walkthrough, TheHostFrameIsTheLaunchAndNotTheKernelsWrapper) {
   EXPECT_EQ(page.host_frame.value_or(FrameView{}).function, "main");
 }
 
+TEST(Walkthrough, RacechecksSummaryTellsErrorsFromWarnings) {
+  const std::string log = captured("race.log");
+  EXPECT_THAT(render_html(make_walkthrough(subject_of(log))),
+              HasSubstr("1 hazard displayed (1 error, 0 warnings)"));
+  // No line of a log of two processes has their total.
+  EXPECT_THAT(render_html(make_walkthrough(subject_of(log + log))),
+              Not(HasSubstr("2 hazards displayed (")));
+}
+
 TEST(Walkthrough, AsksForLineInformation) {
   EXPECT_THAT(make_walkthrough(subject_of(captured("noline.log"))).warnings,
               ElementsAre(HasSubstr("-lineinfo")));

@@ -10,6 +10,19 @@
 namespace casebook::evidence {
 namespace {
 
+/// A word or phrase between single backticks is set as code.
+std::string html_prose(std::string_view text) {
+  std::string html;
+  while (true) {
+    const std::size_t open = text.find('`');
+    const std::size_t close = open == text.npos ? open : text.find('`', open + 1);
+    if (close == text.npos || close == open + 1) return html + html_text(text);
+    html += html_text(text.substr(0, open)) + "<code>" +
+            html_text(text.substr(open + 1, close - open - 1)) + "</code>";
+    text.remove_prefix(close + 1);
+  }
+}
+
 // The style sheet's classes, in the order of each enum.
 constexpr std::string_view token_classes[] = {"",       "keyword", "type",    "cuda",        "",
                                               "number", "string",  "comment", "preprocessor"};
@@ -94,7 +107,7 @@ class HtmlWriter final : public PageWriter {
   void heading(std::string_view text) override { add(element("h3", "", html_text(text))); }
 
   void paragraph(std::string_view text, Tone tone) override {
-    add(element("p", class_of(tone_classes, tone), html_text(text)));
+    add(element("p", class_of(tone_classes, tone), html_prose(text)));
   }
 
   void bullets(std::span<const std::string> items) override {

@@ -33,6 +33,7 @@ section { margin-top: 1.2rem; padding: 1.2rem; background: var(--panel); border-
 .headline { margin-top: 0; font-size: 1.3rem; font-weight: 650; line-height: 1.3; }
 .quiet, figcaption, summary { color: var(--quiet); font-size: .9rem; }
 .warning { padding: .5rem .8rem; border-radius: .4rem; background: var(--warn-bg); color: var(--warn); }
+p code { font: .9em var(--mono); font-variant-ligatures: none; }
 pre, .code, .frames, .values { font: 12.5px/1.6 var(--mono); font-variant-ligatures: none; }
 pre { margin: .6rem 0; padding: .7rem .9rem; border-radius: .5rem; background: var(--inset);
   white-space: pre-wrap; }

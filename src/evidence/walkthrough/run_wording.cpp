@@ -35,6 +35,16 @@ std::vector<Card> run_facts(const Subject& subject, const Run& run) {
   return facts;
 }
 
+/// With the log's own count of errors and warnings, where one line of it has this total.
+std::string racecheck_summary(std::string_view log, std::uint64_t hazards) {
+  std::string total = fmt::format("RACECHECK SUMMARY: {} displayed", counted(hazards, "hazard"));
+  const std::size_t start = log.rfind(total + " (");
+  if (start == log.npos) return total;
+  const std::string_view line = log.substr(start, total.size() + 60);
+  const std::size_t end = line.find_first_of(")\n");
+  return end != line.npos && line[end] == ')' ? printable_line(line.substr(0, end + 1)) : total;
+}
+
 }  // namespace
 
 std::string tool_title(const Run& run) {
@@ -64,9 +74,7 @@ std::string run_summary(const Run& run) {
   // Only a sanitizer's summary is shown in a sanitizer's words.
   if (run.backend == Backend::cpu)
     return "The simulator found " + counted(*run.reported_errors, "error");
-  if (run.tool == Tool::racecheck) {
-    return fmt::format("RACECHECK SUMMARY: {} displayed", counted(*run.reported_errors, "hazard"));
-  }
+  if (run.tool == Tool::racecheck) return racecheck_summary(run.log, *run.reported_errors);
   return "ERROR SUMMARY: " + counted(*run.reported_errors, "error");
 }
 
