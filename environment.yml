@@ -12,6 +12,7 @@ dependencies:
   - ninja
   - pkg-config
   - patch
+  - xz  # The conformance tests unpack their recordings.
   # CUDA
   - cuda-version 12.9.*
   - cuda-nvcc
