@@ -83,11 +83,12 @@ Rect current_step(Column& column, const StepView& step) {
   });
 }
 
-void other_step(Column& column, const StepView& step, int index) {
+void other_step(Column& column, const StepView& step, int index, bool withheld) {
   const Command select{Action::select_item, index};
   const auto contents = [&](Column& inner) {
     const Rect row = step_heading(inner, step, false);
     const Rect room = put_place(inner, row, step.mark.place.text, inner.ui.colors.faint);
+    if (withheld) return;
     Column text = inner.within({room.left, room.top + inner.px(2), room.right});
     paragraph(text, step.text, {Font::small, inner.ui.colors.muted, Markup::prose});
     inner.y = std::max(inner.y, text.y + inner.px(2));
@@ -106,10 +107,13 @@ void step_list(Column& column, const PageState& state, const evidence::CausePage
                       {{icon_button(Icon::left, "Previous step", {Action::previous_item}),
                         icon_button(Icon::right, "Next step", {Action::next_item})}});
   }
+  // Until the origin has been shown, an audience gets to predict each step before it sees it.
+  bool predicting = state.presenting;
   for (std::size_t i = 0; i < count; ++i) {
+    if (i <= current && cause.steps[i].mark.kind == evidence::MarkKind::origin) predicting = false;
     column.gap(2);
     if (i != current) {
-      other_step(column, cause.steps[i], static_cast<int>(i));
+      other_step(column, cause.steps[i], static_cast<int>(i), predicting && i > current);
     } else if (const Rect area = current_step(column, cause.steps[i]);
                state.navigation.page_scroll.to_selection) {
       bring_into_view(column, area);
