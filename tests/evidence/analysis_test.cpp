@@ -51,6 +51,15 @@ TEST(UserFrame, SkipsLibrariesStubsAndTheHarness) {
   EXPECT_EQ(user_frame(finding, absent)->line, 20);
 }
 
+TEST(UserFrame, OfAStreamsUseAfterFreeIsTheLaunch) {
+  const evidence::Run run =
+      read_log(marked({"Use-after-free on allocation of size 16,384 bytes at 0x2a9a000000",
+                       "    Saved host backtrace up to driver entry point at kernel launch time",
+                       "        Host Frame: append(int*) in join.cu:7 [0xa355] in repro",
+                       "        Host Frame: join() in join.cu:28 [0xa045] in repro"}));
+  EXPECT_EQ(user_frame(run.findings.at(0))->line, 28);
+}
+
 TEST(UserFrame, OfARefusedLaunchIsTheLaunchAndNotTheKernel) {
   for (const auto& [call, line] : {std::pair{"cudaLaunchKernel", 27}, {"cudaMemcpy", 9}}) {
     const evidence::Run run = read_log(

@@ -101,6 +101,11 @@ TEST(Walkthrough, RacechecksSummaryTellsErrorsFromWarnings) {
               Not(HasSubstr("2 hazards displayed (")));
 }
 
+TEST(Walkthrough, ALargeFloatShowsItsExactValue) {
+  EXPECT_EQ(value_view({"x", ValueType::floating, 32, 0x4f000000}).text, "2147483648");
+  EXPECT_EQ(value_view({"x", ValueType::floating, 32, 0x3dcccccd}).text, "0.1");
+}
+
 TEST(Walkthrough, AsksForLineInformation) {
   EXPECT_THAT(make_walkthrough(subject_of(captured("noline.log"))).warnings,
               ElementsAre(HasSubstr("-lineinfo")));

@@ -133,7 +133,9 @@ std::optional<Header> parse_header(std::string_view line) {
 
 void drop_generated_launch_frame(Site& site) {
   Frames& frames = site.host_frames;
-  if (!site.api_error || site.api_error->call != "cudaLaunchKernel" || frames.size() < 2) return;
+  const bool refused = site.api_error && site.api_error->call == "cudaLaunchKernel";
+  const bool unordered = site.title.starts_with("Use-after-free") && site.device_frames.empty();
+  if ((!refused && !unordered) || frames.size() < 2) return;
   const auto is_cuda_source = [](const Frame& frame) {
     return frame.file.ends_with(".cu") || frame.file.ends_with(".cuh");
   };

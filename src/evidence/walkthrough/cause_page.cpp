@@ -50,7 +50,7 @@ std::string trace_provenance(const Finding& traced, const Run& primary) {
                         format_index(*traced.block));
   }
   if (primary.backend == Backend::gpu)
-    text += ", in a run of its own: addresses differ from the GPU's";
+    text += ", in a run of its own: its numbers may differ from the GPU's";
   return text + '.';
 }
 

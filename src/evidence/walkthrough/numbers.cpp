@@ -36,6 +36,12 @@ float half_value(std::uint64_t bits) {
   return (bits & 0x8000) != 0 ? -size : size;
 }
 
+/// A large float is whole, and its shortest form would end in zeros that it does not have.
+std::string float_text(float value) {
+  const bool whole = std::abs(value) >= 0x1p24F && std::abs(value) < 1e16F;
+  return whole ? fmt::format("{:.0f}", value) : fmt::format("{}", value);
+}
+
 std::string value_text(const TraceValue& value) {
   switch (value.type) {
     case ValueType::signed_integer:
@@ -45,7 +51,7 @@ std::string value_text(const TraceValue& value) {
     case ValueType::floating:
       if (value.width == 64) return fmt::format("{}", std::bit_cast<double>(value.bits));
       if (value.width == 16) return fmt::format("{}", half_value(value.bits));
-      return fmt::format("{}", std::bit_cast<float>(static_cast<std::uint32_t>(value.bits)));
+      return float_text(std::bit_cast<float>(static_cast<std::uint32_t>(value.bits)));
     case ValueType::address:
       break;
   }
