@@ -139,6 +139,17 @@ TEST(Walkthrough, TheCausePageMarksTheOrigin) {
   EXPECT_THAT(origin_hint(subject.pack).value_or(""), HasSubstr("pool.cu:8"));
 }
 
+TEST(Walkthrough, TheCausePageDrawsTheAddressThatItsStepsLeadTo) {
+  Subject subject = exercise("tail.log");
+  Finding& traced = subject.pack.runs.at(0).findings.at(0);
+  traced.kind = Kind::out_of_bounds;
+  traced.address = 0x1000;
+  traced.nearest = {.relation = Relation::before, .distance = 512, .base = 0x1200, .size = 64};
+  const CausePage cause = make_walkthrough(subject).cause.value_or(CausePage{});
+  const auto picture = cause.error.value_or(ErrorView{}).address_picture;
+  EXPECT_THAT(picture.value_or(AddressPicture{}).address_label, HasSubstr("512 bytes before"));
+}
+
 TEST(Walkthrough, TheFixPagePairsTheChangedLines) {
   const FixPage fix = make_walkthrough(exercise("clean.log")).fix.value_or(FixPage{});
   std::vector<std::pair<Change, Change>> changes;
