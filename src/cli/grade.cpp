@@ -8,6 +8,7 @@
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/json_reports.hpp"
 #include "support/text.hpp"
+#include "workshop/system/folders.hpp"
 
 namespace casebook::cli {
 namespace {
@@ -33,6 +34,26 @@ void print_grade_table(const workshop::Grades& grades) {
                fit(fmt::format("{}/{}", passed, grades.cases.size()), cell));
     for (const workshop::Mark& mark : learner.marks) fmt::print("{}", painted_mark(mark, cell));
     fmt::print("\n");
+  }
+  fmt::print("\n{}\n", paint(Style::dim, "- not handed in    ? not judged"));
+}
+
+/// Work in the wrong place would otherwise score nothing, unnoticed.
+void warn_of_unread(const workshop::Grades& grades, const std::filesystem::path& folder) {
+  std::string names;
+  for (const workshop::LearnerGrades& learner : grades.learners) {
+    if (learner.count(std::nullopt) < learner.marks.size()) continue;
+    names += (names.empty() ? "" : ", ") + learner.name;
+  }
+  if (!names.empty()) {
+    warn(fmt::format("found nothing to grade for {}. Looked for files such as {}", names,
+                     shown_path(folder / "NAME" / grades.cases.front()->name / "broken.cu")));
+  }
+  for (const std::filesystem::path& entry : workshop::entries_of(folder)) {
+    for (const char* archive : {".zip", ".tar", ".tgz", ".gz", ".7z"}) {
+      if (entry.extension() == archive)
+        warn(shown_path(entry) + " was not graded: unpack it first");
+    }
   }
 }
 
@@ -71,6 +92,8 @@ int run_grade(const Session& session, const GradeOptions& options) {
   } else {
     print_grade_table(grades);
   }
+  std::fflush(stdout);
+  warn_of_unread(grades, options.folder);
   const bool judged = warn_of_unjudged(grades);
   const std::filesystem::path csv =
       options.csv.empty() ? options.folder / "grades.csv" : options.csv;

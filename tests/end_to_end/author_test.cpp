@@ -56,8 +56,13 @@ TEST_F(Trainer, OneBadSubmissionSpoilsNoOther) {
   write("room/=1+\"<b>\"/work/case01_scale/broken.cu", read("cases/case01_scale/fixed.cu"));
   write("room/absent/notes.txt", "");
   write("room/folder/case01_scale/broken.cu/file", "");
+  write("room/__MACOSX/._absent", "");
+  write("room/late.zip", "");
 
-  EXPECT_TRUE(ends_with(run("casebook grade room --timeout 5 --jobs 2"), 0, "1/1 pass"));
+  const Outcome grade = run("casebook grade room --timeout 5 --jobs 2");
+  EXPECT_TRUE(ends_with(grade, 0, "1/1 pass"));
+  EXPECT_TRUE(ends_with(grade, 0, "found nothing to grade for absent."));
+  EXPECT_TRUE(ends_with(grade, 0, "room/late.zip was not graded"));
   EXPECT_EQ(read("room/grades.csv"),
             "learner,passed,\"case01_scale\"\r\n"
             "\"'=1+\"\"<b>\"\"\",1,pass\r\n"

@@ -43,7 +43,9 @@ Grades grade(const Bench& bench, std::vector<const Case*> cases,
   for (const std::filesystem::path& entry : entries_of(folder)) {
     std::error_code ignored;
     const std::string name = entry.filename().string();
-    if (name.starts_with('.') || !std::filesystem::is_directory(entry, ignored)) continue;
+    // A zip file from macOS unpacks with a folder of metadata.
+    if (name.starts_with('.') || name == "__MACOSX") continue;
+    if (!std::filesystem::is_directory(entry, ignored)) continue;
     grades.learners.push_back({name});
     workspaces.push_back(handed_in_workspace(entry));
   }
