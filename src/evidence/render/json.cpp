@@ -48,19 +48,23 @@ class FindingWriter {
   }
 
  private:
+  static void put(std::string& out, std::uint64_t number) { out += std::to_string(number); }
+  static void put(std::string& out, std::string_view word) { out.append("\"").append(word) += '"'; }
+  static void put(std::string& out, const Index3& index) {
+    out += fmt::format(FMT_COMPILE("[{},{},{}]"), index[0], index[1], index[2]);
+  }
+  template <typename Enum, typename = std::enable_if_t<std::is_enum_v<Enum>>>
+  static void put(std::string& out, Enum value) {
+    put(out, name_of(value));
+  }
+
   template <typename Value>
   static void member(std::string& out, std::string_view key, const std::optional<Value>& value) {
     out.append(",\"").append(key).append("\":");
-    if (!value) {
-      out += "null";
-    } else if constexpr (std::is_enum_v<Value>) {
-      out.append("\"").append(name_of(*value)) += '"';
-    } else if constexpr (std::is_same_v<Value, Index3>) {
-      out += fmt::format(FMT_COMPILE("[{},{},{}]"), (*value)[0], (*value)[1], (*value)[2]);
-    } else if constexpr (std::is_same_v<Value, std::string>) {
-      out.append("\"").append(*value) += '"';
+    if (value) {
+      put(out, *value);
     } else {
-      out += std::to_string(*value);
+      out += "null";
     }
   }
 

@@ -51,7 +51,7 @@ std::string tool_title(const Run& run) {
   if (run.tool == Tool::none) return "no tool";
   if (run.backend == Backend::cpu) return "Casebook's simulator";
   const bool legacy = contains(std::string_view(run.log).substr(0, 1 << 16), " CUDA-MEMCHECK");
-  const std::string program = legacy ? "cuda-memcheck" : "Compute Sanitizer";
+  std::string program = legacy ? "cuda-memcheck" : "Compute Sanitizer";
   if (run.tool == Tool::unknown || (legacy && run.tool == Tool::memcheck)) return program;
   return fmt::format("{} {}", program, name_of(run.tool));
 }

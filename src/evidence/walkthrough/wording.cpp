@@ -20,7 +20,7 @@ std::string plain_place(const Frame& frame) {
 
 /// "pool<float> in broken.cu:31"
 std::string frame_phrase(const Frame& frame, const PlaceNamer& name_place) {
-  const std::string place = name_place ? name_place(frame) : plain_place(frame);
+  std::string place = name_place ? name_place(frame) : plain_place(frame);
   const std::string function = short_name(frame.function);
   if (function.empty()) return place;
   return place.empty() ? function : fmt::format("{} in {}", function, place);

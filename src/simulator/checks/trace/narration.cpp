@@ -219,7 +219,7 @@ class Narrator {
                              .text = sentence(id),
                              .mark = blame_.loss_at(id)};
     const std::string name = notation_.name(id);
-    const char* unnamed = id == address_ ? "address" : step.mark ? "what is left" : "result";
+    const char* unnamed = id == address_ ? "address" : step.mark ? "computed" : "result";
     add_card(step.values, notation_.card(id, name.empty() ? unnamed : name));
     for (const ValueId operand : notation_.operands(id)) {
       add_card(step.values, notation_.card(operand, notation_.name(operand)));
