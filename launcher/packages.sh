@@ -8,7 +8,7 @@ readonly viewer_packages=(libfontconfig-dev libgl-dev libglfw3-dev libimgui-dev 
   libstb-dev)
 # Nothing needs these to build: the viewer falls back on other fonts, and tests skip.
 readonly viewer_extras=(fonts-inter fonts-jetbrains-mono libgl1-mesa-dri)
-readonly test_extras=(xauth xclip xdotool xvfb)
+readonly test_extras=(xauth xclip xdotool xvfb xz-utils)
 
 only_apt=false
 # Set once the user has agreed, so that a second attempt does not ask again.

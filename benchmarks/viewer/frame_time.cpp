@@ -1,5 +1,5 @@
 // The time of one frame of the First Error page: a log of 120,000 records against one of 100.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ctime>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/shared/attempt.hpp"
 #include "cli/shared/exit_code.hpp"

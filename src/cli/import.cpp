@@ -1,6 +1,6 @@
 #include "cli/import.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 

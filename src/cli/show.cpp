@@ -1,6 +1,6 @@
 #include "cli/show.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 

@@ -1,6 +1,6 @@
 #include "evidence/names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

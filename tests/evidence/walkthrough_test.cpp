@@ -1,6 +1,6 @@
 #include "evidence/walkthrough/walkthrough.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

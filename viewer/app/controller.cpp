@@ -1,6 +1,6 @@
 #include "viewer/app/controller.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "viewer/app/loading.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "viewer/widgets/error_parts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

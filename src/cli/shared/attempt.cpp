@@ -1,6 +1,6 @@
 #include "cli/shared/attempt.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/shared/json_reports.hpp"
 #include "cli/shared/verdict_report.hpp"

@@ -1,6 +1,6 @@
 #include "cli/shared/job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <csignal>

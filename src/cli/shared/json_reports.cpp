@@ -1,6 +1,6 @@
 #include "cli/shared/json_reports.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

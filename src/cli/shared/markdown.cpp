@@ -1,6 +1,6 @@
 #include "cli/shared/markdown.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 

@@ -1,6 +1,6 @@
 #include "cli/shared/session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/shared/console.hpp"
 

@@ -1,6 +1,6 @@
 #include "cli/shared/verdict_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

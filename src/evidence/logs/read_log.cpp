@@ -1,6 +1,6 @@
 #include "evidence/logs/read_log.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "evidence/logs/cleanup.hpp"
 #include "evidence/logs/readers.hpp"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "evidence/json_fields.hpp"
 #include "evidence/logs/read_log.hpp"

@@ -1,6 +1,6 @@
 #include "evidence/render/html_parts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/text.hpp"
 

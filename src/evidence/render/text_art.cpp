@@ -1,6 +1,6 @@
 #include "evidence/render/text_art.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "evidence/walkthrough/cause_page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

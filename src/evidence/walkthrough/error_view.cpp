@@ -1,6 +1,6 @@
 #include "evidence/walkthrough/error_view.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "evidence/walkthrough/numbers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <charconv>

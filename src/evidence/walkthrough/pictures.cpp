@@ -1,6 +1,6 @@
 #include "evidence/walkthrough/pictures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "evidence/walkthrough/source_pane.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "evidence/walkthrough/wording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

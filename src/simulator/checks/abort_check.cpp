@@ -1,5 +1,5 @@
 // Instructions that end the launch: a failed assertion, a trap, a wrong mask and their kin.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

@@ -1,5 +1,5 @@
 // Accesses that are out of bounds, misaligned, or to memory whose life has ended.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,5 +1,5 @@
 // A __syncthreads() that opens because the block's threads wait at different ones.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

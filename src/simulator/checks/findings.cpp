@@ -1,6 +1,6 @@
 #include "simulator/checks/findings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 #include <utility>

@@ -1,5 +1,5 @@
 // Allocations that the program never frees.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulator/checks/check_factories.hpp"
 #include "simulator/checks/places.hpp"

@@ -1,6 +1,6 @@
 #include "simulator/checks/phrases.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 

@@ -1,6 +1,6 @@
 #include "simulator/checks/places.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

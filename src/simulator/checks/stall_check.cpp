@@ -1,5 +1,5 @@
 // Launches that cannot finish: every thread waits, or some never leave a loop.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

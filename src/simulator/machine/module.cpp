@@ -1,6 +1,6 @@
 #include "simulator/machine/module.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "simulator/ptx/lexer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

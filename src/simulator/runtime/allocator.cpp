@@ -1,6 +1,6 @@
 #include "simulator/runtime/allocator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "simulator/runtime/launch_filter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

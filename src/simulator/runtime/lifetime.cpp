@@ -1,6 +1,6 @@
 #include "simulator/runtime/lifetime.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdio>

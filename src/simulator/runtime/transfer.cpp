@@ -1,6 +1,6 @@
 #include "simulator/runtime/transfer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <string_view>

@@ -1,6 +1,6 @@
 #include "workshop/compile/toolchain.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

@@ -1,6 +1,6 @@
 #include "workshop/course/case.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "evidence/names.hpp"
 #include "support/files.hpp"

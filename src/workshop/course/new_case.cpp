@@ -1,6 +1,6 @@
 #include "workshop/course/new_case.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "workshop/judge/ruling.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 

@@ -1,6 +1,6 @@
 #include "workshop/learner/subject.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "evidence/pack/sources.hpp"
 #include "support/error.hpp"

@@ -1,6 +1,6 @@
 #include "workshop/run/device.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/error.hpp"
 #include "support/text.hpp"

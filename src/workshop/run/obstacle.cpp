@@ -1,6 +1,6 @@
 #include "workshop/run/obstacle.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "workshop/system/file_watcher.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <sys/inotify.h>

@@ -1,6 +1,6 @@
 #include "workshop/system/folders.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "simulator/conformance/comparison.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

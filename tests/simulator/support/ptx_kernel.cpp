@@ -1,6 +1,6 @@
 #include "simulator/support/ptx_kernel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

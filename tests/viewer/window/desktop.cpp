@@ -1,6 +1,6 @@
 #include "tests/viewer/window/desktop.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <sstream>

@@ -1,5 +1,5 @@
 // Reads of global memory that nothing has written, by kernels and by copies to the host.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

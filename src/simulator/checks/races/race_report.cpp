@@ -1,6 +1,6 @@
 #include "simulator/checks/races/race_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "evidence/names.hpp"
 #include "simulator/checks/phrases.hpp"

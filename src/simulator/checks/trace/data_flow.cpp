@@ -1,6 +1,6 @@
 #include "simulator/checks/trace/data_flow.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

@@ -1,6 +1,6 @@
 #include "simulator/checks/trace/fault_story.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "evidence/function_name.hpp"
 #include "evidence/names.hpp"

@@ -1,6 +1,6 @@
 #include "simulator/checks/trace/narration.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

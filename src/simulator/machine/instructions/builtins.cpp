@@ -1,6 +1,6 @@
 #include "simulator/machine/instructions/builtins.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // Branches, calls and exits.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "simulator/runtime/streams/order_findings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
