@@ -1,12 +1,9 @@
 #include "evidence/function_name.hpp"
 
-#include <cxxabi.h>
-
 #include <cctype>
-#include <cstdlib>
-#include <memory>
 #include <vector>
 
+#include "support/demangle.hpp"
 #include "support/text.hpp"
 
 namespace casebook::evidence {
@@ -19,12 +16,8 @@ struct Scope {
 };
 
 std::string demangled(std::string_view function) {
-  std::string name(function);
   // The demangler's time and stack grow quickly with a name's length.
-  if (!name.starts_with("_Z") || name.size() > 4096) return name;
-  const std::unique_ptr<char, void (*)(void*)> plain(
-      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
-  return plain ? plain.get() : name;
+  return function.size() > 4096 ? std::string(function) : demangle_symbol(function);
 }
 
 /// Removes the bracket that opens `text`, up to its partner, and returns all of that.

@@ -1,22 +1,12 @@
 #include "simulator/machine/function.hpp"
 
-#include <cxxabi.h>
-
-#include <cstdlib>
-#include <memory>
-
 #include "simulator/machine/module.hpp"
+#include "support/demangle.hpp"
 
 namespace casebook::simulator {
 
 std::string demangle(std::string_view symbol) {
-  std::string name(symbol);
-  // Without this test, a C function called `f` would come back as the type `float`.
-  if (!name.starts_with("_Z")) return name;
-  const std::unique_ptr<char, decltype(&std::free)> readable(
-      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), &std::free);
-  if (readable) name = readable.get();
-
+  std::string name = demangle_symbol(symbol);
   // nvcc puts a file's static functions in a namespace that it makes up.
   for (std::size_t start; (start = name.find("_INTERNAL_")) != std::string::npos;) {
     const std::size_t end = name.find("::", start);

@@ -1,6 +1,5 @@
 #include "simulator/runtime/host_stack.hpp"
 
-#include <cxxabi.h>
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <execinfo.h>
@@ -12,19 +11,14 @@
 #include <string>
 
 #include "evidence/function_name.hpp"
+#include "support/demangle.hpp"
 #include "support/text.hpp"
 
 namespace casebook::simulator {
 namespace {
 
-template <typename T>
-using Malloced = std::unique_ptr<T, decltype([](void* memory) { std::free(memory); })>;
-
 std::string readable_symbol(const char* symbol) {
-  if (symbol == nullptr) return {};
-  if (!std::string_view(symbol).starts_with("_Z")) return symbol;
-  const Malloced<char> name(abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr));
-  return name ? name.get() : symbol;
+  return symbol == nullptr ? "" : demangle_symbol(symbol);
 }
 
 // The standard search for separate debug files would ask debuginfod servers over the network.
