@@ -1,7 +1,7 @@
 #include "simulator/checks/all_checks.hpp"
 
 #include "simulator/checks/check_factories.hpp"
-#include "simulator/checks/trace/tracer.hpp"
+#include "simulator/trace/tracer.hpp"
 
 namespace casebook::simulator {
 

@@ -8,7 +8,7 @@
 #include "simulator/checks/check_factories.hpp"
 #include "simulator/checks/phrases.hpp"
 #include "simulator/checks/places.hpp"
-#include "simulator/checks/trace/fault_story.hpp"
+#include "simulator/trace/fault_story.hpp"
 #include "support/text.hpp"
 
 namespace casebook::simulator {

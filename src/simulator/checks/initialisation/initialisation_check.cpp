@@ -10,7 +10,7 @@
 #include "simulator/checks/initialisation/written_bytes.hpp"
 #include "simulator/checks/phrases.hpp"
 #include "simulator/checks/places.hpp"
-#include "simulator/checks/trace/address_chain.hpp"
+#include "simulator/trace/address_chain.hpp"
 #include "support/text.hpp"
 
 namespace casebook::simulator {

@@ -1,4 +1,4 @@
-#include "simulator/checks/trace/statements.hpp"
+#include "simulator/trace/statements.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "simulator/checks/trace/tape.hpp"
+#include "simulator/trace/tape.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -3,7 +3,7 @@
 #include <optional>
 #include <unordered_map>
 
-#include "simulator/checks/trace/value_graph.hpp"
+#include "simulator/trace/value_graph.hpp"
 
 namespace casebook::simulator::trace {
 

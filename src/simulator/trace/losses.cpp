@@ -1,4 +1,4 @@
-#include "simulator/checks/trace/losses.hpp"
+#include "simulator/trace/losses.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "simulator/checks/trace/narration.hpp"
+#include "simulator/trace/narration.hpp"
 
 #include <fmt/format.h>
 
@@ -9,8 +9,8 @@
 #include "evidence/names.hpp"
 #include "simulator/checks/phrases.hpp"
 #include "simulator/checks/places.hpp"
-#include "simulator/checks/trace/notation.hpp"
 #include "simulator/machine/machine.hpp"
+#include "simulator/trace/notation.hpp"
 
 namespace casebook::simulator::trace {
 namespace {

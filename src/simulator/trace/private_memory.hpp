@@ -6,8 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "simulator/checks/trace/value_graph.hpp"
 #include "simulator/machine/launch.hpp"
+#include "simulator/trace/value_graph.hpp"
 
 namespace casebook::simulator::trace {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "simulator/checks/trace/tape.hpp"
+#include "simulator/trace/tape.hpp"
 
 namespace casebook::simulator::trace {
 

@@ -1,4 +1,4 @@
-#include "simulator/checks/trace/notation.hpp"
+#include "simulator/trace/notation.hpp"
 
 #include <fmt/format.h>
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "evidence/trace.hpp"
-#include "simulator/checks/trace/source_names.hpp"
-#include "simulator/checks/trace/statements.hpp"
+#include "simulator/trace/source_names.hpp"
+#include "simulator/trace/statements.hpp"
 
 namespace casebook::simulator::trace {
 

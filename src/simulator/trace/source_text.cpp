@@ -1,4 +1,4 @@
-#include "simulator/checks/trace/source_text.hpp"
+#include "simulator/trace/source_text.hpp"
 
 #include <algorithm>
 #include <cctype>

@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "simulator/checks/trace/tape.hpp"
 #include "simulator/machine/observer.hpp"
+#include "simulator/trace/tape.hpp"
 
 namespace casebook::simulator::trace {
 

@@ -1,10 +1,10 @@
-#include "simulator/checks/trace/address_chain.hpp"
+#include "simulator/trace/address_chain.hpp"
 
 #include <algorithm>
 
-#include "simulator/checks/trace/data_flow.hpp"
-#include "simulator/checks/trace/narration.hpp"
-#include "simulator/checks/trace/source_names.hpp"
+#include "simulator/trace/data_flow.hpp"
+#include "simulator/trace/narration.hpp"
+#include "simulator/trace/source_names.hpp"
 
 namespace casebook::simulator::trace {
 

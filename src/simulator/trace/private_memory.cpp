@@ -1,4 +1,4 @@
-#include "simulator/checks/trace/private_memory.hpp"
+#include "simulator/trace/private_memory.hpp"
 
 #include <algorithm>
 #include <cstring>

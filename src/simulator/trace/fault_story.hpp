@@ -2,7 +2,7 @@
 
 #include "evidence/trace.hpp"
 #include "simulator/checks/findings.hpp"
-#include "simulator/checks/trace/tracer.hpp"
+#include "simulator/trace/tracer.hpp"
 
 namespace casebook::simulator::trace {
 

@@ -1,14 +1,14 @@
-#include "simulator/checks/trace/data_flow.hpp"
+#include "simulator/trace/data_flow.hpp"
 
 #include <fmt/format.h>
 
 #include <map>
 #include <set>
 
-#include "simulator/checks/trace/lift.hpp"
-#include "simulator/checks/trace/private_memory.hpp"
 #include "simulator/machine/machine.hpp"
 #include "simulator/machine/special_registers.hpp"
+#include "simulator/trace/lift.hpp"
+#include "simulator/trace/private_memory.hpp"
 
 namespace casebook::simulator::trace {
 namespace {

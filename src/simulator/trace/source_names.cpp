@@ -1,4 +1,4 @@
-#include "simulator/checks/trace/source_names.hpp"
+#include "simulator/trace/source_names.hpp"
 
 #include <fmt/format.h>
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "evidence/frame.hpp"
-#include "simulator/checks/trace/losses.hpp"
-#include "simulator/checks/trace/value_graph.hpp"
+#include "simulator/trace/losses.hpp"
+#include "simulator/trace/value_graph.hpp"
 
 namespace casebook::simulator::trace {
 

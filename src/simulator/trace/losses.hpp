@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "evidence/trace.hpp"
-#include "simulator/checks/trace/value_graph.hpp"
+#include "simulator/trace/value_graph.hpp"
 
 namespace casebook::simulator::trace {
 

@@ -1,4 +1,4 @@
-#include "simulator/checks/trace/fault_story.hpp"
+#include "simulator/trace/fault_story.hpp"
 
 #include <fmt/format.h>
 
@@ -7,9 +7,9 @@
 #include "evidence/user_frame.hpp"
 #include "simulator/checks/phrases.hpp"
 #include "simulator/checks/places.hpp"
-#include "simulator/checks/trace/address_chain.hpp"
-#include "simulator/checks/trace/source_names.hpp"
 #include "simulator/machine/machine.hpp"
+#include "simulator/trace/address_chain.hpp"
+#include "simulator/trace/source_names.hpp"
 #include "support/text.hpp"
 
 namespace casebook::simulator::trace {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "simulator/checks/trace/idioms.hpp"
-#include "simulator/checks/trace/value_graph.hpp"
+#include "simulator/trace/idioms.hpp"
+#include "simulator/trace/value_graph.hpp"
 
 namespace casebook::simulator::trace {
 

@@ -1,4 +1,4 @@
-#include "simulator/checks/trace/lift.hpp"
+#include "simulator/trace/lift.hpp"
 
 #include <fmt/format.h>
 

@@ -2,8 +2,8 @@
 
 #include "evidence/trace.hpp"
 #include "simulator/checks/findings.hpp"
-#include "simulator/checks/trace/losses.hpp"
-#include "simulator/checks/trace/value_graph.hpp"
+#include "simulator/trace/losses.hpp"
+#include "simulator/trace/value_graph.hpp"
 
 namespace casebook::simulator::trace {
 

@@ -1,4 +1,4 @@
-#include "simulator/checks/trace/idioms.hpp"
+#include "simulator/trace/idioms.hpp"
 
 #include <bit>
 #include <cmath>

@@ -6,9 +6,9 @@
 
 #include "evidence/trace.hpp"
 #include "simulator/checks/findings.hpp"
-#include "simulator/checks/trace/losses.hpp"
-#include "simulator/checks/trace/tracer.hpp"
-#include "simulator/checks/trace/value_graph.hpp"
+#include "simulator/trace/losses.hpp"
+#include "simulator/trace/tracer.hpp"
+#include "simulator/trace/value_graph.hpp"
 
 namespace casebook::simulator::trace {
 

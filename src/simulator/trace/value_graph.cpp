@@ -1,4 +1,4 @@
-#include "simulator/checks/trace/value_graph.hpp"
+#include "simulator/trace/value_graph.hpp"
 
 #include <bit>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "simulator/checks/trace/tape.hpp"
-#include "simulator/checks/trace/value_graph.hpp"
+#include "simulator/trace/tape.hpp"
+#include "simulator/trace/value_graph.hpp"
 
 namespace casebook::simulator::trace {
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
-#include "simulator/checks/trace/source_text.hpp"
 #include "simulator/machine/function.hpp"
+#include "simulator/trace/source_text.hpp"
 
 // PTX has no names for values, so they are read from the source. Each function returns an empty
 // string unless the source's shape matches the code's.
