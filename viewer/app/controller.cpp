@@ -14,10 +14,10 @@ Controller::Controller(Session& session, Appearance appearance, Page first_page)
   go_to(navigation_, first_page);
 }
 
-void Controller::handle(const Command& command) {
+void Controller::handle(const Request& request) {
   // Any key brings a blanked screen back, and does nothing else.
   if (std::exchange(appearance_.blank, false)) return;
-  const auto rest = navigate(navigation_, content(), command, appearance_.presenting);
+  const auto rest = navigate(navigation_, content(), request, appearance_.presenting);
   if (!rest || adjust(appearance_, *rest)) return;
   try {
     perform(*rest);
@@ -26,13 +26,13 @@ void Controller::handle(const Command& command) {
   }
 }
 
-void Controller::perform(const Command& command) {
-  switch (command.action) {
+void Controller::perform(const Request& request) {
+  switch (request.action) {
     case Action::open_target:
-      session_.open(command.text);
+      session_.open(request.text);
       break;
     case Action::step_case:
-      step_case(command.number);
+      step_case(request.number);
       break;
     case Action::start:
       start_and_show_attempt();
@@ -60,7 +60,7 @@ void Controller::perform(const Command& command) {
                                              : Session::Reveal::for_good);
       break;
     case Action::copy:
-      copy(command.text.empty() ? page_text(navigation_, content()) : command.text);
+      copy(request.text.empty() ? page_text(navigation_, content()) : request.text);
       break;
     case Action::dismiss:
       appearance_.presenting = false;

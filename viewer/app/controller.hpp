@@ -10,13 +10,13 @@
 
 namespace casebook::viewer {
 
-/// The viewer without its window: commands go in, and the state to draw comes out.
+/// The viewer without its window: requests go in, and the state to draw comes out.
 class Controller {
  public:
   Controller(Session& session, Appearance appearance, Page first_page);
 
   /// What goes wrong is told in the toast, not thrown.
-  void handle(const Command& command);
+  void handle(const Request& request);
   /// Takes in what the session's threads have finished.
   void update();
 
@@ -33,7 +33,7 @@ class Controller {
   bool quit_requested() const { return quit_; }
 
  private:
-  void perform(const Command& command);
+  void perform(const Request& request);
   void start_and_show_attempt();
   void step_case(int direction);
   void copy(const std::string& text);

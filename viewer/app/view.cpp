@@ -19,32 +19,32 @@ View::View(Controller& controller, std::optional<Size> size, Window::Visibility 
 
 void View::handle(const WindowEvents& events) {
   for (const std::string& key : events.keys) {
-    const auto command = command_for_key(key);
-    if (!command) continue;
-    handle(*command);
+    const auto request = request_for_key(key);
+    if (!request) continue;
+    handle(*request);
     // The next key acts on what this one put on the screen.
     if (&key != &events.keys.back()) lay_out();
   }
-  if (events.dropped) handle(Command{Action::open_target, 0, events.dropped->string()});
+  if (events.dropped) handle(Request{Action::open_target, 0, events.dropped->string()});
 }
 
-void View::handle(const Command& command) {
+void View::handle(const Request& request) {
   const Navigation& navigation = controller_.navigation();
   const auto scene = [&] {
     return std::tuple(navigation.page, navigation.overlay, navigation.raw_log);
   };
   const bool may_focus = navigation.overlay == Overlay::none;
-  if (may_focus && command.action == Action::move_focus && focus_.count > 0) {
-    const int from = focus_.index.value_or(command.number > 0 ? -1 : 0);
-    focus_.index = (from + command.number + focus_.count) % focus_.count;
+  if (may_focus && request.action == Action::move_focus && focus_.count > 0) {
+    const int from = focus_.index.value_or(request.number > 0 ? -1 : 0);
+    focus_.index = (from + request.number + focus_.count) % focus_.count;
     focus_.moved = true;
-  } else if (may_focus && command.action == Action::activate) {
+  } else if (may_focus && request.action == Action::activate) {
     focus_.activated = true;
-  } else if (command.action == Action::dismiss && focus_.index) {
+  } else if (request.action == Action::dismiss && focus_.index) {
     focus_.index.reset();
   } else {
     const auto before = scene();
-    controller_.handle(command);
+    controller_.handle(request);
     if (scene() != before) focus_.index.reset();
   }
 }
@@ -78,7 +78,7 @@ void View::lay_out_once() {
                 {controller_.content(), controller_.navigation(), appearance, controller_.toast()});
   });
   focus_ = {.index = focus_.index, .count = ui.controls};
-  for (const Command& command : ui.commands) handle(command);
+  for (const Request& request : ui.requests) handle(request);
 }
 
 }  // namespace casebook::viewer

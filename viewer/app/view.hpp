@@ -21,7 +21,7 @@ class View {
   void lay_out();
 
  private:
-  void handle(const Command& command);
+  void handle(const Request& request);
   void lay_out_once();
 
   Controller& controller_;

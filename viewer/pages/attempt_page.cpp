@@ -33,7 +33,7 @@ void problem_list(Column& column, std::string_view title, const std::vector<Prob
   const Palette& colors = column.ui.colors;
   section(column, title);
   for (const Problem& problem : problems) {
-    const Command show{.action = Action::show_place, .place = problem.place};
+    const Request show{.action = Action::show_place, .place = problem.place};
     const auto contents = [&](Column& inner) {
       paragraph(inner, problem.title, {Font::code, colors.fault});
       if (problem.detail.empty()) return;

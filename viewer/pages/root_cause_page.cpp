@@ -84,7 +84,7 @@ Rect current_step(Column& column, const StepView& step) {
 }
 
 void other_step(Column& column, const StepView& step, int index, bool withheld) {
-  const Command select{Action::select_item, index};
+  const Request select{Action::select_item, index};
   const auto contents = [&](Column& inner) {
     const Rect row = step_heading(inner, step, false);
     const Rect room = put_place(inner, row, step.mark.place.text, inner.ui.colors.faint);

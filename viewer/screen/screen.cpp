@@ -70,7 +70,7 @@ void splitter(const Column& canvas, const Rect& handle) {
   if (lit) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
   if (ImGui::IsItemActive() && ImGui::IsMousePosValid()) {
     const auto per_mille = static_cast<int>(1000 * ImGui::GetMousePos().x / canvas.width());
-    ui.commands.push_back({Action::set_split, per_mille});
+    ui.requests.push_back({Action::set_split, per_mille});
   }
   fill(canvas, {handle.left, handle.top, handle.left + (lit ? ui.px(3) : 1), handle.bottom},
        lit ? ui.colors.accent : ui.colors.border);
@@ -167,7 +167,7 @@ void overlay_layer(const Column& canvas, const Rect& window, const Screen& scree
 
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && under_mouse(canvas, window) &&
       !under_mouse(canvas, sheet)) {
-    ui.commands.push_back({Action::dismiss});
+    ui.requests.push_back({Action::dismiss});
   }
 }
 

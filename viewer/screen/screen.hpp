@@ -16,7 +16,7 @@ struct Screen {
   std::string_view toast;
 };
 
-/// Lays out the whole window. What the user pressed is left in `ui.commands`.
+/// Lays out the whole window. What the user pressed is left in `ui.requests`.
 void draw_screen(Ui& ui, const Screen& screen);
 
 // Its parts, a file each. `canvas` gives them the window's draw list.

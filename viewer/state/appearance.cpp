@@ -25,11 +25,11 @@ float scale_to_fit(Size room, Size window) {
 
 }  // namespace
 
-bool adjust(Appearance& appearance, const Command& command) {
-  const auto amount = static_cast<float>(command.number);
-  switch (command.action) {
+bool adjust(Appearance& appearance, const Request& request) {
+  const auto amount = static_cast<float>(request.number);
+  switch (request.action) {
     case Action::zoom:
-      appearance.zoom = command.number == 0 ? 1
+      appearance.zoom = request.number == 0 ? 1
                                             : std::clamp(appearance.zoom + amount * zoom_step,
                                                          least_zoom, most_zoom);
       return true;

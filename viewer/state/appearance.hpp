@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "viewer/platform/image.hpp"
-#include "viewer/state/command.hpp"
+#include "viewer/state/request.hpp"
 
 namespace casebook::viewer {
 
@@ -22,8 +22,8 @@ struct Appearance {
   bool blank = false;
 };
 
-/// Returns false if the command is not about appearance.
-bool adjust(Appearance& appearance, const Command& command);
+/// Returns false if the request is not about appearance.
+bool adjust(Appearance& appearance, const Request& request);
 
 /// Pixels to one unit of the layout. It grows with the desktop's scaling, on a large window and
 /// while presenting, but never so far that the layout runs out of room.

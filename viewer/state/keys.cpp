@@ -79,16 +79,16 @@ const Binding* find_binding(Predicate matches) {
 
 std::span<const KeyGroup> key_table() { return key_groups; }
 
-std::optional<Command> command_for_key(std::string_view key) {
+std::optional<Request> request_for_key(std::string_view key) {
   const Binding* found = find_binding([&](const Binding& binding) { return binding.key == key; });
   if (found == nullptr) return std::nullopt;
-  return Command{found->action, found->number};
+  return Request{found->action, found->number};
 }
 
-std::string_view key_for(const Command& command) {
+std::string_view key_for(const Request& request) {
   const Binding* found = find_binding([&](const Binding& binding) {
-    return binding.action == command.action && binding.number == command.number &&
-           command.text.empty();
+    return binding.action == request.action && binding.number == request.number &&
+           request.text.empty();
   });
   return found != nullptr ? found->key : std::string_view{};
 }

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "viewer/state/command.hpp"
+#include "viewer/state/request.hpp"
 
 namespace casebook::viewer {
 
@@ -30,9 +30,9 @@ struct KeyGroup {
 /// The one table behind both the handling of keys and their list.
 std::span<const KeyGroup> key_table();
 
-std::optional<Command> command_for_key(std::string_view key);
+std::optional<Request> request_for_key(std::string_view key);
 
-/// The listed key that gives this command, for a button's label. Empty if there is none.
-std::string_view key_for(const Command& command);
+/// The listed key that gives this request, for a button's label. Empty if there is none.
+std::string_view key_for(const Request& request);
 
 }  // namespace casebook::viewer

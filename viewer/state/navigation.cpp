@@ -41,13 +41,13 @@ void turn_to(Navigation& navigation, int page, int pages) {
 }
 
 /// One press of a clicker: the next step, else the rest of the page, else the next page.
-std::optional<Command> advance(Navigation& navigation, const Content& content, int direction,
+std::optional<Request> advance(Navigation& navigation, const Content& content, int direction,
                                bool presenting) {
   if (direction > 0 && is_locked(navigation.page, content)) {
     // A stray press must not spoil the case for a whole room.
     if (presenting && std::exchange(navigation.reveal_armed, true)) {
       navigation.step = 0;
-      return Command{Action::reveal};
+      return Request{Action::reveal};
     }
     return std::nullopt;
   }
@@ -74,8 +74,8 @@ void toggle_overlay(Navigation& navigation, const Content& content, Overlay over
 }
 
 /// An overlay takes the keys that move. Others close it, and then do their usual work.
-std::optional<Command> navigate_overlay(Navigation& navigation, const Content& content,
-                                        const Command& command) {
+std::optional<Request> navigate_overlay(Navigation& navigation, const Content& content,
+                                        const Request& request) {
   using enum Action;
   const auto cases = content.course.cases();
   const bool listing = navigation.overlay == Overlay::cases && !cases.empty();
@@ -88,7 +88,7 @@ std::optional<Command> navigate_overlay(Navigation& navigation, const Content& c
         clamp_index(std::ptrdiff_t(navigation.case_cursor) + rows, cases.size());
     navigation.overlay_scroll.to_selection = true;
   };
-  switch (command.action) {
+  switch (request.action) {
     case previous_item:
     case previous_page:
     case backward:
@@ -100,40 +100,40 @@ std::optional<Command> navigate_overlay(Navigation& navigation, const Content& c
       move(1);
       return std::nullopt;
     case move_focus:
-      move(command.number);
+      move(request.number);
       return std::nullopt;
     case scroll_page:
-      move(command.number / 3);
+      move(request.number / 3);
       return std::nullopt;
     case activate:
     case dismiss:
       navigation.overlay = Overlay::none;
-      if (!listing || command.action == dismiss) return std::nullopt;
-      return Command{open_target, 0,
+      if (!listing || request.action == dismiss) return std::nullopt;
+      return Request{open_target, 0,
                      cases[std::min(navigation.case_cursor, cases.size() - 1)]->name};
     case toggle_cases:
     case toggle_help:
     case zoom:
     case toggle_theme:
     case toggle_presenting:
-      return command;
+      return request;
     default:
       navigation.overlay = Overlay::none;
-      return command;
+      return request;
   }
 }
 
-std::optional<Command> navigate_pages(Navigation& navigation, const Content& content,
-                                      const Command& command, bool presenting) {
+std::optional<Request> navigate_pages(Navigation& navigation, const Content& content,
+                                      const Request& request, bool presenting) {
   using enum Action;
   const int page = static_cast<int>(navigation.page);
-  const int direction = command.action == previous_page || command.action == previous_item ||
-                                command.action == backward
+  const int direction = request.action == previous_page || request.action == previous_item ||
+                                request.action == backward
                             ? -1
                             : 1;
-  switch (command.action) {
+  switch (request.action) {
     case show_page:
-      turn_to(navigation, command.number, page_count(content));
+      turn_to(navigation, request.number, page_count(content));
       break;
     case previous_page:
     case next_page:
@@ -145,7 +145,7 @@ std::optional<Command> navigate_pages(Navigation& navigation, const Content& con
     case forward:
       return advance(navigation, content, direction, presenting);
     case select_item:
-      select(navigation, content, command.number);
+      select(navigation, content, request.number);
       break;
     case previous_item:
     case next_item:
@@ -154,16 +154,16 @@ std::optional<Command> navigate_pages(Navigation& navigation, const Content& con
       }
       break;
     case scroll_page:
-      navigation.page_scroll.rows += command.number;
+      navigation.page_scroll.rows += request.number;
       break;
     case scroll_source:
       // The Fix page has the source in the same scrolling area.
       (navigation.page == Page::fix ? navigation.page_scroll : navigation.source_scroll).rows +=
-          command.number;
+          request.number;
       break;
     case show_place:
       follow_selection(navigation);
-      navigation.place = command.place;
+      navigation.place = request.place;
       break;
     case next_source: {
       const SourceSelection shown = selected_source(navigation, content);
@@ -173,7 +173,7 @@ std::optional<Command> navigate_pages(Navigation& navigation, const Content& con
       break;
     }
     case open_fold:
-      navigation.open_folds.emplace(selected_source(navigation, content).file, command.number);
+      navigation.open_folds.emplace(selected_source(navigation, content).file, request.number);
       break;
     case toggle_folds:
       navigation.all_folds_open = !navigation.all_folds_open;
@@ -200,18 +200,18 @@ std::optional<Command> navigate_pages(Navigation& navigation, const Content& con
       break;
     case reveal:
       // The gate says what revealing means, so the first press only leads there.
-      if (is_locked(navigation.page, content)) return command;
+      if (is_locked(navigation.page, content)) return request;
       go_to(navigation, Page::root_cause);
       break;
     case dismiss:
       if (navigation.raw_log) {
         go_to(navigation, navigation.page);
       } else if (!std::exchange(navigation.hints_open, false)) {
-        return command;
+        return request;
       }
       break;
     default:
-      return command;
+      return request;
   }
   return std::nullopt;
 }
@@ -241,12 +241,12 @@ void go_to(Navigation& navigation, Page page) {
   follow_selection(navigation);
 }
 
-std::optional<Command> navigate(Navigation& navigation, const Content& content,
-                                const Command& command, bool presenting) {
+std::optional<Request> navigate(Navigation& navigation, const Content& content,
+                                const Request& request, bool presenting) {
   if (navigation.overlay == Overlay::none) {
-    return navigate_pages(navigation, content, command, presenting);
+    return navigate_pages(navigation, content, request, presenting);
   }
-  const auto rest = navigate_overlay(navigation, content, command);
+  const auto rest = navigate_overlay(navigation, content, request);
   return rest ? navigate_pages(navigation, content, *rest, presenting) : std::nullopt;
 }
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <utility>
 
-#include "viewer/state/command.hpp"
 #include "viewer/state/content.hpp"
+#include "viewer/state/request.hpp"
 
 namespace casebook::viewer {
 
@@ -58,9 +58,9 @@ bool is_locked(Page page, const Content& content);
 
 void go_to(Navigation& navigation, Page page);
 
-/// Carries out a command that moves the reader, and returns what is left for others to do: nothing,
-/// the command itself, or another, as when Enter in the case list opens a case.
-std::optional<Command> navigate(Navigation& navigation, const Content& content,
-                                const Command& command, bool presenting);
+/// Carries out a request that moves the reader, and returns what is left for others to do: nothing,
+/// the request itself, or another, as when Enter in the case list opens a case.
+std::optional<Request> navigate(Navigation& navigation, const Content& content,
+                                const Request& request, bool presenting);
 
 }  // namespace casebook::viewer

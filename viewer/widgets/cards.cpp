@@ -87,7 +87,7 @@ void card_row(Column& column, std::span<const Card> row, std::span<const float> 
   }
   const PanelStyle style{column.ui.colors.card, column.ui.colors.border, card_padding, 8};
   for (std::size_t i = 0; i < row.size(); ++i) {
-    const Command copy{Action::copy, 0, row[i].value};
+    const Request copy{Action::copy, 0, row[i].value};
     const auto contents = [&](Column& inner) {
       const float bottom = inner.y + height;
       if (inner.draw != nullptr) card_contents(inner, row[i]);

@@ -67,7 +67,7 @@ Rect code_row(Column& column, const CodeRow& row, float* text_end) {
   return area;
 }
 
-void fold_row(Column& column, std::string_view label, const Command& open) {
+void fold_row(Column& column, std::string_view label, const Request& open) {
   const Palette& colors = column.ui.colors;
   const Rect area = column.take(column.px(28)).grown(0, -column.px(3));
   const bool lit = control(column, area, open);

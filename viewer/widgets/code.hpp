@@ -28,7 +28,7 @@ float gutter_width(const Ui& ui);
 Rect code_row(Column& column, const CodeRow& row, float* text_end = nullptr);
 
 /// The row that stands for hidden lines.
-void fold_row(Column& column, std::string_view label, const Command& open);
+void fold_row(Column& column, std::string_view label, const Request& open);
 
 /// A file's name and a remark, above its code. Returns where the name ends.
 float file_heading(const Column& column, const Rect& row, std::string_view name,

@@ -27,7 +27,7 @@ std::string cap_label(std::string_view key) {
 
 float button_width(const Ui& ui, const Button& button) {
   if (button.icon_only) return ui.px(button_height);
-  const std::string_view key = key_for(button.command);
+  const std::string_view key = key_for(button.request);
   return ui.px(2 * button_padding + (button.icon ? icon_room : 0)) +
          std::ceil(width_of(ui, Font::small, button.label)) +
          (key.empty() ? 0 : ui.px(4) + key_cap_width(ui, key));
@@ -35,7 +35,7 @@ float button_width(const Ui& ui, const Button& button) {
 
 void put_button(const Column& column, const Rect& area, const Button& button) {
   const Palette& colors = column.ui.colors;
-  const bool lit = control(column, area, button.command);
+  const bool lit = control(column, area, button.request);
   Color ink = colors.text;
   if (button.look == Button::Look::primary) {
     fill(column, area, with_alpha(colors.accent, lit ? 0.85F : 1), 7);
@@ -49,7 +49,7 @@ void put_button(const Column& column, const Rect& area, const Button& button) {
     ink = colors.muted;
   }
 
-  const std::string_view key = key_for(button.command);
+  const std::string_view key = key_for(button.request);
   if (button.icon && button.icon_only) {
     put_icon(column, *button.icon, area.centre(), ink);
     const std::string suffix = key.empty() ? "" : " (" + cap_label(key) + ")";
@@ -69,8 +69,8 @@ void put_button(const Column& column, const Rect& area, const Button& button) {
 
 }  // namespace
 
-Button icon_button(Icon icon, std::string label, Command command) {
-  return {std::move(label), std::move(command), Button::Look::quiet, icon, true};
+Button icon_button(Icon icon, std::string label, Request request) {
+  return {std::move(label), std::move(request), Button::Look::quiet, icon, true};
 }
 
 float width_of(const Ui& ui, std::span<const Button> buttons) {

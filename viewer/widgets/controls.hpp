@@ -13,13 +13,13 @@ struct Button {
   enum class Look : std::uint8_t { plain, primary, quiet };
 
   std::string label;
-  Command command;
+  Request request;
   Look look = Look::plain;
   std::optional<Icon> icon;
   bool icon_only = false;  ///< the label then goes into a tooltip
 };
 
-Button icon_button(Icon icon, std::string label, Command command);
+Button icon_button(Icon icon, std::string label, Request request);
 
 // These set things side by side within a row, centred on its height, and return the far edge.
 

@@ -70,8 +70,8 @@ void frame_row(Column& column, const evidence::FrameView& frame) {
   const bool has_source = frame.place.source.has_value();
   const std::string& name = frame.function.empty() ? frame.module : frame.function;
   const std::string whole = frame.full_function.empty() ? name : frame.full_function;
-  const Command press = has_source ? Command{.action = Action::show_place, .place = frame.place}
-                                   : Command{Action::copy, 0, whole};
+  const Request press = has_source ? Request{.action = Action::show_place, .place = frame.place}
+                                   : Request{Action::copy, 0, whole};
   const std::string& where = frame.place.text.empty() ? frame.module : frame.place.text;
   // A long name gets the whole line, and its place the next.
   const bool two_lines =

@@ -28,7 +28,7 @@ PanelStyle card_style(const Palette& colors) { return {colors.card, colors.borde
 PanelStyle tinted_style(Color color) { return {with_alpha(color, 0.09F), with_alpha(color, 0.4F)}; }
 
 Rect panel(Column& column, const PanelStyle& style, const Contents& contents,
-           const Command* on_press) {
+           const Request* on_press) {
   const float pad_x = column.px(style.padding_x);
   const float pad_y = column.px(style.padding_y);
   Column inner = column.within(Rect{column.left, column.y, column.right}.grown(-pad_x, -pad_y));

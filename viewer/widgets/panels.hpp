@@ -18,9 +18,9 @@ struct PanelStyle {
 PanelStyle card_style(const Palette& colors);
 PanelStyle tinted_style(Color color);
 
-/// A rounded box as tall as its contents. With a command, it is a control.
+/// A rounded box as tall as its contents. With a request, it is a control.
 Rect panel(Column& column, const PanelStyle& style, const Contents& contents,
-           const Command* on_press = nullptr);
+           const Request* on_press = nullptr);
 
 /// A tight panel for rows that are controls.
 void list_panel(Column& column, const Contents& rows);

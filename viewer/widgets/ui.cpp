@@ -26,7 +26,7 @@ void outline(const Column& column, const Rect& area, Color color, float radius, 
                        std::max(1.0F, column.px(width)));
 }
 
-bool control(const Column& column, const Rect& area, const Command& command) {
+bool control(const Column& column, const Rect& area, const Request& request) {
   if (column.draw == nullptr || area.width() <= 0 || area.height() <= 0) return false;
   Ui& ui = column.ui;
   const int index = ui.controls++;
@@ -40,7 +40,7 @@ bool control(const Column& column, const Rect& area, const Command& command) {
   if (hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
 
   if (clicked) ui.focus.index.reset();
-  if (clicked || (focused && ui.focus.activated)) ui.commands.push_back(command);
+  if (clicked || (focused && ui.focus.activated)) ui.requests.push_back(request);
   if (focused) {
     if (ui.focus.moved) bring_into_view(column, area);
     outline(column, area.grown(ui.px(2), ui.px(2)), ui.colors.accent, 8, 2);

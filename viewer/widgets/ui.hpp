@@ -10,7 +10,7 @@
 
 #include "evidence/walkthrough/walkthrough.hpp"
 #include "viewer/platform/fonts.hpp"
-#include "viewer/state/command.hpp"
+#include "viewer/state/request.hpp"
 #include "viewer/widgets/palette.hpp"
 
 namespace casebook::viewer {
@@ -53,7 +53,7 @@ struct Ui {
 
   int controls = 0;
   std::optional<Tooltip> tooltip;
-  std::vector<Command> commands;
+  std::vector<Request> requests;
 
   /// Layout units as whole pixels, which keeps edges sharp.
   float px(float units) const { return std::round(units * scale); }
@@ -89,9 +89,9 @@ float height_of(const Column& column, const Contents& contents);
 void fill(const Column& column, const Rect& area, Color color, float radius = 0);
 void outline(const Column& column, const Rect& area, Color color, float radius, float width = 1);
 
-/// Makes an area a control that the mouse and Tab can reach, and that posts `command` when pressed.
+/// Makes an area a control that the mouse and Tab can reach, and that posts `request` when pressed.
 /// Returns whether it is under the mouse or has the focus.
-bool control(const Column& column, const Rect& area, const Command& command);
+bool control(const Column& column, const Rect& area, const Request& request);
 
 bool under_mouse(const Column& column, const Rect& area);
 

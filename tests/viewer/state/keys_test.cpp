@@ -31,7 +31,7 @@ TEST(Keys, AButtonShowsTheKeyThatDoesTheSame) {
   EXPECT_EQ(key_for({Action::show_page, 3}), "4");
   EXPECT_EQ(key_for({Action::copy}), "Ctrl+C");
   EXPECT_EQ(key_for({Action::copy, 0, "one value"}), "");
-  EXPECT_FALSE(command_for_key(""));
+  EXPECT_FALSE(request_for_key(""));
 }
 
 }  // namespace

@@ -14,14 +14,14 @@ namespace {
 class Navigating : public ::testing::Test {
  protected:
   /// Presses keys in turn. Returns what the last one left for others to do.
-  Command press(std::initializer_list<std::string_view> keys) {
-    std::optional<Command> rest;
+  Request press(std::initializer_list<std::string_view> keys) {
+    std::optional<Request> rest;
     for (const std::string_view key : keys) {
-      const auto command = command_for_key(key);
-      EXPECT_TRUE(command) << key;
-      if (command) rest = navigate(navigation, content, *command, presenting);
+      const auto request = request_for_key(key);
+      EXPECT_TRUE(request) << key;
+      if (request) rest = navigate(navigation, content, *request, presenting);
     }
-    return rest.value_or(Command{nothing});
+    return rest.value_or(Request{nothing});
   }
   std::size_t item() const { return selected_item(navigation, content).index; }
   SourceSelection source() const { return selected_source(navigation, content); }
@@ -112,7 +112,7 @@ TEST_F(Navigating, APresenterRevealsWithTwoPressesAtTheGate) {
 }
 
 TEST_F(Navigating, TheCaseListStartsAtTheOpenCaseAndCrossesModules) {
-  const Command opened = press({"l", "Down", "Down", "Enter"});
+  const Request opened = press({"l", "Down", "Down", "Enter"});
   EXPECT_EQ(opened.action, Action::open_target);
   EXPECT_EQ(opened.text, "c");
   EXPECT_EQ(navigation.overlay, Overlay::none);

@@ -53,7 +53,7 @@ enum class Action : std::uint8_t {
 };
 
 /// What a key or a click asks for. Drawing only collects these, so state never changes mid-frame.
-struct Command {
+struct Request {
   Action action = Action::dismiss;
   int number = 0;
   std::string text;
