@@ -133,7 +133,7 @@ Attempt describe_attempt(workshop::CheckResult result) {
       attempt.failed_tests.push_back({printable_line(test.name), printable(trim(test.message))});
     }
   }
-  if (!result.tests.empty() && result.verdict != workshop::Verdict::pass) {
+  if (!result.tests.empty() && result.verdict != evidence::Verdict::pass) {
     attempt.tests = fmt::format("{} of {} passed.", passed, counted(result.tests.size(), "test"));
   }
   return attempt;

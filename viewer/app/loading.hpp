@@ -1,6 +1,7 @@
 #pragma once
 
 #include "viewer/state/content.hpp"
+#include "workshop/judge/verdict.hpp"
 #include "workshop/learner/subject.hpp"
 
 // Turns what the workshop holds into content. These may be slow, and any thread may call them.

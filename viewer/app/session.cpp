@@ -160,7 +160,7 @@ void Session::check() {
     try {
       attempt = describe_attempt(workshop::check(
           installation_, exercise, workspace_.file_of(exercise), {options_.backend, stop, report}));
-      if (attempt.verdict == workshop::Verdict::pass) workspace_.mark_solved(exercise);
+      if (attempt.verdict == evidence::Verdict::pass) workspace_.mark_solved(exercise);
     } catch (const std::exception& error) {
       attempt = {.reason = printable(error.what())};
     }

@@ -83,7 +83,7 @@ void attempt_page(Column& column, const PageState& state) {
       paragraph(inner, *line, {Font::small, colors.muted, Markup::prose});
     }
   });
-  if (attempt.verdict == workshop::Verdict::pass) after_a_pass(column, *exercise);
+  if (attempt.verdict == evidence::Verdict::pass) after_a_pass(column, *exercise);
 
   problem_list(column, "Compiler errors", attempt.compiler_errors);
   if (count > 0) {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "evidence/verdict.hpp"
 #include "evidence/walkthrough/walkthrough.hpp"
-#include "workshop/judge/verdict.hpp"
 
 // Everything that the window can show, as plain data. All of its text is printable.
 namespace casebook::viewer {
@@ -64,7 +64,7 @@ struct Problem {
 
 /// The outcome of checking the learner's file.
 struct Attempt {
-  workshop::Verdict verdict = workshop::Verdict::not_judged;
+  evidence::Verdict verdict = evidence::Verdict::not_judged;
   std::string reason;
   std::string next_step;
   std::string tests;  ///< "3 of 4 tests passed"; empty after a pass, or if none ran

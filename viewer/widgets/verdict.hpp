@@ -2,8 +2,8 @@
 
 #include <string_view>
 
+#include "evidence/verdict.hpp"
 #include "viewer/widgets/icons.hpp"
-#include "workshop/judge/verdict.hpp"
 
 namespace casebook::viewer {
 
@@ -13,9 +13,9 @@ struct VerdictLook {
   Color color;
 };
 
-inline VerdictLook look_of(workshop::Verdict verdict, const Palette& colors) {
-  if (verdict == workshop::Verdict::pass) return {"Passed", Icon::tick, colors.good};
-  if (verdict == workshop::Verdict::fail) return {"Not Fixed Yet", Icon::cross, colors.fault};
+inline VerdictLook look_of(evidence::Verdict verdict, const Palette& colors) {
+  if (verdict == evidence::Verdict::pass) return {"Passed", Icon::tick, colors.good};
+  if (verdict == evidence::Verdict::fail) return {"Not Fixed Yet", Icon::cross, colors.fault};
   return {"Could Not Be Judged", Icon::warning, colors.origin};
 }
 

@@ -9,11 +9,6 @@
 
 namespace casebook::workshop {
 
-std::string_view name_of(Verdict verdict) {
-  constexpr std::array names = {"pass", "fail", "not_judged"};
-  return names.at(static_cast<std::size_t>(verdict));
-}
-
 std::string_view name_of(TestResult::Status status) {
   constexpr std::array names = {"passed", "failed", "unfinished", "not_run"};
   return names.at(static_cast<std::size_t>(status));

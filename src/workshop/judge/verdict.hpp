@@ -7,13 +7,12 @@
 #include <vector>
 
 #include "evidence/pack/pack.hpp"
+#include "evidence/verdict.hpp"
 #include "workshop/compile/diagnostics.hpp"
 
 namespace casebook::workshop {
 
-enum class Verdict : std::uint8_t { pass, fail, not_judged };
-
-std::string_view name_of(Verdict verdict);
+using evidence::Verdict;
 
 struct TestResult {
   /// `unfinished`: it began, and the program ended. `not_run`: skipped, or never reached.
