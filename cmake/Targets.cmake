@@ -16,6 +16,22 @@ function(casebook_add_sources target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${CASEBOOK_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()
 
+# Keeps a target from including any header of the given folders, even by way of another header.
+# All parts share their include path, so each such header gets a namesake that is found first.
+function(casebook_forbid_includes target)
+  set(fence "${CMAKE_CURRENT_BINARY_DIR}/forbidden/${target}")
+  foreach(folder IN LISTS ARGN)
+    file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+         "${PROJECT_SOURCE_DIR}/${folder}/*.hpp")
+    list(TRANSFORM headers REPLACE "^src/" "")
+    foreach(header IN LISTS headers)
+      file(CONFIGURE OUTPUT "${fence}/${header}" @ONLY CONTENT
+           "#error \"${target} must not depend on ${folder}: see docs/architecture.md\"\n")
+    endforeach()
+  endforeach()
+  target_include_directories(${target} BEFORE PRIVATE "${fence}")
+endfunction()
+
 # A GoogleTest program of the sources in the current folder. Its tests get NAME as their label.
 function(casebook_add_test_program name)
   add_executable(${name}_tests)

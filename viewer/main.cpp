@@ -31,6 +31,8 @@ void add_options(CLI::App& app, Options& options) {
       ->type_name("N");
   app.add_option("--screenshot", options.screenshot, "Write the page as a PNG, and show no window")
       ->type_name("F.png");
+  // For the window tests. An empty group keeps it out of the help.
+  app.add_option("--transcript", options.transcript)->group("");
   app.add_option_function<std::pair<int, int>>(
          "--size",
          [&](const auto& size) {

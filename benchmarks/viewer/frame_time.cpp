@@ -5,7 +5,8 @@
 #include <ctime>
 
 #include "support/files.hpp"
-#include "viewer/app/view.hpp"
+#include "viewer/app/local_workbench.hpp"
+#include "viewer/screen/view.hpp"
 
 namespace casebook::viewer {
 namespace {
@@ -43,16 +44,17 @@ void draw_frame(Controller& controller, View& view) {
 }
 
 /// Opens the log while drawing frames. Returns the longest of them, in milliseconds.
-double open_while_drawing(Session& session, Controller& controller, View& view,
+double open_while_drawing(LocalWorkbench& workbench, Controller& controller, View& view,
                           const std::filesystem::path& log) {
-  session.open(log);
+  workbench.open(log);
   std::chrono::duration<double, std::milli> longest{};
-  while (!session.content().loading.empty()) {
+  while (!workbench.content().loading.empty()) {
     const auto start = Clock::now();
     draw_frame(controller, view);
     longest = std::max<decltype(longest)>(longest, Clock::now() - start);
   }
-  if (!session.content().load_error.empty()) throw std::runtime_error(session.content().load_error);
+  if (!workbench.content().load_error.empty())
+    throw std::runtime_error(workbench.content().load_error);
   return longest.count();
 }
 
@@ -69,18 +71,18 @@ void measure() {
   write_file(folder.path() / "small.log", flood_log(small_records));
   write_file(folder.path() / "huge.log", flood_log(huge_records));
 
-  Session session(workshop::Installation::locate(), {});
-  Controller controller(session, {}, Page::first_error);
+  LocalWorkbench workbench(workshop::Installation::locate(), {});
+  Controller controller(workbench, {}, Page::first_error);
   View view(controller, Size{1440, 860}, Window::Visibility::shown);
   double small = HUGE_VAL;
   double huge = HUGE_VAL;
   double longest_while_loading = 0;
   for (int round = 0; round < rounds; ++round) {
-    open_while_drawing(session, controller, view, folder.path() / "small.log");
+    open_while_drawing(workbench, controller, view, folder.path() / "small.log");
     small = std::min(small, milliseconds_per_frame(controller, view));
     longest_while_loading =
         std::max(longest_while_loading,
-                 open_while_drawing(session, controller, view, folder.path() / "huge.log"));
+                 open_while_drawing(workbench, controller, view, folder.path() / "huge.log"));
     huge = std::min(huge, milliseconds_per_frame(controller, view));
   }
   fmt::print(

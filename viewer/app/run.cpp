@@ -4,7 +4,9 @@
 
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "viewer/app/view.hpp"
+#include "viewer/app/local_workbench.hpp"
+#include "viewer/app/transcript_file.hpp"
+#include "viewer/screen/view.hpp"
 #include "workshop/system/environment.hpp"
 
 namespace casebook::viewer {
@@ -36,10 +38,11 @@ Appearance first_appearance(const Options& options) {
 }
 
 /// Waits until the first target is open, or until nothing has happened for `patience`.
-void await_target(Session& session, Controller& controller, std::chrono::milliseconds patience) {
-  while (!session.content().loading.empty() && session.inbox().wait_for(patience))
+void await_target(LocalWorkbench& workbench, Controller& controller,
+                  std::chrono::milliseconds patience) {
+  while (!workbench.content().loading.empty() && workbench.inbox().wait_for(patience))
     controller.update();
-  session.rethrow_first_failure();
+  workbench.rethrow_first_failure();
 }
 
 void write_screenshot(Controller& controller, const Options& options,
@@ -51,11 +54,13 @@ void write_screenshot(Controller& controller, const Options& options,
         stderr);
   }
   View view(controller, options.size.value_or(screenshot_size), Window::Visibility::hidden);
+  if (options.transcript) view.transcribe();
   view.lay_out();
   write_file(file, encode_png(view.window().capture()));
+  if (options.transcript) write_transcript(*options.transcript, view.transcript());
 }
 
-/// Lets the session's threads wake the window for just as long as there is one.
+/// Lets the workbench's threads wake the window for just as long as there is one.
 class WakeConnection {
  public:
   explicit WakeConnection(Inbox& inbox) : inbox_(inbox) { inbox_.set_wake(Window::wake); }
@@ -67,15 +72,17 @@ class WakeConnection {
   Inbox& inbox_;
 };
 
-void show_window(Session& session, Controller& controller, const Options& options) {
+void show_window(LocalWorkbench& workbench, Controller& controller, const Options& options) {
   View view(controller, options.size, Window::Visibility::shown);
-  const WakeConnection connection(session.inbox());
+  if (options.transcript) view.transcribe();
+  const WakeConnection connection(workbench.inbox());
   while (!view.window().close_requested()) {
     controller.update();
-    session.rethrow_first_failure();
+    workbench.rethrow_first_failure();
     view.lay_out();
     if (controller.quit_requested()) return;
     view.window().present();
+    if (options.transcript) write_transcript(*options.transcript, view.transcript());
     view.handle(view.window().wait(controller.seconds_until_toast_expires()));
   }
 }
@@ -83,18 +90,18 @@ void show_window(Session& session, Controller& controller, const Options& option
 }  // namespace
 
 void run_viewer(const Options& options) {
-  Session session(workshop::Installation::locate(),
-                  {{options.review, options.source_root}, options.backend});
+  LocalWorkbench workbench(workshop::Installation::locate(),
+                           {{options.review, options.source_root}, options.backend});
   const Appearance at_start = first_appearance(options);
-  Controller controller(session, at_start, static_cast<Page>(options.page - 1));
-  session.open(options.target);
+  Controller controller(workbench, at_start, static_cast<Page>(options.page - 1));
+  workbench.open(options.target);
 
   // A bad target is refused with no window flashing up, and a huge one is read behind the window.
   // A pipe may never end, and a thread that reads it could not be stopped.
-  await_target(session, controller, options.screenshot || options.target == "-" ? 24h : 400ms);
+  await_target(workbench, controller, options.screenshot || options.target == "-" ? 24h : 400ms);
   if (options.screenshot) return write_screenshot(controller, options, *options.screenshot);
 
-  show_window(session, controller, options);
+  show_window(workbench, controller, options);
   const std::string settings = to_settings(controller.appearance());
   if (settings == to_settings(at_start)) return;
   try {

@@ -14,6 +14,7 @@ struct Options {
   bool review = false;
   int page = 1;
   std::optional<std::filesystem::path> screenshot;
+  std::optional<std::filesystem::path> transcript;  ///< rewritten after each frame
   std::optional<Size> size;
   std::optional<Theme> theme;
   std::optional<float> zoom;

@@ -4,12 +4,9 @@
 #include <string>
 #include <vector>
 
-namespace casebook::viewer {
+#include "viewer/state/size.hpp"
 
-struct Size {
-  int width = 0;
-  int height = 0;
-};
+namespace casebook::viewer {
 
 struct Image {
   Size size;

@@ -66,6 +66,7 @@ void splitter(const Column& canvas, const Rect& handle) {
   Ui& ui = canvas.ui;
   ImGui::SetCursorScreenPos(handle.min());
   ImGui::InvisibleButton("split", {handle.width(), std::max(1.0F, handle.height())});
+  if (ui.transcriber != nullptr) ui.transcriber->add_control(*canvas.draw, handle, "Split", false);
   const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
   if (lit) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
   if (ImGui::IsItemActive() && ImGui::IsMousePosValid()) {

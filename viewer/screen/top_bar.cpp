@@ -17,7 +17,8 @@ void page_tab(const Column& canvas, const Rect& area, Page page, bool named, con
   const Palette& colors = canvas.ui.colors;
   const bool current = page == screen.navigation.page;
   const Rect face = area.grown(0, -canvas.px(9));
-  const bool lit = control(canvas, face, {Action::show_page, static_cast<int>(page)});
+  const bool lit = control(canvas, face, {Action::show_page, static_cast<int>(page)},
+                           named ? "" : title_of(page));
   if (lit) fill(canvas, face, colors.hover, 7);
   if (lit && !named) canvas.ui.tooltip = Tooltip{face, std::string(title_of(page))};
   if (current)

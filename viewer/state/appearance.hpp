@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "viewer/platform/image.hpp"
 #include "viewer/state/request.hpp"
+#include "viewer/state/size.hpp"
 
 namespace casebook::viewer {
 

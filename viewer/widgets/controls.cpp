@@ -35,7 +35,8 @@ float button_width(const Ui& ui, const Button& button) {
 
 void put_button(const Column& column, const Rect& area, const Button& button) {
   const Palette& colors = column.ui.colors;
-  const bool lit = control(column, area, button.request);
+  const bool lit =
+      control(column, area, button.request, button.icon_only ? std::string_view(button.label) : "");
   Color ink = colors.text;
   if (button.look == Button::Look::primary) {
     fill(column, area, with_alpha(colors.accent, lit ? 0.85F : 1), 7);

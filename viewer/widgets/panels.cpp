@@ -116,6 +116,7 @@ void scrolling_area(Ui& ui, const char* name, const Rect& area, float margin, Sc
 
     const float top = area.top - offset;
     Column column{ui, ImGui::GetWindowDrawList(), area.left + margin, area.right - margin, top};
+    if (ui.transcriber != nullptr) ui.transcriber->add_pane(*column.draw, area, name);
     contents(column);
     ImGui::SetCursorScreenPos({area.left, column.y});
     ImGui::Dummy({0, 0});

@@ -148,6 +148,13 @@ float put_text(const Column& column, float x, const Rect& row, std::string_view 
                          {std::round(x), std::floor(row.centre().y - size / 2) - Fonts::rise()},
                          style.color != 0 ? style.color : ui.colors.text, text.data(),
                          text.data() + text.size());
+    if (ui.transcriber != nullptr) {
+      const std::string_view inked = text.substr(0, text.find_last_not_of(' ') + 1);
+      const float middle = row.centre().y;
+      ui.transcriber->add_text(
+          *column.draw,
+          Rect{x, middle, x + width_of(ui, style.font, inked), middle}.grown(0, size / 2), text);
+    }
   }
   return x + width_of(ui, style.font, text);
 }

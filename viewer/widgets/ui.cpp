@@ -16,8 +16,11 @@ float height_of(const Column& column, const Contents& contents) {
 }
 
 void fill(const Column& column, const Rect& area, Color color, float radius) {
-  if (column.shows(area))
-    column.draw->AddRectFilled(area.min(), area.max(), color, column.px(radius));
+  if (!column.shows(area)) return;
+  column.draw->AddRectFilled(area.min(), area.max(), color, column.px(radius));
+  if (column.ui.transcriber != nullptr && color == with_alpha(color, 1)) {
+    column.ui.transcriber->add_cover(*column.draw, area);
+  }
 }
 
 void outline(const Column& column, const Rect& area, Color color, float radius, float width) {
@@ -26,11 +29,13 @@ void outline(const Column& column, const Rect& area, Color color, float radius, 
                        std::max(1.0F, column.px(width)));
 }
 
-bool control(const Column& column, const Rect& area, const Request& request) {
+bool control(const Column& column, const Rect& area, const Request& request,
+             std::string_view name) {
   if (column.draw == nullptr || area.width() <= 0 || area.height() <= 0) return false;
   Ui& ui = column.ui;
   const int index = ui.controls++;
   const bool focused = ui.focus.index == index;
+  if (ui.transcriber != nullptr) ui.transcriber->add_control(*column.draw, area, name, focused);
 
   ImGui::SetCursorScreenPos(area.min());
   ImGui::PushID(index);

@@ -6,29 +6,17 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "evidence/walkthrough/walkthrough.hpp"
 #include "viewer/platform/fonts.hpp"
 #include "viewer/state/request.hpp"
 #include "viewer/widgets/palette.hpp"
+#include "viewer/widgets/rect.hpp"
+#include "viewer/widgets/transcriber.hpp"
 
 namespace casebook::viewer {
-
-/// In pixels.
-struct Rect {
-  float left = 0;
-  float top = 0;
-  float right = 0;
-  float bottom = 0;
-
-  float width() const { return right - left; }
-  float height() const { return bottom - top; }
-  ImVec2 min() const { return {left, top}; }
-  ImVec2 max() const { return {right, bottom}; }
-  ImVec2 centre() const { return {(left + right) / 2, (top + bottom) / 2}; }
-  Rect grown(float x, float y) const { return {left - x, top - y, right + x, bottom + y}; }
-};
 
 /// Which control Tab has reached, counted in the order of drawing.
 struct Focus {
@@ -50,6 +38,7 @@ struct Ui {
   const Fonts& fonts;
   float scale = 1;
   Focus& focus;
+  Transcriber* transcriber = nullptr;  ///< only where a transcript was asked for
 
   int controls = 0;
   std::optional<Tooltip> tooltip;
@@ -90,8 +79,10 @@ void fill(const Column& column, const Rect& area, Color color, float radius = 0)
 void outline(const Column& column, const Rect& area, Color color, float radius, float width = 1);
 
 /// Makes an area a control that the mouse and Tab can reach, and that posts `request` when pressed.
-/// Returns whether it is under the mouse or has the focus.
-bool control(const Column& column, const Rect& area, const Request& request);
+/// Returns whether it is under the mouse or has the focus. Only one with no text in it needs a
+/// `name`.
+bool control(const Column& column, const Rect& area, const Request& request,
+             std::string_view name = {});
 
 bool under_mouse(const Column& column, const Rect& area);
 

@@ -4,7 +4,8 @@
 
 #include "support/text.hpp"
 #include "tests/viewer/window/desktop.hpp"
-#include "viewer/app/view.hpp"
+#include "viewer/app/local_workbench.hpp"
+#include "viewer/screen/view.hpp"
 
 namespace casebook::viewer {
 namespace {
@@ -31,35 +32,35 @@ float sideways_overflow() {
 /// Drives the viewer inside this process, where its draw lists can be read.
 class Layout : public Desktop {
  protected:
-  Session& start_session() {
+  LocalWorkbench& start_workbench() {
     setenv("DISPLAY", display().c_str(), 1);
     unsetenv("WAYLAND_DISPLAY");
     setenv(workshop::workspace_variable, path("work").c_str(), 1);
-    return session_.emplace(workshop::Installation::locate(), SessionOptions{{.review = true}});
+    return workbench_.emplace(workshop::Installation::locate(), WorkbenchOptions{{.review = true}});
   }
 
-  static void finish_loading(Session& session, Controller& controller) {
-    while (!session.content().loading.empty()) {
-      ASSERT_TRUE(session.inbox().wait_for(std::chrono::minutes(3)));
+  static void finish_loading(LocalWorkbench& workbench, Controller& controller) {
+    while (!workbench.content().loading.empty()) {
+      ASSERT_TRUE(workbench.inbox().wait_for(std::chrono::minutes(3)));
       controller.update();
     }
   }
 
  private:
-  std::optional<Session> session_;
+  std::optional<LocalWorkbench> workbench_;
 };
 
 TEST_F(Layout, NoPageOfAnyCaseIsClippedFrom720pTo4K) {
-  Session& session = start_session();
+  LocalWorkbench& workbench = start_workbench();
   const auto catalogue = workshop::Catalogue::read(workshop::Installation::locate().cases);
   for (const auto& [size, presenting] :
        {std::pair{Size{1280, 720}, false}, {Size{3840, 2160}, true}}) {
-    Controller controller(session, {.presenting = presenting}, Page::guide);
+    Controller controller(workbench, {.presenting = presenting}, Page::guide);
     View view(controller, size, Window::Visibility::hidden);
     for (const workshop::Case& exercise : catalogue.cases) {
-      session.open(exercise.name);
-      finish_loading(session, controller);
-      ASSERT_EQ(session.content().load_error, "");
+      workbench.open(exercise.name);
+      finish_loading(workbench, controller);
+      ASSERT_EQ(workbench.content().load_error, "");
       for (const char* key : {"1", "2", "3", "4", "5"}) {
         view.handle({.keys = {key}});
         view.lay_out();
@@ -71,15 +72,15 @@ TEST_F(Layout, NoPageOfAnyCaseIsClippedFrom720pTo4K) {
 }
 
 TEST_F(Layout, ADroppedLogOpensOnItsFirstErrorAndAnotherFileIsRefused) {
-  Session& session = start_session();
-  Controller controller(session, {}, Page::guide);
+  LocalWorkbench& workbench = start_workbench();
+  Controller controller(workbench, {}, Page::guide);
   View view(controller, Size{1280, 720}, Window::Visibility::hidden);
-  session.open("");
-  finish_loading(session, controller);
+  workbench.open("");
+  finish_loading(workbench, controller);
 
   write_file(path("dropped.log"), sample_log(std::string(100000, 'x'), 2));
   view.handle({.dropped = path("dropped.log")});
-  finish_loading(session, controller);
+  finish_loading(workbench, controller);
   EXPECT_TRUE(contains(controller.window_title(), "dropped"));
   EXPECT_EQ(controller.navigation().page, Page::first_error);
   view.lay_out();
@@ -87,8 +88,8 @@ TEST_F(Layout, ADroppedLogOpensOnItsFirstErrorAndAnotherFileIsRefused) {
 
   write_file(path("photo.jpg"), "\xff\xd8\xff");
   view.handle({.dropped = path("photo.jpg")});
-  finish_loading(session, controller);
-  EXPECT_TRUE(contains(session.content().load_error, "photo.jpg"));
+  finish_loading(workbench, controller);
+  EXPECT_TRUE(contains(workbench.content().load_error, "photo.jpg"));
   EXPECT_TRUE(contains(controller.window_title(), "dropped"));
 }
 

@@ -1,4 +1,4 @@
-#include "viewer/app/controller.hpp"
+#include "viewer/state/controller.hpp"
 
 #include <fmt/format.h>
 
@@ -9,8 +9,9 @@
 
 namespace casebook::viewer {
 
-Controller::Controller(Session& session, Appearance appearance, Page first_page)
-    : session_(session), appearance_(appearance) {
+Controller::Controller(Workbench& workbench, Appearance appearance, Page first_page,
+                       std::function<Time()> now)
+    : workbench_(workbench), now_(std::move(now)), appearance_(appearance) {
   go_to(navigation_, first_page);
 }
 
@@ -29,7 +30,7 @@ void Controller::handle(const Request& request) {
 void Controller::perform(const Request& request) {
   switch (request.action) {
     case Action::open_target:
-      session_.open(request.text);
+      workbench_.open(request.text);
       break;
     case Action::step_case:
       step_case(request.number);
@@ -40,31 +41,31 @@ void Controller::perform(const Request& request) {
     case Action::edit: {
       // Only the first source is the file that the learner edits.
       const SourceSelection shown = selected_source(navigation_, content());
-      session_.edit(shown.file == 0 ? std::max(1, shown.line) : 1);
+      workbench_.edit(shown.file == 0 ? std::max(1, shown.line) : 1);
       break;
     }
     case Action::check:
       start_and_show_attempt();
-      session_.check();
+      workbench_.check();
       break;
     case Action::hint:
       if (const Exercise* exercise = content().exercise()) {
         // Looking at the hints again must not cost another.
         if (std::exchange(navigation_.hints_open, true) || exercise->hints.empty())
-          session_.take_hint();
+          workbench_.take_hint();
         navigation_.hint_scroll.to_selection = true;
       }
       break;
     case Action::reveal:
-      session_.reveal(appearance_.presenting ? Session::Reveal::for_now
-                                             : Session::Reveal::for_good);
+      workbench_.reveal(appearance_.presenting ? Workbench::Reveal::for_now
+                                               : Workbench::Reveal::for_good);
       break;
     case Action::copy:
       copy(request.text.empty() ? page_text(navigation_, content()) : request.text);
       break;
     case Action::dismiss:
       appearance_.presenting = false;
-      session_.forget_load_error();
+      workbench_.forget_load_error();
       break;
     case Action::quit:
       quit_ = true;
@@ -76,7 +77,7 @@ void Controller::perform(const Request& request) {
 
 void Controller::start_and_show_attempt() {
   if (content().exercise() == nullptr) return;
-  session_.start();
+  workbench_.start();
   go_to(navigation_, Page::attempt);
 }
 
@@ -84,7 +85,7 @@ void Controller::step_case(int direction) {
   const auto cases = content().course.cases();
   if (cases.empty()) return;
   const auto index = content().index_of_open_case();
-  session_.open(cases[index ? (*index + cases.size() + direction) % cases.size() : 0]->name);
+  workbench_.open(cases[index ? (*index + cases.size() + direction) % cases.size() : 0]->name);
 }
 
 void Controller::copy(const std::string& text) {
@@ -97,8 +98,7 @@ void Controller::copy(const std::string& text) {
 void Controller::say(const std::string& text) {
   toast_ = printable(text);
   // Long enough to read.
-  toast_expiry_ =
-      std::chrono::steady_clock::now() + std::chrono::milliseconds(1200 + 45 * toast_.size());
+  toast_expiry_ = now_() + std::chrono::milliseconds(1200 + 45 * toast_.size());
 }
 
 void Controller::update() {
@@ -108,9 +108,9 @@ void Controller::update() {
   const std::size_t hints_before = hints_shown();
   const bool was_checking = !content().checking.empty();
   const bool was_locked = is_locked(navigation_.page, content());
-  session_.inbox().deliver();
+  workbench_.deliver();
 
-  const int opened_before = std::exchange(opened_count_, session_.opened_count());
+  const int opened_before = std::exchange(opened_count_, workbench_.opened_count());
   if (opened_count_ != opened_before && opened_before > 0) {
     // A case begins with its brief. Whoever drops a log wants its first error.
     navigation_ = {.page = content().exercise() != nullptr ? Page::guide : Page::first_error};
@@ -121,7 +121,7 @@ void Controller::update() {
     go_to(navigation_, navigation_.page);
   }
   if (hints_shown() > hints_before) navigation_.hint_scroll.to_selection = true;
-  if (std::chrono::steady_clock::now() >= toast_expiry_) toast_.clear();
+  if (now_() >= toast_expiry_) toast_.clear();
 }
 
 std::string Controller::window_title() const {
@@ -133,7 +133,7 @@ std::string Controller::window_title() const {
 
 std::optional<double> Controller::seconds_until_toast_expires() const {
   if (toast_.empty()) return std::nullopt;
-  return std::chrono::duration<double>(toast_expiry_ - std::chrono::steady_clock::now()).count();
+  return std::chrono::duration<double>(toast_expiry_ - now_()).count();
 }
 
 }  // namespace casebook::viewer

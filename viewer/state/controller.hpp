@@ -1,26 +1,31 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 
-#include "viewer/app/session.hpp"
 #include "viewer/state/appearance.hpp"
 #include "viewer/state/navigation.hpp"
+#include "viewer/state/workbench.hpp"
 
 namespace casebook::viewer {
 
 /// The viewer without its window: requests go in, and the state to draw comes out.
 class Controller {
  public:
-  Controller(Session& session, Appearance appearance, Page first_page);
+  using Time = std::chrono::steady_clock::time_point;
+
+  Controller(Workbench& workbench, Appearance appearance, Page first_page,
+             std::function<Time()> now = std::chrono::steady_clock::now);
 
   /// What goes wrong is told in the toast, not thrown.
   void handle(const Request& request);
-  /// Takes in what the session's threads have finished.
+  /// Takes in what the workbench has finished.
   void update();
 
-  const Content& content() const { return session_.content(); }
+  const Content& content() const { return workbench_.content(); }
   Navigation& navigation() { return navigation_; }
   const Appearance& appearance() const { return appearance_; }
   std::string window_title() const;
@@ -39,12 +44,13 @@ class Controller {
   void copy(const std::string& text);
   void say(const std::string& text);
 
-  Session& session_;
+  Workbench& workbench_;
+  std::function<Time()> now_;
   Appearance appearance_;
   Navigation navigation_;
   int opened_count_ = 0;
   std::string toast_;
-  std::chrono::steady_clock::time_point toast_expiry_;
+  Time toast_expiry_;
   std::optional<std::string> copied_;
   bool quit_ = false;
 };

@@ -6,43 +6,38 @@
 
 #include "viewer/app/inbox.hpp"
 #include "viewer/app/worker.hpp"
-#include "viewer/state/content.hpp"
+#include "viewer/state/workbench.hpp"
 #include "workshop/learner/subject.hpp"
 #include "workshop/system/file_watcher.hpp"
 #include "workshop/system/installation.hpp"
 
 namespace casebook::viewer {
 
-struct SessionOptions {
+struct WorkbenchOptions {
   workshop::SubjectOptions subject;
   std::optional<evidence::Backend> backend;  ///< for checks; none: whichever works
 };
 
 /// Keeps the content up to date with the files, and carries out the steps of an exercise. Reading
 /// and checking happen on other threads, and take effect when the inbox is delivered.
-class Session {
+class LocalWorkbench final : public Workbench {
  public:
-  Session(workshop::Installation installation, SessionOptions options);
+  LocalWorkbench(workshop::Installation installation, WorkbenchOptions options);
 
-  const Content& content() const { return content_; }
   Inbox& inbox() { return inbox_; }
-
-  /// A case, a pack or a log; if empty, the case in hand. Throws InputError if it is none of these.
-  void open(const std::string& target);
-  /// Goes up each time that another target has finished opening.
-  int opened_count() const { return opened_count_; }
   /// Throws what kept the first target from opening, if something did.
   void rethrow_first_failure() const;
-  void forget_load_error() { content_.load_error.clear(); }
 
-  // These do nothing unless a case is open, and throw what the workspace throws.
-  void start();
-  void edit(int line);
-  void take_hint();
-  void check();
-  /// A trainer's reveal is not stored, so that the next audience meets the gate too.
-  enum class Reveal : bool { for_now, for_good };
-  void reveal(Reveal how);
+  const Content& content() const override { return content_; }
+  void deliver() override { inbox_.deliver(); }
+  void open(const std::string& target) override;
+  int opened_count() const override { return opened_count_; }
+  void forget_load_error() override { content_.load_error.clear(); }
+  void start() override;
+  void edit(int line) override;
+  void take_hint() override;
+  void check() override;
+  void reveal(Reveal how) override;
 
  private:
   void load(const workshop::Target& target, bool is_new);
@@ -53,7 +48,7 @@ class Session {
   void post(const std::stop_token& stop, Inbox::Message message);
 
   const workshop::Installation installation_;
-  const SessionOptions options_;
+  const WorkbenchOptions options_;
   const workshop::Workspace workspace_;
   const workshop::Catalogue catalogue_;
 

@@ -1,4 +1,4 @@
-#include "viewer/app/session.hpp"
+#include "viewer/app/local_workbench.hpp"
 
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -29,13 +29,13 @@ std::vector<fs::path> evidence_paths(const workshop::Target& target) {
 
 }  // namespace
 
-Session::Session(workshop::Installation installation, SessionOptions options)
+LocalWorkbench::LocalWorkbench(workshop::Installation installation, WorkbenchOptions options)
     : installation_(std::move(installation)),
       options_(std::move(options)),
       workspace_(installation_.workspace_folder()),
       catalogue_(workshop::Catalogue::read(installation_.cases)) {}
 
-void Session::open(const std::string& target) {
+void LocalWorkbench::open(const std::string& target) {
   std::string name = target;
   if (name.empty()) {
     const bool is_newcomer = workspace_.progress().current.empty();
@@ -49,17 +49,17 @@ void Session::open(const std::string& target) {
   load(resolved, true);
 }
 
-void Session::rethrow_first_failure() const {
+void LocalWorkbench::rethrow_first_failure() const {
   if (first_failure_) std::rethrow_exception(first_failure_);
 }
 
-void Session::post(const std::stop_token& stop, Inbox::Message message) {
+void LocalWorkbench::post(const std::stop_token& stop, Inbox::Message message) {
   inbox_.post([stop, message = std::move(message)] {
     if (!stop.stop_requested()) message();
   });
 }
 
-void Session::load(const workshop::Target& target, bool is_new) {
+void LocalWorkbench::load(const workshop::Target& target, bool is_new) {
   workshop::SubjectOptions options = options_.subject;
   options.review |= revealed_for_now_ && !is_new;
   loader_.submit([this, target, is_new, options](const std::stop_token& stop) {
@@ -81,7 +81,7 @@ void Session::load(const workshop::Target& target, bool is_new) {
   });
 }
 
-void Session::adopt(const workshop::Target& target, Document document, bool is_new) {
+void LocalWorkbench::adopt(const workshop::Target& target, Document document, bool is_new) {
   content_.document = std::move(document);
   content_.load_error.clear();
   if (is_new) {
@@ -102,11 +102,11 @@ void Session::adopt(const workshop::Target& target, Document document, bool is_n
   }
 }
 
-void Session::reload() {
+void LocalWorkbench::reload() {
   if (content_.loading.empty() && !is_standard_input(target_)) load(target_, false);
 }
 
-void Session::watch() {
+void LocalWorkbench::watch() {
   if (!evidence_watcher_ && !is_standard_input(target_)) {
     std::vector<fs::path> paths = evidence_paths(target_);
     if (target_.exercise != nullptr) paths.push_back(workspace_.progress_file());
@@ -122,33 +122,33 @@ void Session::watch() {
   }
 }
 
-void Session::start() {
+void LocalWorkbench::start() {
   if (target_.exercise == nullptr) return;
   workspace_.start(*target_.exercise);
   reload();
 }
 
-void Session::edit(int line) {
+void LocalWorkbench::edit(int line) {
   if (target_.exercise == nullptr) return;
   start();
   workshop::open_in_editor(workspace_.file_of(*target_.exercise), line);
 }
 
-void Session::take_hint() {
+void LocalWorkbench::take_hint() {
   const Exercise* exercise = content_.exercise();
   if (exercise == nullptr) return;
   workspace_.take_hint(*target_.exercise, static_cast<int>(exercise->hints_available));
   reload();
 }
 
-void Session::reveal(Reveal how) {
+void LocalWorkbench::reveal(Reveal how) {
   if (target_.exercise == nullptr) return;
   if (how == Reveal::for_good) workspace_.reveal(*target_.exercise);
   revealed_for_now_ = true;
   reload();
 }
 
-void Session::check() {
+void LocalWorkbench::check() {
   if (target_.exercise == nullptr) return;
   checker_.cancel();
   content_.checking = "Checking...";

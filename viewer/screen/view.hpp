@@ -1,8 +1,11 @@
 #pragma once
 
-#include "viewer/app/controller.hpp"
+#include <array>
+#include <optional>
+
 #include "viewer/platform/fonts.hpp"
 #include "viewer/platform/window.hpp"
+#include "viewer/state/controller.hpp"
 #include "viewer/widgets/ui.hpp"
 
 namespace casebook::viewer {
@@ -20,6 +23,11 @@ class View {
   /// Lays the screen out until it has settled, ready for the window to draw.
   void lay_out();
 
+  /// Makes the frames from here on keep a transcript.
+  void transcribe() { transcriber_.emplace(); }
+  /// Of the last frame that was laid out. Empty without `transcribe`.
+  Transcript transcript() const;
+
  private:
   void handle(const Request& request);
   void lay_out_once();
@@ -30,6 +38,8 @@ class View {
   Fonts fonts_;
   Focus focus_;
   std::array<float, 3> geometry_{};  ///< the scale, the split and the height of the last frame
+  std::optional<Transcriber> transcriber_;
+  int inputs_ = 0;
 };
 
 }  // namespace casebook::viewer

@@ -1,4 +1,4 @@
-#include "viewer/app/view.hpp"
+#include "viewer/screen/view.hpp"
 
 #include <cstdio>
 
@@ -21,6 +21,7 @@ void View::handle(const WindowEvents& events) {
   for (const std::string& key : events.keys) {
     const auto request = request_for_key(key);
     if (!request) continue;
+    ++inputs_;
     handle(*request);
     // The next key acts on what this one put on the screen.
     if (&key != &events.keys.back()) lay_out();
@@ -60,6 +61,15 @@ void View::lay_out() {
   if (const auto text = controller_.take_copied_text()) window_.copy_to_clipboard(*text);
 }
 
+Transcript View::transcript() const {
+  if (!transcriber_) return {};
+  Transcript transcript = transcriber_->transcript(*ImGui::GetDrawData());
+  transcript.pointer_x = ImGui::GetMousePos().x;
+  transcript.pointer_y = ImGui::GetMousePos().y;
+  transcript.inputs = inputs_;
+  return transcript;
+}
+
 void View::lay_out_once() {
   const Appearance& appearance = controller_.appearance();
   const bool shown = visibility_ == Window::Visibility::shown;
@@ -73,7 +83,11 @@ void View::lay_out_once() {
     controller_.navigation().source_scroll.to_selection = true;
 
   Ui ui{palette_of(appearance.theme), fonts_, scale, focus_};
+  if (transcriber_) ui.transcriber = &transcriber_.emplace();
   window_.lay_out([&] {
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) ||
+        ImGui::IsMouseReleased(ImGuiMouseButton_Left))
+      ++inputs_;
     draw_screen(ui,
                 {controller_.content(), controller_.navigation(), appearance, controller_.toast()});
   });

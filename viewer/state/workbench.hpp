@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+
+#include "viewer/state/content.hpp"
+
+namespace casebook::viewer {
+
+/// All that the viewer asks of the world outside its window: files, threads and nvcc stand behind
+/// it. No call waits for slow work. One that starts some says so in the content at once (`loading`,
+/// `checking`), and its result appears in a later `deliver`.
+class Workbench {
+ public:
+  Workbench() = default;
+  virtual ~Workbench() = default;
+  Workbench(const Workbench&) = delete;
+  Workbench& operator=(const Workbench&) = delete;
+
+  virtual const Content& content() const = 0;
+  /// Puts what has finished into the content.
+  virtual void deliver() = 0;
+
+  /// A case, a pack or a log; if empty, the case in hand. Throws InputError if it is none of these.
+  virtual void open(const std::string& target) = 0;
+  /// Goes up each time that another target has finished opening.
+  virtual int opened_count() const = 0;
+  virtual void forget_load_error() = 0;
+
+  // These do nothing unless a case is open, and throw if the learner's files cannot be written.
+  virtual void start() = 0;
+  virtual void edit(int line) = 0;
+  virtual void take_hint() = 0;
+  virtual void check() = 0;
+  /// A trainer's reveal is not stored, so that the next audience meets the gate too.
+  enum class Reveal : bool { for_now, for_good };
+  virtual void reveal(Reveal how) = 0;
+};
+
+}  // namespace casebook::viewer
