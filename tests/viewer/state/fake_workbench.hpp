@@ -1,0 +1,67 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "support/error.hpp"
+#include "viewer/state/workbench.hpp"
+
+namespace casebook::viewer {
+
+/// Notes what it is asked to do, and does none of it. The test decides what finishes, and when.
+class FakeWorkbench final : public Workbench {
+ public:
+  using Change = std::function<void(Content&)>;
+
+  /// These take effect in the next `deliver`, as the results of real work do.
+  void finish(Change change) { finished_.push_back(std::move(change)); }
+  void finish_opening(Content opened) {
+    finish([this, opened = std::move(opened)](Content& content) {
+      content = opened;
+      ++opened_count_;
+    });
+  }
+  /// The next call throws this.
+  void refuse(std::string reason) { refusal_ = std::move(reason); }
+  /// Those since this was last asked, such as "edit 20".
+  std::vector<std::string> take_calls() { return std::exchange(calls_, {}); }
+
+  const Content& content() const override { return content_; }
+  void deliver() override {
+    for (const Change& change : std::exchange(finished_, {})) change(content_);
+  }
+  void open(const std::string& target) override {
+    note("open " + target);
+    content_.loading = target;
+  }
+  int opened_count() const override { return opened_count_; }
+  void forget_load_error() override { content_.load_error.clear(); }
+  void start() override { note("start"); }
+  void edit(int line) override { note(fmt::format("edit {}", line)); }
+  void take_hint() override { note("take_hint"); }
+  void check() override {
+    note("check");
+    content_.checking = "Checking...";
+  }
+  void reveal(Reveal how) override {
+    note(how == Reveal::for_good ? "reveal for_good" : "reveal for_now");
+  }
+
+ private:
+  void note(std::string call) {
+    if (!refusal_.empty()) throw EnvironmentError(std::exchange(refusal_, {}));
+    calls_.push_back(std::move(call));
+  }
+
+  Content content_;
+  int opened_count_ = 0;
+  std::vector<Change> finished_;
+  std::vector<std::string> calls_;
+  std::string refusal_;
+};
+
+}  // namespace casebook::viewer
