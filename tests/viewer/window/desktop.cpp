@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <fstream>
-#include <sstream>
 #include <thread>
 
 #include "support/text.hpp"
@@ -14,7 +13,8 @@ namespace casebook::viewer {
 
 bool eventually(const std::function<bool()>& condition) {
   using namespace std::chrono_literals;
-  const auto limit = std::chrono::steady_clock::now() + 180s;
+  // After one failure the next are likely, and must not each take minutes to tell.
+  const auto limit = std::chrono::steady_clock::now() + (::testing::Test::HasFailure() ? 2s : 180s);
   for (auto pause = 20ms; !condition(); pause = std::min(2 * pause, 500ms)) {
     if (std::chrono::steady_clock::now() > limit) return false;
     std::this_thread::sleep_for(pause);
@@ -41,6 +41,10 @@ Background::Background(const workshop::Command& command)
 
 Background::~Background() { stop_.request_stop(); }
 
+bool Background::has_ended() const {
+  return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
 void Desktop::SetUp() {
   for (const char* program : {"Xvfb", "xdotool", "xclip"}) {
     if (!workshop::find_program(program)) GTEST_SKIP() << program << " is not installed";
@@ -53,11 +57,14 @@ void Desktop::start_server(const workshop::Arguments& options) {
   const std::filesystem::path number = path("display");
   write_file(number, "");
   // The server picks a free display, and writes its number once it listens.
-  workshop::Arguments arguments{"sh",          "-c",       R"(exec Xvfb -displayfd 3 "$@" 3>"$0")",
-                                number,        "-screen",  "0",
-                                "1280x720x24", "-noreset", "-nolisten",
-                                "tcp",         "-fbdir",   folder_.path()};
-  arguments.insert(arguments.end(), options.begin(), options.end());
+  workshop::Arguments arguments{"sh", "-c", R"(exec Xvfb -displayfd 3 "$@" 3>"$0")", number};
+  workshop::append(
+      arguments,
+      {"-screen", "0", fmt::format("{}x{}x24", whole_screen.width(), whole_screen.height())});
+  workshop::append(arguments, {"-noreset", "-nolisten", "tcp", "-fbdir", folder_.path()});
+  // The pointer would be among the pixels, and a key would repeat if its release were held up.
+  workshop::append(arguments, {"-nocursor", "-r"});
+  workshop::append(arguments, options);
   server_.emplace(workshop::Command{arguments});
   ASSERT_TRUE(eventually([&] { return read_file(number).ends_with('\n'); }))
       << "Xvfb did not start";
@@ -82,53 +89,10 @@ workshop::Command Desktop::viewer_command(const workshop::Arguments& arguments) 
   return command;
 }
 
-void Desktop::open(workshop::Arguments arguments) {
-  arguments.insert(arguments.end(), {"--size", "1280x720"});
-  viewer_.emplace(viewer_command(arguments));
-  ASSERT_TRUE(eventually([&] {
-    window_ = trim(xdotool({"search", "--onlyvisible", "--name", " - Casebook$"}));
-    return !window_.empty() && pixel(2, 2) != 0;
-  })) << "the window did not appear";
-  xdotool({"mousemove", "640", "700", "windowfocus", "--sync", window_});
-}
-
-workshop::ProcessResult Desktop::quit() {
-  press("ctrl+q");
-  return viewer_ ? viewer_->wait() : workshop::ProcessResult{};
-}
-
 std::string Desktop::xdotool(workshop::Arguments arguments) const {
   arguments.insert(arguments.begin(), "xdotool");
   const auto result = workshop::run_process(on_display(arguments));
   return result.succeeded() ? result.output : "";
-}
-
-void Desktop::press(const std::string& keys) const {
-  workshop::Arguments arguments{"key"};
-  std::istringstream names(keys);
-  for (std::string name; names >> name;) arguments.push_back(name);
-  xdotool(arguments);
-}
-
-void Desktop::click(int x, int y) const {
-  xdotool({"mousemove", std::to_string(x), std::to_string(y), "click", "1"});
-}
-
-::testing::AssertionResult Desktop::title_shows(const std::string& part) const {
-  std::string title;
-  if (eventually([&] { return contains(title = xdotool({"getwindowname", window_}), part); })) {
-    return ::testing::AssertionSuccess();
-  }
-  return ::testing::AssertionFailure() << "the title stayed " << title;
-}
-
-::testing::AssertionResult Desktop::page_has(const std::string& part) const {
-  const bool found = eventually([&] {
-    press("ctrl+c");
-    return contains(clipboard(), part);
-  });
-  return found ? ::testing::AssertionSuccess()
-               : ::testing::AssertionFailure() << "the page stayed " << clipboard();
 }
 
 std::string Desktop::clipboard() const {
@@ -137,13 +101,22 @@ std::string Desktop::clipboard() const {
   return result.succeeded() ? result.output : "";
 }
 
-std::uint32_t Desktop::pixel(int x, int y) const {
+std::vector<std::uint32_t> Desktop::pixels(const Rect& area) const {
+  const Rect part = area.cut_to(whole_screen);
+  if (part.width() < 1 || part.height() < 1) return {};
   // The server keeps its screen in an XWD file, which ends with the pixels, four bytes each.
   std::ifstream screen(path("Xvfb_screen0"), std::ios::binary);
-  screen.seekg(4 * ((y - 720) * 1280 + x), std::ios::end);
-  std::uint32_t value = 0;
-  screen.read(reinterpret_cast<char*>(&value), sizeof value);
-  return value & 0xffffff;
+  std::vector<std::uint32_t> all;
+  std::vector<std::uint32_t> row(static_cast<std::size_t>(part.width()));
+  for (int y = static_cast<int>(part.top); y < static_cast<int>(part.bottom); ++y) {
+    const std::streamoff rows_to_end = static_cast<int>(whole_screen.height()) - y;
+    screen.seekg(
+        4 * (static_cast<int>(part.left) - rows_to_end * static_cast<int>(whole_screen.width())),
+        std::ios::end);
+    screen.read(reinterpret_cast<char*>(row.data()), 4 * std::ssize(row));
+    for (const std::uint32_t value : row) all.push_back(value & 0xffffff);
+  }
+  return all;
 }
 
 }  // namespace casebook::viewer

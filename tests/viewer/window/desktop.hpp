@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "support/files.hpp"
+#include "viewer/widgets/rect.hpp"
 #include "workshop/system/process.hpp"
 
 namespace casebook::viewer {
@@ -17,6 +18,8 @@ bool eventually(const std::function<bool()>& condition);
 /// A log in Compute Sanitizer's form: one write past the end, in `function` at kernel.cu:`line`.
 std::string sample_log(const std::string& function, int line);
 
+inline constexpr Rect whole_screen{0, 0, 1280, 720};
+
 /// A program that runs until it ends or this goes.
 class Background {
  public:
@@ -25,6 +28,7 @@ class Background {
   Background(const Background&) = delete;
   Background& operator=(const Background&) = delete;
 
+  bool has_ended() const;
   workshop::ProcessResult wait() { return result_.get(); }
 
  private:
@@ -32,7 +36,7 @@ class Background {
   std::future<workshop::ProcessResult> result_;
 };
 
-/// A private X server of 1280 x 720 with a private home, workspace and cache. Skips the test if
+/// A private X server with a private home, workspace and cache. Skips the test if
 /// Xvfb, xdotool or xclip is missing.
 class Desktop : public ::testing::Test {
  protected:
@@ -40,25 +44,14 @@ class Desktop : public ::testing::Test {
 
   void start_server(const workshop::Arguments& options = {});
   workshop::Command viewer_command(const workshop::Arguments& arguments) const;
-  /// Starts the viewer over the whole screen, and waits until it has drawn what it opened.
-  void open(workshop::Arguments arguments);
-  /// Presses Ctrl+Q, and returns how the viewer ended.
-  workshop::ProcessResult quit();
-
+  /// Its output, or nothing if it failed.
   std::string xdotool(workshop::Arguments arguments) const;
-  /// Keys in xdotool's names, parted by spaces.
-  void press(const std::string& keys) const;
-  void click(int x, int y) const;
-  ::testing::AssertionResult title_shows(const std::string& part) const;
-  /// Presses Ctrl+C until the clipboard holds `part`.
-  ::testing::AssertionResult page_has(const std::string& part) const;
   std::string clipboard() const;
-  /// As 0xRRGGBB.
-  std::uint32_t pixel(int x, int y) const;
+  /// What the server has on its screen there, each as 0xRRGGBB.
+  std::vector<std::uint32_t> pixels(const Rect& area) const;
 
   std::filesystem::path path(const std::string& name) const { return folder_.path() / name; }
   const std::string& display() const { return display_; }
-  const std::string& window() const { return window_; }
 
  private:
   workshop::Command on_display(workshop::Arguments arguments) const;
@@ -66,8 +59,6 @@ class Desktop : public ::testing::Test {
   TemporaryFolder folder_;
   std::optional<Background> server_;
   std::string display_;
-  std::optional<Background> viewer_;
-  std::string window_;
 };
 
 }  // namespace casebook::viewer

@@ -1,15 +1,27 @@
+#include <gmock/gmock.h>
+
 #include "support/text.hpp"
 #include "testing/paths.hpp"
-#include "tests/viewer/window/desktop.hpp"
+#include "tests/viewer/window/at_the_window.hpp"
+#include "workshop/course/hints.hpp"
 #include "workshop/learner/workspace.hpp"
-#include "workshop/system/environment.hpp"
 
 namespace casebook::viewer {
 namespace {
 
-class Exercising : public Desktop {
+using ::testing::HasSubstr;
+
+constexpr std::string_view gate = "This Page Gives the Answer Away";
+
+class Exercising : public AtTheWindow {
  protected:
   workshop::CaseProgress progress() const { return workspace.progress().of(first.name); }
+
+  void expect_the_fix() {
+    EXPECT_TRUE(shows("fixed.cu", "page"));
+    EXPECT_TRUE(hides(gate));
+    EXPECT_THAT(copy_page(), HasSubstr(read_file(first.fixed_file())));
+  }
 
   const workshop::Catalogue catalogue = workshop::Catalogue::read(testing::source_dir() / "cases");
   const workshop::Case& first = catalogue.cases.front();
@@ -18,11 +30,20 @@ class Exercising : public Desktop {
 
 TEST_F(Exercising, ANewcomerSeesTheShowcaseAndPicksACaseFromTheList) {
   open({});
-  EXPECT_TRUE(title_shows(catalogue.find(catalogue.showcase).title));
-  press("l Home Return");
-  EXPECT_TRUE(title_shows(first.title + " - Reading Guide"));
+  const auto is_open = [&](const workshop::Case& exercise) {
+    const Answer titled = title_shows(exercise.title + " - Reading Guide");
+    return titled ? shows(exercise.title + exercise.short_name()) : titled;
+  };
+  EXPECT_TRUE(is_open(catalogue.find(catalogue.showcase)));
+  press("l Home");
+  EXPECT_TRUE(shows(first.title, "sheet"));
+  press("Return");
+  EXPECT_TRUE(is_open(first));
   press("bracketright");
-  EXPECT_TRUE(title_shows(catalogue.cases.at(1).title));
+  EXPECT_TRUE(is_open(catalogue.cases.at(1)));
+  click("Cases");
+  click(catalogue.cases.at(2).title);
+  EXPECT_TRUE(is_open(catalogue.cases.at(2)));
   EXPECT_FALSE(std::filesystem::exists(workspace.folder())) << "looking stores nothing";
 }
 
@@ -32,12 +53,17 @@ TEST_F(Exercising, StartHintAndEditReachTheWorkspace) {
   write_file(path("editor.arguments"), "");
   open({first.name});
 
-  press("s");
-  ASSERT_TRUE(title_shows("Your Attempt"));
+  click("Start");
+  ASSERT_TRUE(shows(workspace.file_of(first).string(), "page"));
+  EXPECT_TRUE(title_shows("Your Attempt"));
+  EXPECT_TRUE(shows("your copy"));
   EXPECT_EQ(read_file(workspace.file_of(first)), read_file(first.broken_file()));
+
   press("h h");
-  EXPECT_TRUE(eventually([&] { return progress().hints_taken == 2; }));
-  press("e");
+  EXPECT_TRUE(shows("Hint 2 of " + std::to_string(workshop::hints_of(first).size())));
+  EXPECT_EQ(progress().hints_taken, 2);
+
+  click("Edit");
   EXPECT_TRUE(eventually([&] {
     return contains(read_file(path("editor.arguments")), workspace.file_of(first).string());
   }));
@@ -45,28 +71,43 @@ TEST_F(Exercising, StartHintAndEditReachTheWorkspace) {
 
 TEST_F(Exercising, TheAnswerIsBehindAGateUntilRevealed) {
   open({first.name, "--page", "2"});
-  ASSERT_TRUE(page_has("by thread"));
-  press("5 ctrl+c 4 ctrl+c 3");
-  ASSERT_TRUE(title_shows("Runtime Context"));
-  EXPECT_TRUE(contains(clipboard(), "by thread")) << "the gated pages have nothing to copy";
+  const std::string first_error = copy_page();
+  ASSERT_THAT(first_error, HasSubstr("by thread"));
+  for (const char* page : {"Fix", "Root Cause"}) {
+    click(page);
+    EXPECT_TRUE(shows(page, "page"));
+    EXPECT_TRUE(shows(gate, "page"));
+    EXPECT_EQ(copy_page(), first_error) << "a gated page has nothing to copy";
+  }
 
-  press("r r 5");
-  EXPECT_TRUE(page_has(read_file(first.fixed_file())));
+  press("3 r");
+  EXPECT_TRUE(shows(gate, "page")) << "the first press only leads to the gate";
+  EXPECT_FALSE(progress().revealed);
+  press("r 5");
+  expect_the_fix();
   EXPECT_TRUE(progress().revealed);
 }
 
 TEST_F(Exercising, AClickerPresentsACaseToItsFixAndStoresNothing) {
   open({first.name, "--present"});
-  EXPECT_TRUE(eventually([&] {
-    press("Next");
-    return contains(xdotool({"getwindowname", window()}), " - Fix - ");
-  }));
+  const auto click_on_to = [&](const std::string& page) {
+    return eventually([&] {
+      press("Next");
+      return HasFailure() || contains(title(), " - " + page + " - ");
+    });
+  };
+  ASSERT_TRUE(click_on_to("Root Cause"));
+  EXPECT_TRUE(shows("Press forward twice", "page"));
+  ASSERT_TRUE(click_on_to("Fix"));
+  EXPECT_TRUE(shows("fixed.cu", "page"));
   EXPECT_FALSE(progress().revealed);
+
   press("b");
-  EXPECT_TRUE(eventually([&] { return pixel(2, 2) == 0; }));
+  EXPECT_TRUE(frame().texts.empty());
+  EXPECT_TRUE(is_coloured(whole_screen, 0));
   press("Prior");
-  EXPECT_TRUE(eventually([&] { return pixel(2, 2) != 0; }));
-  EXPECT_TRUE(title_shows(" - Fix - ")) << "the key that ends the blank does nothing else";
+  EXPECT_TRUE(shows("fixed.cu", "page")) << "the key that ends the blank does nothing else";
+  EXPECT_TRUE(title_shows(" - Fix - "));
 }
 
 TEST_F(Exercising, EachSaveIsCheckedAndAPassOpensTheAnswer) {
@@ -75,16 +116,22 @@ TEST_F(Exercising, EachSaveIsCheckedAndAPassOpensTheAnswer) {
   }
   open({first.name, "--on", "cpu"});
   press("c");
-  ASSERT_TRUE(page_has("by thread"));
+  ASSERT_TRUE(shows("Not Fixed Yet", "page"));
+  EXPECT_TRUE(shows("by thread", "page"));
+  ASSERT_TRUE(shows("Edit")) << "the copy is watched once the case counts as started";
 
   write_file(workspace.file_of(first), "int broken = no_such_name;\n");
-  ASSERT_TRUE(page_has("broken.cu:1\n"));
+  ASSERT_TRUE(shows("\"no_such_name\" is undefined", "page"));
+  EXPECT_TRUE(shows("int broken = no_such_name;", "source"));
+  EXPECT_THAT(copy_page(), HasSubstr("broken.cu:1\n"));
   EXPECT_FALSE(progress().solved);
 
   write_file(workspace.file_of(first), read_file(first.fixed_file()));
-  ASSERT_TRUE(eventually([&] { return progress().solved; }));
+  ASSERT_TRUE(shows("Passed", "page"));
+  EXPECT_TRUE(shows(first.short_name() + " solved"));
+  EXPECT_TRUE(progress().solved);
   press("5");
-  EXPECT_TRUE(page_has(read_file(first.fixed_file())));
+  expect_the_fix();
 }
 
 }  // namespace

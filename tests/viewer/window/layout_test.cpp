@@ -1,35 +1,34 @@
-#include <imgui.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 
 #include "support/text.hpp"
 #include "tests/viewer/window/desktop.hpp"
+#include "tests/viewer/window/look_up.hpp"
 #include "viewer/app/local_workbench.hpp"
 #include "viewer/screen/view.hpp"
 
 namespace casebook::viewer {
 namespace {
 
-/// How far, in pixels, anything of the last frame reaches past the sides of the area that clips it.
-float sideways_overflow() {
-  float worst = 0;
-  const ImDrawData& frame = *ImGui::GetDrawData();
-  for (int i = 0; i < frame.CmdListsCount; ++i) {
-    const ImDrawList& list = *frame.CmdLists[i];
-    for (const ImDrawCmd& batch : list.CmdBuffer) {
-      for (const ImDrawIdx index :
-           std::span(list.IdxBuffer.Data + batch.IdxOffset, batch.ElemCount)) {
-        const ImDrawVert& vertex = list.VtxBuffer.Data[batch.VtxOffset + index];
-        // The bands behind lines of code run under the scrollbar on purpose, so only text counts.
-        if (vertex.uv.x == ImGui::GetFontTexUvWhitePixel().x) continue;
-        worst = std::max({worst, batch.ClipRect.x - vertex.pos.x, vertex.pos.x - batch.ClipRect.z});
-      }
+/// None of the frame's text runs out of its pane or the window.
+::testing::AssertionResult is_uncut(const Transcript& frame) {
+  for (const Transcript::Text& piece : frame.texts) {
+    if (piece.cut > 1) {
+      return ::testing::AssertionFailure()
+             << '"' << piece.text << "\" loses " << piece.cut << " pixels";
     }
   }
-  return worst;
+  return ::testing::AssertionSuccess();
 }
 
-/// Drives the viewer inside this process, where its draw lists can be read.
+::testing::AssertionResult page_shows(const Transcript& frame, std::string_view phrase) {
+  if (!find_phrase(frame, phrase, "page").empty()) return is_uncut(frame);
+  return ::testing::AssertionFailure() << "the page lacks \"" << phrase << "\"." << describe(frame);
+}
+
+/// Drives the viewer inside this process, for what xdotool cannot do: drop a file, and lay out a
+/// hundred pages at 4K without the cost of painting them.
 class Layout : public Desktop {
  protected:
   LocalWorkbench& start_workbench() {
@@ -57,15 +56,22 @@ TEST_F(Layout, NoPageOfAnyCaseIsClippedFrom720pTo4K) {
        {std::pair{Size{1280, 720}, false}, {Size{3840, 2160}, true}}) {
     Controller controller(workbench, {.presenting = presenting}, Page::guide);
     View view(controller, size, Window::Visibility::hidden);
+    view.transcribe();
     for (const workshop::Case& exercise : catalogue.cases) {
       workbench.open(exercise.name);
       finish_loading(workbench, controller);
       ASSERT_EQ(workbench.content().load_error, "");
-      for (const char* key : {"1", "2", "3", "4", "5"}) {
-        view.handle({.keys = {key}});
-        view.lay_out();
-        EXPECT_LE(sideways_overflow(), 1)
-            << exercise.name << ", page " << key << ", " << size.width;
+      for (const Page page :
+           {Page::guide, Page::first_error, Page::context, Page::root_cause, Page::fix}) {
+        SCOPED_TRACE(fmt::format("{}, {}, {}", exercise.name, title_of(page), size.width));
+        const auto after = [&](const std::string& key) {
+          view.handle({.keys = {key}});
+          view.lay_out();
+          return view.transcript();
+        };
+        EXPECT_TRUE(is_uncut(after(std::to_string(static_cast<int>(page) + 1))));
+        EXPECT_TRUE(is_uncut(after("End")));
+        EXPECT_TRUE(page_shows(after("Home"), page == Page::fix ? "fixed.cu" : title_of(page)));
       }
     }
   }
@@ -75,6 +81,7 @@ TEST_F(Layout, ADroppedLogOpensOnItsFirstErrorAndAnotherFileIsRefused) {
   LocalWorkbench& workbench = start_workbench();
   Controller controller(workbench, {}, Page::guide);
   View view(controller, Size{1280, 720}, Window::Visibility::hidden);
+  view.transcribe();
   workbench.open("");
   finish_loading(workbench, controller);
 
@@ -82,14 +89,15 @@ TEST_F(Layout, ADroppedLogOpensOnItsFirstErrorAndAnotherFileIsRefused) {
   view.handle({.dropped = path("dropped.log")});
   finish_loading(workbench, controller);
   EXPECT_TRUE(contains(controller.window_title(), "dropped"));
-  EXPECT_EQ(controller.navigation().page, Page::first_error);
   view.lay_out();
-  EXPECT_LE(sideways_overflow(), 1);
+  EXPECT_TRUE(page_shows(view.transcript(), "First Error"));
 
   write_file(path("photo.jpg"), "\xff\xd8\xff");
   view.handle({.dropped = path("photo.jpg")});
   finish_loading(workbench, controller);
-  EXPECT_TRUE(contains(workbench.content().load_error, "photo.jpg"));
+  view.lay_out();
+  EXPECT_TRUE(page_shows(view.transcript(), "photo.jpg"));
+  EXPECT_TRUE(page_shows(view.transcript(), "First Error"));
   EXPECT_TRUE(contains(controller.window_title(), "dropped"));
 }
 

@@ -1,17 +1,22 @@
+#include <gmock/gmock.h>
+
 #include <thread>
 
 #include "evidence/logs/read_log.hpp"
 #include "evidence/pack/sources.hpp"
 #include "support/text.hpp"
-#include "tests/viewer/window/desktop.hpp"
+#include "tests/viewer/window/at_the_window.hpp"
+#include "tests/viewer/window/look_up.hpp"
 
 namespace casebook::viewer {
 namespace {
 
+using ::testing::HasSubstr;
+
 constexpr std::uint32_t dark_source = 0x0d1117;
 constexpr std::uint32_t white = 0xffffff;
 
-class Reading : public Desktop {
+class Reading : public AtTheWindow {
  protected:
   void open_log(const std::string& function = "scale(float *)") {
     write_file(path("source/kernel.cu"),
@@ -21,61 +26,79 @@ class Reading : public Desktop {
   }
 };
 
+TEST_F(Reading, TheSourceIsOnTheLeftOfTheError) {
+  open_log();
+  EXPECT_TRUE(shows("data[1000] = 0;", "source"));
+  EXPECT_TRUE(shows("Invalid __global__ write of size 4 bytes", "page"));
+  EXPECT_LE(pane("source").right, pane("page").left);
+}
+
 TEST_F(Reading, KeysAndTabsTurnThePages) {
   open_log();
-  EXPECT_TRUE(title_shows("First Error"));
+  const auto is_on = [&](const std::string& page) {
+    const Answer drawn = shows(page, "page");
+    return drawn ? title_shows(" - " + page + " - ") : drawn;
+  };
+  EXPECT_TRUE(is_on("First Error"));
   press("Right");
-  EXPECT_TRUE(title_shows("Runtime Context"));
+  EXPECT_TRUE(is_on("Runtime Context"));
+  EXPECT_TRUE(hides("First Error", "page"));
   press("1");
-  EXPECT_TRUE(title_shows("Reading Guide"));
-  click(1125, 26);
-  EXPECT_TRUE(title_shows("Fix"));
+  EXPECT_TRUE(is_on("Reading Guide"));
+  click("Fix");
+  EXPECT_TRUE(is_on("Fix"));
   EXPECT_TRUE(quit().succeeded());
 }
 
-TEST_F(Reading, TabAndEnterCopyOneValue) {
+TEST_F(Reading, CtrlCCopiesThePageAndTabAndEnterOneValue) {
   open_log();
-  EXPECT_TRUE(page_has("by thread (8,0,0) in block (3,0,0)"));
-  // Past the line's label and two buttons, to the first card.
-  press("Tab Tab Tab Tab Return");
-  EXPECT_TRUE(eventually([&] { return clipboard() == "(3,0,0)"; })) << clipboard();
+  EXPECT_THAT(copy_page(), HasSubstr("by thread (8,0,0) in block (3,0,0)"));
+  tab_to("block (3,0,0)");
+  press("Return");
+  EXPECT_EQ(clipboard(), "(3,0,0)");
+  click("thread (8,0,0)");
+  EXPECT_EQ(clipboard(), "(8,0,0)");
 }
 
 TEST_F(Reading, TextFromALogStaysText) {
   open_log("evil%s%n##hidden\a(int)");
-  EXPECT_TRUE(page_has("evil%s%n##hidden\\x07"));
-  press("o");
-  EXPECT_TRUE(page_has("=========     at evil%s%n##hidden\\x07(int)"));
+  EXPECT_TRUE(shows("at evil%s%n##hidden\\x07", "page"));
+  EXPECT_THAT(copy_page(), HasSubstr("evil%s%n##hidden\\x07"));
+  click("Raw log");
+  const std::string raw_line = "=========     at evil%s%n##hidden\\x07(int)";
+  EXPECT_TRUE(shows(raw_line, "page"));
+  EXPECT_THAT(copy_page(), HasSubstr(raw_line));
 }
 
 TEST_F(Reading, AChangedLogIsReadAgainAndADamagedOneLosesNothing) {
   open_log();
   write_file(path("run.log"), sample_log("second(int)", 1));
-  EXPECT_TRUE(page_has("at second"));
+  EXPECT_TRUE(shows("at second", "page"));
+  EXPECT_TRUE(hides("run.log", "page"));
 
-  const std::uint32_t before_warning = pixel(1240, 80);
   write_file(path("run.log"), "no log at all\n");
-  EXPECT_TRUE(eventually([&] { return pixel(1240, 80) != before_warning; }));
+  EXPECT_TRUE(shows("run.log", "page")) << "a warning names the file";
+  EXPECT_TRUE(shows("at second", "page"));
   press("o");
-  EXPECT_TRUE(page_has("at second(int)+0x90"));
+  EXPECT_TRUE(shows("at second(int)+0x90", "page"));
 }
 
 TEST_F(Reading, TheSplitCanBeDraggedAndIsRememberedWithTheTheme) {
   open_log();
-  ASSERT_EQ(pixel(500, 660), dark_source);
-  // The server draws the pointer into its screen, so it stays away from the pixels that are read.
-  xdotool({"mousemove", "672", "400", "mousedown", "1"});
-  ASSERT_TRUE(eventually([&] { return pixel(668, 660) == dark_source; })) << "the split follows";
-  xdotool({"mousemove", "400", "400"});
-  ASSERT_TRUE(eventually([&] { return pixel(500, 660) != dark_source; }));
-  xdotool({"mouseup", "1"});
-  press("t");
-  ASSERT_TRUE(eventually([&] { return pixel(300, 660) == white; }));
+  const float at_first = pane("source").right;
+  EXPECT_TRUE(is_coloured(pane("source"), dark_source));
+  drag("Split", -at_first / 3);
+  const float dragged = pane("source").right;
+  EXPECT_LT(dragged, at_first * 0.75F);
+  click("Light or dark");
+  EXPECT_EQ(pane("source").right, dragged) << "the split stays where it was let go";
+  EXPECT_TRUE(is_coloured(pane("source"), white));
   ASSERT_TRUE(quit().succeeded());
 
   open({"run.log", "--source-root", "source"});
-  EXPECT_EQ(pixel(300, 660), white);
-  EXPECT_NE(pixel(500, 660), white);
+  EXPECT_EQ(pane("source").right, dragged);
+  EXPECT_TRUE(is_coloured(pane("source"), white));
+  EXPECT_TRUE(shows("data[1000] = 0;", "source"));
 }
 
 TEST_F(Reading, ASourceThatNoLongerMatchesItsHashGetsAWarning) {
@@ -84,20 +107,46 @@ TEST_F(Reading, ASourceThatNoLongerMatchesItsHashGetsAWarning) {
   evidence::record_source_hashes(pack);
   evidence::save_pack(pack, path("pack"), evidence::Replace::no);
   open({"pack", "--page", "2"});
-  const std::uint32_t before_warning = pixel(1000, 76);
+  const std::string warning = "kernel.cu no longer matches its hash";
+  EXPECT_TRUE(hides(warning));
   for (const auto& entry : std::filesystem::recursive_directory_iterator(path("pack"))) {
     if (entry.path().filename() == "kernel.cu") write_file(entry, "data[0] = 0;\n");
   }
-  EXPECT_TRUE(eventually([&] { return pixel(1000, 76) != before_warning; }));
+  EXPECT_TRUE(shows(warning, "page"));
+  EXPECT_TRUE(shows("data[0] = 0;", "source"));
 }
 
 TEST_F(Reading, TheKeyListCoversThePageUntilEscape) {
   open_log();
-  const std::uint32_t bar = pixel(2, 2);
   press("question");
-  EXPECT_TRUE(eventually([&] { return pixel(2, 2) != bar; }));
+  EXPECT_TRUE(shows("Previous, next page", "sheet"));
+  EXPECT_TRUE(hides("by thread (8,0,0)"));
   press("Escape");
-  EXPECT_TRUE(eventually([&] { return pixel(2, 2) == bar; }));
+  EXPECT_TRUE(hides("Previous, next page"));
+  EXPECT_TRUE(shows("by thread (8,0,0)"));
+}
+
+TEST_F(Reading, ALongSourceOpensOnTheFaultAndScrolls) {
+  std::string source;
+  for (int line = 1; line <= 300; ++line) source += "call_" + std::to_string(line) + "();\n";
+  write_file(path("source/kernel.cu"), source);
+  write_file(path("run.log"), sample_log("scale(float *)", 150));
+  open({"run.log", "--source-root", "source", "--page", "2"});
+  press("f");
+  EXPECT_TRUE(shows("call_150();", "source"));
+  EXPECT_TRUE(eventually([&] {
+    press("shift+Down");
+    return find_phrase(frame(), "call_150();").empty();
+  }));
+  click("line 150");
+  EXPECT_TRUE(shows("call_150();", "source"));
+}
+
+TEST_F(Reading, AnIconTellsItsNameAndKeyUnderThePointer) {
+  open_log();
+  EXPECT_TRUE(hides("Present"));
+  point_at("Present");
+  EXPECT_TRUE(shows("Present (F5)"));
 }
 
 TEST_F(Reading, AnIdleWindowNeverWakes) {

@@ -1,9 +1,11 @@
 #include <gmock/gmock.h>
 #include <png.h>
 
-#include <algorithm>
+#include <set>
 
 #include "tests/viewer/window/desktop.hpp"
+#include "tests/viewer/window/look_up.hpp"
+#include "viewer/app/transcript_file.hpp"
 
 namespace casebook::viewer {
 namespace {
@@ -29,6 +31,24 @@ class Starting : public Desktop {
  protected:
   Starting() { write_file(path("run.log"), sample_log("scale(float *)", 2)); }
 
+  /// Between the darkest and the lightest grey where the screenshot has the phrase; 0 if it lacks
+  /// it.
+  int contrast_of(std::string_view phrase) const {
+    const auto pieces = find_phrase(read_transcript(path("frame.json")), phrase, "page");
+    if (pieces.empty()) return 0;
+    const Screenshot image = read_screenshot(path("page.png"));
+    const Rect& area = pieces.front().area;
+    std::set<int> greys;
+    for (auto y = static_cast<std::size_t>(area.top); y < static_cast<std::size_t>(area.bottom);
+         ++y) {
+      for (auto x = static_cast<std::size_t>(area.left); x < static_cast<std::size_t>(area.right);
+           ++x) {
+        greys.insert(image.grey.at(y * image.size.first + x));
+      }
+    }
+    return *greys.rbegin() - *greys.begin();
+  }
+
   static void expect_exit(const workshop::Command& command, int exit_code,
                           const std::string& cause) {
     const auto result = workshop::run_process(command);
@@ -38,17 +58,14 @@ class Starting : public Desktop {
 };
 
 TEST_F(Starting, AScreenshotHasTheSizeAndThemeAskedForEvenBeyondTheScreen) {
-  const auto result =
-      workshop::run_process(viewer_command({"run.log", "--page", "2", "--size", "1921x1080",
-                                            "--theme", "light", "--screenshot", "page.png"}));
+  const auto result = workshop::run_process(
+      viewer_command({"run.log", "--page", "2", "--size", "1921x1080", "--theme", "light",
+                      "--screenshot", "page.png", "--transcript", "frame.json"}));
   ASSERT_TRUE(result.succeeded()) << result.output;
   const Screenshot image = read_screenshot(path("page.png"));
   ASSERT_EQ(image.size, std::pair(1921U, 1080U));
   EXPECT_EQ(image.grey.front(), 255);
-  EXPECT_GT(
-      std::count_if(image.grey.begin(), image.grey.end(), [](auto grey) { return grey < 90; }),
-      2000)
-      << "it has text";
+  EXPECT_GT(contrast_of("by thread (8,0,0)"), 150);
 }
 
 TEST_F(Starting, BadUsageAndUnreadableInputExitWith2) {
@@ -74,13 +91,11 @@ TEST_F(Starting, NoOpenGlExitsWith3) {
 TEST_F(Starting, NoFontsGivesAWarningAndStillAPage) {
   write_file(path("fonts.conf"),
              "<fontconfig><cachedir>" + path("cache").string() + "</cachedir></fontconfig>");
-  workshop::Command command = viewer_command({"run.log", "--screenshot", "page.png"});
+  workshop::Command command = viewer_command(
+      {"run.log", "--page", "2", "--screenshot", "page.png", "--transcript", "frame.json"});
   command.environment["FONTCONFIG_FILE"] = path("fonts.conf");
   expect_exit(command, 0, "no TrueType font");
-  const Screenshot image = read_screenshot(path("page.png"));
-  EXPECT_GT(
-      std::count_if(image.grey.begin(), image.grey.end(), [](auto grey) { return grey > 150; }),
-      2000);
+  EXPECT_GT(contrast_of("by thread (8,0,0)"), 150);
 }
 
 }  // namespace
