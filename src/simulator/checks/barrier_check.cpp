@@ -15,10 +15,8 @@ namespace {
 /// Named barriers with a thread count, and those that are not `.aligned`, are made for meeting
 /// from different places.
 bool needs_one_place(const Arrival& arrival) {
-  const Instruction& barrier = *arrival.strand.at;
-  const std::size_t operands_without_count = barrier.has_modifier("red") ? 3 : 1;
-  return barrier.syntax->operands.size() == operands_without_count &&
-         (barrier.opcode() == "bar" || barrier.has_modifier("aligned"));
+  const BarrierForm barrier = arrival.strand.at->barrier;
+  return barrier.is_aligned && !barrier.has_thread_count;
 }
 
 class BarrierCheck final : public RareEventCheck {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
+#include <memory>
+#include <utility>
 
 #include "simulator/machine/decoder.hpp"
 #include "simulator/machine/flow_order.hpp"
@@ -24,19 +24,22 @@ Instruction decode_instruction(Symbols& symbols, const ptx::Instruction& syntax)
   Decoder decoder(symbols, syntax);
   try {
     decoder.bind_guard();
-    const Opcode* opcode = find_opcode(decoder.instruction.opcode(), decoder.last_type());
-    if (opcode == nullptr || !syntax.is_readable) decoder.reject();
-    decoder.instruction.execute = opcode->decode(decoder);
+    decoder.require(syntax.is_readable);
+    const OpcodeRow& row = take_row(decoder);
+    decoder.mean(row.opcode);
+    decoder.instruction.name = DisplayName(row.name);
+    decoder.instruction.execute = row.decode(decoder);
     decoder.require_all_used();
     return decoder.instruction;
   } catch (const Unsupported& unsupported) {
     std::vector<std::string>& lacks = symbols.function().lacks;
     lacks.emplace_back(unsupported.what());
     return {.execute = throw_unsupported,
+            .effects = effects_of(Opcode::unsupported),
             .guarded = decoder.instruction.guarded,
             .guard = decoder.instruction.guard,
             .detail = static_cast<std::uint32_t>(lacks.size() - 1),
-            .syntax = &syntax};
+            .location = syntax.location};
   }
 }
 
@@ -44,10 +47,11 @@ void rank_instructions(Function& function) {
   FlowGraph graph(function.code.size());
   for (std::uint32_t index = 0; index < graph.size(); ++index) {
     const Instruction& instruction = function.code[index];
-    const std::string_view opcode = instruction.steers ? instruction.opcode() : "";
-    if (opcode == "bra") graph[index] = {instruction.detail};
-    if (opcode == "brx") graph[index] = function.branch_tables[instruction.detail];
-    const bool leaves = opcode == "bra" || opcode == "brx" || opcode == "ret" || opcode == "exit";
+    if (instruction.opcode == Opcode::branch) graph[index] = {instruction.detail};
+    if (instruction.opcode == Opcode::indexed_branch)
+      graph[index] = function.branch_tables[instruction.detail];
+    const Effects::Flow flow = instruction.effects.flow;
+    const bool leaves = flow == Effects::Flow::branch || flow == Effects::Flow::leave;
     if (!leaves || instruction.guarded) graph[index].push_back(index + 1);
   }
   std::uint32_t rank = 0;
@@ -56,25 +60,22 @@ void rank_instructions(Function& function) {
 
 }  // namespace
 
-bool Instruction::has_modifier(std::string_view modifier) const {
-  const std::vector<std::string_view> modifiers = modifiers_of(syntax->mnemonic);
-  return std::find(modifiers.begin(), modifiers.end(), modifier) != modifiers.end();
-}
-
 void decode(Function& function) {
   if (!function.code.empty()) return;
+  ptx::Body body;
   try {
-    function.body = ptx::parse_body(function.syntax->body);
+    body = ptx::parse_body(function.syntax->body);
   } catch (const ptx::SyntaxError& error) {
     throw Unsupported(fmt::format("the PTX of {} ({})", function.name(), error.what()));
   }
   // Control may run off the end, and a label may stand there.
-  const int last_location = static_cast<int>(function.body.locations.size()) - 1;
-  function.body.instructions.push_back({.mnemonic = "ret", .location = last_location});
+  const int last_location = static_cast<int>(body.locations.size()) - 1;
+  body.instructions.push_back({.mnemonic = "ret", .location = last_location});
+  function.body = std::make_shared<const ptx::Body>(std::move(body));
 
   Symbols symbols(function);
-  function.code.reserve(function.body.instructions.size());
-  for (const ptx::Instruction& syntax : function.body.instructions) {
+  function.code.reserve(function.body->instructions.size());
+  for (const ptx::Instruction& syntax : function.body->instructions) {
     function.code.push_back(decode_instruction(symbols, syntax));
   }
   rank_instructions(function);

@@ -22,10 +22,19 @@ std::vector<std::string_view> modifiers_of(std::string_view mnemonic) {
 }
 
 Decoder::Decoder(Symbols& symbols, const ptx::Instruction& syntax)
-    : instruction{.syntax = &syntax},
+    : instruction{.location = syntax.location},
       symbols_(symbols),
       syntax_(syntax),
       modifiers_(modifiers_of(syntax.mnemonic)) {}
+
+void Decoder::mean(Opcode opcode) {
+  instruction.opcode = opcode;
+  instruction.effects = effects_of(opcode);
+}
+
+bool Decoder::has(std::string_view modifier) const {
+  return std::find(modifiers_.begin(), modifiers_.end(), modifier) != modifiers_.end();
+}
 
 bool Decoder::take(std::string_view modifier) {
   const auto found = std::find(modifiers_.begin(), modifiers_.end(), modifier);
@@ -141,6 +150,8 @@ void Decoder::source_or_symbol(ptx::Type type) {
 }
 
 void Decoder::address(std::uint32_t size) {
+  // No instruction reaches memory unless its row says so.
+  require(instruction.effects.memory || instruction.opcode == Opcode::prefetch);
   require(peek().shape == Shape::address && peek().terms.size() == 1);
   const ptx::Term& term = take_operand().terms[0];
   std::uint64_t displacement = term.bits;

@@ -9,9 +9,13 @@
 
 #include "simulator/machine/instruction.hpp"
 #include "simulator/machine/symbols.hpp"
+#include "simulator/ptx/syntax.hpp"
 
 namespace casebook::simulator {
 
+inline std::string_view stem_of(std::string_view mnemonic) {
+  return mnemonic.substr(0, mnemonic.find('.'));
+}
 /// {"wide", "s32"} for "mul.wide.s32".
 std::vector<std::string_view> modifiers_of(std::string_view mnemonic);
 
@@ -25,10 +29,22 @@ class Decoder {
 
   Decoder(Symbols& symbols, const ptx::Instruction& syntax);
 
+  /// "mul" for mul.wide.s32.
+  std::string_view stem() const { return stem_of(syntax_.mnemonic); }
+  /// Gives the instruction an opcode, and with it its effects.
+  void mean(Opcode opcode);
+
+  /// Whether the modifier is there, and not taken yet.
+  bool has(std::string_view modifier) const;
   bool take(std::string_view modifier);
   /// The position in `choices` of the one that is there.
   std::optional<std::uint32_t> take_one_of(std::initializer_list<std::string_view> choices);
   std::uint32_t require_one_of(std::initializer_list<std::string_view> choices);
+  /// The one that is there, as a value of an enumeration that lists them in order from `first`.
+  template <typename Choice>
+  Choice require_choice(Choice first, std::initializer_list<std::string_view> choices) {
+    return static_cast<Choice>(static_cast<std::uint32_t>(first) + require_one_of(choices));
+  }
   void take_all_starting_with(std::string_view prefix);
   /// Takes the first type that is left, and makes it the instruction's if it has none yet.
   ptx::Type take_type();

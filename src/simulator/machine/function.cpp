@@ -1,9 +1,18 @@
 #include "simulator/machine/function.hpp"
 
 #include "simulator/machine/module.hpp"
+#include "simulator/ptx/syntax.hpp"
 #include "support/demangle.hpp"
 
 namespace casebook::simulator {
+namespace {
+
+std::string file_of(const ptx::Location& location, const ptx::Module& source) {
+  const auto file = source.files.find(location.file);
+  return file == source.files.end() ? "" : file->second;
+}
+
+}  // namespace
 
 std::string demangle(std::string_view symbol) {
   std::string name = demangle_symbol(symbol);
@@ -16,23 +25,28 @@ std::string demangle(std::string_view symbol) {
   return name;
 }
 
-std::string Function::name() const { return demangle(syntax->name); }
+std::string Function::name() const { return demangle(symbol); }
 
 evidence::Frames Function::frames_at(const Instruction& instruction) const {
-  if (instruction.syntax->location < 0) return {{.function = name()}};
+  if (instruction.location < 0) return {{.function = name()}};
   const ptx::Module& source = module->syntax();
   evidence::Frames frames;
-  for (int index = instruction.syntax->location; index >= 0;) {
-    const ptx::Location& location = body.locations[index];
-    const auto file = source.files.find(location.file);
+  for (int index = instruction.location; index >= 0;) {
+    const ptx::Location& location = body->locations[index];
     const auto inlined = source.strings.find(location.function_label);
     frames.push_back(
         {.function = inlined == source.strings.end() ? name() : demangle(inlined->second),
-         .file = file == source.files.end() ? "" : file->second,
+         .file = file_of(location, source),
          .line = location.line});
     index = location.inlined_at;
   }
   return frames;
+}
+
+evidence::Frame Function::heading() const {
+  if (!body || body->locations.empty()) return {.function = name()};
+  const ptx::Location& first = body->locations.front();
+  return {.function = name(), .file = file_of(first, module->syntax()), .line = first.line};
 }
 
 }  // namespace casebook::simulator

@@ -2,13 +2,19 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "evidence/frame.hpp"
 #include "simulator/machine/instruction.hpp"
-#include "simulator/ptx/syntax.hpp"
+
+namespace casebook::ptx {
+struct Body;
+struct Function;
+}  // namespace casebook::ptx
 
 namespace casebook::simulator {
 
@@ -22,6 +28,7 @@ std::string demangle(std::string_view symbol);
 struct ParameterSlot {
   std::uint32_t offset = 0;
   std::uint32_t size = 0;
+  ptx::Type type;  ///< as declared; a struct is an array of bytes
 };
 
 /// A call instruction's arguments and results, as slots in the caller's parameter area.
@@ -34,13 +41,16 @@ struct Call {
 /// A kernel or a device function. The members from `body` on are filled at its first use.
 struct Function {
   Module* module = nullptr;
-  const ptx::Function* syntax = nullptr;
+  const ptx::Function* syntax = nullptr;  ///< opaque outside the machine, as `body` is
+  std::string_view symbol;                ///< mangled
+  bool is_kernel = false;
+  std::optional<std::uint64_t> max_threads;  ///< from __launch_bounds__
   std::uint64_t address = 0;
   std::vector<ParameterSlot> parameters;
   std::vector<ParameterSlot> results;
   std::uint32_t signature_bytes = 0;
 
-  ptx::Body body;
+  std::shared_ptr<const ptx::Body> body;
   std::vector<Instruction> code;
   std::vector<Call> calls;
   std::vector<std::vector<std::uint32_t>> branch_tables;
@@ -58,6 +68,10 @@ struct Function {
   std::string name() const;
   /// The instruction's source line and the inlined calls around it. The line can be 0.
   evidence::Frames frames_at(const Instruction& instruction) const;
+  /// Where its definition starts. The line is 0 if the PTX does not say.
+  evidence::Frame heading() const;
+  /// `instruction` is one of its calls.
+  const Call& call_at(const Instruction& instruction) const { return calls[instruction.detail]; }
 };
 
 }  // namespace casebook::simulator

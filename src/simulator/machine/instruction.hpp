@@ -3,10 +3,13 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <string_view>
+#include <string>
 
 #include "simulator/machine/lanes.hpp"
-#include "simulator/ptx/syntax.hpp"
+#include "simulator/machine/modifiers.hpp"
+#include "simulator/machine/opcode.hpp"
+#include "simulator/ptx/state_space.hpp"
+#include "simulator/ptx/type.hpp"
 
 namespace casebook::simulator {
 
@@ -29,62 +32,85 @@ struct Operand {
   Bank bank = Bank::constants;
   std::uint8_t bytes = 0;  ///< as declared; 1 for a predicate, which holds 0 or 1; 0 if absent
   bool negated = false;
+  bool is_symbol = false;  ///< it stands for the address of a variable or a function
 
   bool is_wide() const { return bytes == 8; }
 };
 
-/// `.volatile` counts as relaxed.
-enum class Ordering : std::uint8_t { weak, relaxed, acquire, release, acquire_release };
-enum class Scope : std::uint8_t { block, device };
-enum class Rounding : std::uint8_t { nearest, zero, down, up };
+/// The name of an instruction's row, such as "popc", for a reader. It cannot be compared: what an
+/// instruction does is in its other members.
+class DisplayName {
+ public:
+  DisplayName() = default;
+  explicit DisplayName(const char* name) : name_(name) {}
+  std::string shown() const { return name_; }
 
-/// A decoded instruction.
+ private:
+  const char* name_ = "";
+};
+
+/// An instruction, decoded once. It keeps nothing of its text.
 struct Instruction {
   static constexpr std::size_t max_operands = 6;
 
   Handler execute = nullptr;
   /// Its place in the order that lets diverged lanes meet again: see flow_order.hpp.
   std::uint32_t rank = 0;
-  /// Whether it can change which lanes run next.
-  bool steers = false;
+  Effects effects;  ///< those of its opcode
+  Opcode opcode = Opcode::unsupported;
   bool guarded = false;
-  Operand guard;
 
+  std::uint8_t destination_count = 0;
+  std::uint8_t operand_count = 0;
+  ptx::Type type;         ///< the first in the mnemonic: for cvt and set, the destination's
+  ptx::Type source_type;  ///< for a conversion or a comparison
+  Operand guard;
   /// Destinations, then sources, in PTX's order with vectors flattened. An address is one source,
   /// its base; a named parameter has none.
   std::array<Operand, max_operands> operands{};
-  std::uint8_t destination_count = 0;
-  std::uint8_t operand_count = 0;
-
-  ptx::Type type;         ///< the last in the mnemonic, or for cvt and set the destination's
-  ptx::Type source_type;  ///< for cvt and set
 
   /// Added to an address's base. For a named parameter: its offset among the launch's parameters,
   /// or in the call's parameter area.
   std::int64_t displacement = 0;
+  /// Where its last global access went; the next one usually goes there too.
+  mutable const Allocation* recent_allocation = nullptr;
   enum class Named : std::uint8_t { no, kernel_parameter, frame_parameter } named = Named::no;
   ptx::StateSpace space = ptx::StateSpace::generic;
   std::uint8_t elements = 1;  ///< of a vector access
   Ordering ordering = Ordering::weak;
+  bool is_volatile = false;  ///< then its ordering is relaxed
   Scope scope = Scope::device;
-  /// Where its last global access went; the next one usually goes there too.
-  mutable const Allocation* recent_allocation = nullptr;
+  AtomicUpdate update = AtomicUpdate::none;
 
   Rounding rounding = Rounding::nearest;
+  bool rounds_to_integer = false;  ///< a conversion does, whatever its destination's type
   bool flushes_subnormals = false;
   bool saturates = false;
-  /// What else the handler needs: a branch's target, an index into Function::calls, a mode.
+  ProductPart product = ProductPart::low;
+  bool reads_carry = false;
+  bool writes_carry = false;
+  Comparison comparison = Comparison::none;
+  Combiner combiner = Combiner::none;
+
+  BarrierForm barrier;
+  Meeting meeting = Meeting::none;
+
+  /// For the machine alone: a branch's target, an index into a table of the function, a shift.
   std::uint32_t detail = 0;
+  /// Its place in the source, which Function::frames_at looks up; negative if it has none.
+  std::int32_t location = -1;
+  DisplayName name;
 
-  const ptx::Instruction* syntax = nullptr;
-
-  /// "mul" for mul.wide.s32.
-  std::string_view opcode() const { return syntax->mnemonic.substr(0, syntax->mnemonic.find('.')); }
-  bool has_modifier(std::string_view modifier) const;
   std::span<const Operand> destinations() const { return {operands.data(), destination_count}; }
   std::span<const Operand> sources() const {
     return {operands.data() + destination_count, operands.data() + operand_count};
   }
+  /// Whether that one of its sources is the base of the address that it accesses.
+  bool is_address(std::size_t source) const {
+    return source == 0 && effects.memory && named == Named::no;
+  }
+  /// What a store writes, an element each.
+  std::span<const Operand> stored_values() const { return sources().last(elements); }
 };
 
 }  // namespace casebook::simulator

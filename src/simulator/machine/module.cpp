@@ -17,18 +17,21 @@ namespace casebook::simulator {
 Module::Module(Machine& machine, std::string text)
     : machine_(machine), text_(std::move(text)), shared_variables_(1) {
   try {
-    syntax_ = ptx::parse_module(text_);
+    syntax_ = std::make_unique<ptx::Module>(ptx::parse_module(text_));
   } catch (const ptx::SyntaxError& error) {
     throw Unsupported(fmt::format("this program's PTX ({})", error.what()));
   }
-  for (const ptx::Variable& variable : syntax_.variables) declarations_[variable.name] = &variable;
-  for (const ptx::Function& syntax : syntax_.functions) {
+  for (const ptx::Variable& variable : syntax_->variables) declarations_[variable.name] = &variable;
+  for (const ptx::Function& syntax : syntax_->functions) {
     if (syntax.body.empty()) continue;
     const auto [entry, is_new] = functions_.try_emplace(syntax.name);
     if (!is_new) continue;
     Function& function = entry->second;
     function.module = this;
     function.syntax = &syntax;
+    function.symbol = syntax.name;
+    function.is_kernel = syntax.is_kernel;
+    function.max_threads = syntax.max_threads;
     function.address = machine.register_function(function);
     for (const ptx::Variable& parameter : syntax.parameters) {
       function.parameters.push_back(append_slot(function.signature_bytes, parameter));
@@ -38,6 +41,10 @@ Module::Module(Machine& machine, std::string text)
     }
   }
 }
+
+Module::~Module() = default;
+
+int Module::target() const { return syntax_->target; }
 
 Function* Module::function(std::string_view name) {
   const auto found = functions_.find(name);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -8,7 +9,12 @@
 
 #include "simulator/machine/device_memory.hpp"
 #include "simulator/machine/function.hpp"
-#include "simulator/ptx/syntax.hpp"
+
+namespace casebook::ptx {
+struct InitialValue;
+struct Module;
+struct Variable;
+}  // namespace casebook::ptx
 
 namespace casebook::simulator {
 
@@ -23,9 +29,12 @@ struct SharedVariable {
 class Module {
  public:
   Module(Machine& machine, std::string text);
+  ~Module();
   Module(const Module&) = delete;
   Module& operator=(const Module&) = delete;
 
+  /// 75 for sm_75.
+  int target() const;
   /// By PTX name; null if there is none.
   Function* function(std::string_view name);
   const Allocation* variable(std::string_view name);
@@ -41,14 +50,15 @@ class Module {
   const Allocation& place(const ptx::Variable& variable);
   const ptx::Variable* declaration(std::string_view name) const;
   Machine& machine() const { return machine_; }
-  const ptx::Module& syntax() const { return syntax_; }
+  /// Opaque outside the machine.
+  const ptx::Module& syntax() const { return *syntax_; }
 
  private:
   std::uint64_t initial_bits(const ptx::InitialValue& value, ptx::Type type);
 
   Machine& machine_;
   std::string text_;
-  ptx::Module syntax_;
+  std::unique_ptr<const ptx::Module> syntax_;
   std::unordered_map<std::string_view, Function> functions_;
   std::unordered_map<std::string_view, const ptx::Variable*> declarations_;
   std::unordered_map<const ptx::Variable*, const Allocation*> placed_;

@@ -15,10 +15,10 @@ std::uint32_t lane_stride(std::uint8_t bytes) { return bytes == 8 ? 8 : 4; }
 }  // namespace
 
 Symbols::Symbols(Function& function)
-    : function_(function), scopes_(function.body.scope_parents.size()) {
+    : function_(function), scopes_(function.body->scope_parents.size()) {
   declare_signature();
   declare_variables();
-  for (const ptx::Label& label : function.body.labels)
+  for (const ptx::Label& label : function.body->labels)
     scopes_[label.scope].labels[label.name] = &label;
 }
 
@@ -28,7 +28,7 @@ void Symbols::declare_signature() {
                            const std::vector<ParameterSlot>& slots) {
     for (std::size_t i = 0; i < variables.size(); ++i) {
       if (variables[i].space != ptx::StateSpace::parameter) continue;
-      scopes_[0].variables[variables[i].name] = {&variables[i], slots[i], syntax.is_kernel};
+      scopes_[0].variables[variables[i].name] = {&variables[i], slots[i], function_.is_kernel};
     }
   };
   declare(syntax.parameters, function_.parameters);
@@ -37,15 +37,15 @@ void Symbols::declare_signature() {
 
 void Symbols::declare_variables() {
   std::vector<std::vector<const ptx::Variable*>> by_scope(scopes_.size());
-  for (const ptx::Variable& variable : function_.body.variables)
+  for (const ptx::Variable& variable : function_.body->variables)
     by_scope[variable.scope].push_back(&variable);
 
   // Each call has a scope of its own, and scopes side by side share their part of the frame.
   std::vector<std::uint32_t> parameters_end(scopes_.size());
-  parameters_end[0] = function_.syntax->is_kernel ? 0 : function_.signature_bytes;
+  parameters_end[0] = function_.is_kernel ? 0 : function_.signature_bytes;
   for (std::uint32_t scope = 0; scope < scopes_.size(); ++scope) {
     std::uint32_t& end = parameters_end[scope] =
-        parameters_end[function_.body.scope_parents[scope]];
+        parameters_end[function_.body->scope_parents[scope]];
     for (const ptx::Variable* variable : by_scope[scope]) {
       if (variable->numbered != 0) {
         scopes_[scope].numbered_registers[variable->name] = variable;
@@ -66,7 +66,7 @@ auto Symbols::search(std::uint32_t scope, Find find) const {
   while (true) {
     const auto found = find(scope);
     if (found || scope == 0) return found;
-    scope = function_.body.scope_parents[scope];
+    scope = function_.body->scope_parents[scope];
   }
 }
 
@@ -118,7 +118,9 @@ std::optional<SymbolAddress> Symbols::find_address(std::string_view name, std::u
   using enum ptx::StateSpace;
   Module& module = *function_.module;
   const auto fixed = [this](ptx::StateSpace space, std::uint64_t address) {
-    return SymbolAddress{space, this->constant(address, 8)};
+    Operand base = this->constant(address, 8);
+    base.is_symbol = true;
+    return SymbolAddress{space, base};
   };
   const Declared* declared = find_declared(name, scope);
   const ptx::Variable* variable =

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "simulator/machine/function.hpp"
+#include "simulator/ptx/syntax.hpp"
 
 namespace casebook::simulator {
 

@@ -21,12 +21,11 @@ BadAccess::Cause cause_of_fault(const Region& region, std::uint64_t address, std
 
 }  // namespace
 
-WarpAccess::WarpAccess(const Warp& warp, const Instruction& instruction, LaneMask lanes,
-                       evidence::Access access)
+WarpAccess::WarpAccess(const Warp& warp, const Instruction& instruction, LaneMask lanes)
     : warp_(warp),
       instruction_(instruction),
       space_(instruction.space),
-      access_(access),
+      access_(instruction.effects.memory.value_or(evidence::Access::read)),
       size_(instruction.type.bytes * instruction.elements),
       remaining_(lanes) {
   const Operand base = instruction.operands[instruction.destination_count];

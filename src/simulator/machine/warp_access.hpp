@@ -13,9 +13,8 @@ namespace casebook::simulator {
 ///     for (WarpAccess access(...); access.next();) { ... access.bytes(lane) ... }
 class WarpAccess {
  public:
-  /// Takes the addresses from the instruction's first source.
-  WarpAccess(const Warp& warp, const Instruction& instruction, LaneMask lanes,
-             evidence::Access access);
+  /// The access that the instruction's effects state, at the addresses in its first source.
+  WarpAccess(const Warp& warp, const Instruction& instruction, LaneMask lanes);
   /// One lane's read of a generic address, for a built-in function.
   WarpAccess(const Warp& warp, unsigned lane, std::uint64_t address, std::uint32_t size);
 

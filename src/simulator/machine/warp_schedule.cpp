@@ -126,7 +126,7 @@ std::uint64_t Warp::run_strand(std::uint64_t limit) {
       if (watched)
         block_.machine().notify(&Observer::before_instruction, *this, instruction, active);
       instruction.execute(*this, instruction, active);
-      if (watched && !instruction.steers) {
+      if (watched && !instruction.effects.steers()) {
         block_.machine().notify(&Observer::after_instruction, *this, instruction, active);
       }
     }

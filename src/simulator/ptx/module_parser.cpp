@@ -42,7 +42,6 @@ void parse_target(Lexer& lexer, Module& module) {
   do {
     const std::string_view word = lexer.take(Token::Kind::word);
     if (word.starts_with("sm_")) std::from_chars(word.begin() + 3, word.end(), module.target);
-    module.is_debug |= word == "debug";
   } while (lexer.accept(","));
 }
 

@@ -7,12 +7,16 @@
 #include <string_view>
 #include <vector>
 
+#include "simulator/ptx/state_space.hpp"
 #include "simulator/ptx/type.hpp"
+
+// Only a target that links casebook_ptx itself has this definition.
+#ifndef CASEBOOK_SEES_PTX_SYNTAX
+#error "PTX syntax is for the parser and the machine. Ask a decoded Instruction what it does."
+#endif
 
 // PTX as written. Every string_view points into the module's text, which must outlive it.
 namespace casebook::ptx {
-
-enum class StateSpace : std::uint8_t { generic, global, shared, local, constant, parameter, reg };
 
 /// A number, a name, or a name plus a number.
 struct Term {
@@ -96,7 +100,6 @@ struct Function {
 
 struct Module {
   int target = 0;  ///< 75 for sm_75
-  bool is_debug = false;
   std::vector<Variable> variables;
   std::vector<Function> functions;
   std::map<int, std::string> files;

@@ -64,7 +64,7 @@ bool names_kernel(std::string_view wanted, std::string_view kernel) {
 }
 
 void LaunchFilter::apply(Launch& launch) {
-  if (!kernel_.empty() && kernel_ != launch.kernel->syntax->name &&
+  if (!kernel_.empty() && kernel_ != launch.kernel->symbol &&
       !names_kernel(kernel_, launch.kernel->name())) {
     return;
   }

@@ -10,7 +10,7 @@ namespace casebook::simulator {
 
 int Kernel::max_threads() const {
   constexpr std::uint64_t most = device_model::max_threads_per_block;
-  return static_cast<int>(std::min(code->syntax->max_threads.value_or(most), most));
+  return static_cast<int>(std::min(code->max_threads.value_or(most), most));
 }
 
 Binary& Registry::add_binary(const void* wrapper) {

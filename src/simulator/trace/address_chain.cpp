@@ -46,7 +46,7 @@ std::optional<evidence::Frame> AddressChain::where_taken() const {
   if (base.operation != Operation::frame) return std::nullopt;
   for (auto id = path.rbegin(); id != path.rend(); ++id) {
     const Value& value = graph_[*id];
-    if (value.place.instruction == nullptr || value.place.instruction->opcode() != "add" ||
+    if (value.place.instruction == nullptr || value.place.instruction->opcode != Opcode::add ||
         value.place.call != base.place.call)
       continue;
     const evidence::Frames frames = value.place.frames();

@@ -27,15 +27,6 @@ std::string special_name(Operand operand) {
   return "";
 }
 
-bool names_a_variable(const Instruction& instruction) {
-  for (const ptx::Operand& operand : instruction.syntax->operands) {
-    for (const ptx::Term& term : operand.terms) {
-      if (!term.name.empty() && !term.name.starts_with('%') && term.name != "_") return true;
-    }
-  }
-  return false;
-}
-
 std::uint64_t parameter_area_of(const CallRecord& call) {
   return address_space::local_slot_base(Activation::local_slot(call.serial)) +
          address_space::frame_parameter_offset;
@@ -69,7 +60,7 @@ class Replay {
 
  private:
   const Instruction& instruction() const { return *entry_->instruction; }
-  Place place() const { return {entry_->instruction, entry_->call.get()}; }
+  ProgramPoint place() const { return {entry_->instruction, entry_->call.get()}; }
 
   /// A value with an operand's bits, whose making is not known yet.
   Value seen(std::size_t operand, ptx::Type type) const {
@@ -88,17 +79,18 @@ class Replay {
   ValueId source(std::size_t index) {
     const Operand operand = instruction().sources()[index];
     const ptx::Type type = instruction().type;
-    Value value = seen(instruction().destination_count + index,
-                       type.is_float() && type.bytes == operand.bytes && !is_address(index)
-                           ? type
-                           : integer_type(operand.bytes, true));
+    Value value =
+        seen(instruction().destination_count + index,
+             type.is_float() && type.bytes == operand.bytes && !instruction().is_address(index)
+                 ? type
+                 : integer_type(operand.bytes, true));
     const Operand frame_base = entry_->call->function->frame_base;
     if (operand.bank == Operand::Bank::specials) {
       value.operation = Operation::special;
       value.label = special_name(operand);
     } else if (operand.bank == Operand::Bank::constants) {
       value.operation = Operation::literal;
-      value.is_address = index == 0 && names_a_variable(instruction());
+      value.is_address = operand.is_symbol;
     } else if (frame_base.bank == operand.bank && frame_base.offset == operand.offset) {
       value.operation = Operation::frame;
       value.is_address = true;
@@ -107,13 +99,6 @@ class Replay {
       return found->second = reconciled(found->second, value);
     }
     return graph_.add(std::move(value));
-  }
-
-  bool is_address(std::size_t source_index) const {
-    const std::string_view opcode = instruction().opcode();
-    return source_index == 0 && instruction().named == Instruction::Named::no &&
-           (opcode == "ld" || opcode == "ldu" || opcode == "st" || opcode == "atom" ||
-            opcode == "red");
   }
 
   void define(std::size_t destination, ValueId value) {
@@ -183,14 +168,14 @@ class Replay {
   void pass_arguments() {
     const CallRecord& callee = *entry_->call;
     if (!callee.caller) return;
-    const Call& call = callee.caller->function->calls[callee.call->detail];
+    const Call& call = callee.caller->function->call_at(*callee.call);
     copy_slots(callee, callee.function->parameters, *callee.caller, call.arguments);
   }
 
   void pass_results() {
     const CallRecord& callee = *entry_->call;
     if (!callee.caller) return;
-    const Call& call = callee.caller->function->calls[callee.call->detail];
+    const Call& call = callee.caller->function->call_at(*callee.call);
     copy_slots(*callee.caller, call.results, callee, callee.function->results);
   }
 
@@ -201,7 +186,7 @@ class Replay {
       for (unsigned part = 0; part < count; ++part) {
         define(part, memory_.repack(sources, part * size, seen(part, integer_type(size, true))));
       }
-    } else if (instruction().opcode() == "cvta" || instruction().displacement != 0) {
+    } else if (instruction().opcode == Opcode::convert_address || instruction().displacement != 0) {
       Value value = seen(0, instruction().type);
       value.operation = Operation::rebase;
       value.inputs = sources;
@@ -213,12 +198,12 @@ class Replay {
   }
 
   void step() {
-    const std::string_view opcode = instruction().opcode();
-    if (opcode == "ld" || opcode == "ldu" || opcode == "atom") return load();
-    if (opcode == "st") return store();
-    if (opcode == "ret") return pass_results();
-    if (opcode == "call") {
-      for (const ParameterSlot slot : entry_->call->function->calls[instruction().detail].results) {
+    const Opcode opcode = instruction().opcode;
+    if (instruction().effects.reads_memory()) return load();
+    if (instruction().effects.writes_memory()) return store();
+    if (opcode == Opcode::return_to_caller) return pass_results();
+    if (opcode == Opcode::call) {
+      for (const ParameterSlot slot : entry_->call->function->call_at(instruction()).results) {
         memory_.forget(parameter_area_of(*entry_->call) + slot.offset, slot.size);
       }
     }
@@ -228,12 +213,12 @@ class Replay {
     sources.reserve(instruction().sources().size());
     while (sources.size() < instruction().sources().size())
       sources.push_back(source(sources.size()));
-    if ((opcode == "mov" || opcode == "cvta") && !sources.empty()) return move(sources);
+    if (opcode == Opcode::move || opcode == Opcode::convert_address) return move(sources);
     for (std::size_t index = 0; index < instruction().destination_count; ++index) {
       Value value = seen(index, integer_type(instruction().operands[index].bytes, true));
       if (index != 0) {
         define(index, graph_.add(std::move(value)));
-      } else if (opcode == "shfl") {
+      } else if (opcode == Opcode::shuffle) {
         // Another lane's value is not followed, unless this lane computed the same.
         define(0, graph_[sources[0]].bits == value.bits ? sources[0] : graph_.add(value));
       } else {

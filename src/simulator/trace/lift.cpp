@@ -2,39 +2,68 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
 #include <bit>
+#include <optional>
 #include <string_view>
 
 namespace casebook::simulator::trace {
 namespace {
 
-template <typename Meaning>
-struct Word {
-  std::string_view ptx;
-  Meaning meaning;
-};
+/// The operation of the source language, for an opcode that is just one.
+std::optional<Operation> plain_operation(Opcode opcode) {
+  switch (opcode) {
+    case Opcode::add:
+      return Operation::add;
+    case Opcode::subtract:
+      return Operation::subtract;
+    case Opcode::divide:
+      return Operation::divide;
+    case Opcode::remainder:
+      return Operation::remainder;
+    case Opcode::shift_left:
+      return Operation::shift_left;
+    case Opcode::shift_right:
+      return Operation::shift_right;
+    case Opcode::bit_and:
+      return Operation::bit_and;
+    case Opcode::bit_or:
+      return Operation::bit_or;
+    case Opcode::bit_xor:
+      return Operation::bit_xor;
+    case Opcode::negate:
+      return Operation::negate;
+    case Opcode::bit_not:
+      return Operation::bit_not;
+    case Opcode::minimum:
+      return Operation::minimum;
+    case Opcode::maximum:
+      return Operation::maximum;
+    case Opcode::absolute:
+      return Operation::absolute;
+    default:
+      return std::nullopt;
+  }
+}
 
-constexpr auto plain_operations = std::to_array<Word<Operation>>({
-    {"add", Operation::add},
-    {"sub", Operation::subtract},
-    {"div", Operation::divide},
-    {"rem", Operation::remainder},
-    {"shl", Operation::shift_left},
-    {"shr", Operation::shift_right},
-    {"and", Operation::bit_and},
-    {"or", Operation::bit_or},
-    {"xor", Operation::bit_xor},
-    {"neg", Operation::negate},
-    {"not", Operation::bit_not},
-    {"min", Operation::minimum},
-    {"max", Operation::maximum},
-    {"abs", Operation::absolute},
-});
-
-constexpr auto comparisons = std::to_array<Word<std::string_view>>(
-    {{"eq", "=="}, {"ne", "!="}, {"lt", "<"}, {"le", "<="}, {"gt", ">"}, {"ge", ">="}});
+/// Empty if C++ has no operator for it.
+std::string_view operator_of(Comparison comparison) {
+  switch (comparison) {
+    case Comparison::equal:
+      return "==";
+    case Comparison::not_equal:
+      return "!=";
+    case Comparison::less:
+      return "<";
+    case Comparison::less_equal:
+      return "<=";
+    case Comparison::greater:
+      return ">";
+    case Comparison::greater_equal:
+      return ">=";
+    default:
+      return "";
+  }
+}
 
 struct Lifter {
   const Instruction& instruction;
@@ -58,16 +87,15 @@ struct Lifter {
     return std::bit_cast<std::uint32_t>(static_cast<float>(product));
   }
 
-  /// mul, mad and fma.
   ValueId multiplication() {
-    if (instruction.has_modifier("wide")) {
+    if (instruction.product == ProductPart::wide) {
       result.type.bytes *= 2;
       for (const std::size_t factor : {0, 1}) {
         sources[factor] = graph.resized(sources[factor], result.type.bytes, result.type.is_signed(),
                                         result.place);
       }
     }
-    if (instruction.has_modifier("hi")) {
+    if (instruction.product == ProductPart::high) {
       return make(sources.size() == 2 ? Operation::multiply_high : Operation::other, sources);
     }
     if (sources.size() == 2) return make(Operation::multiply, sources);
@@ -82,9 +110,10 @@ struct Lifter {
     if (from.is_half() || to.is_half()) return make(Operation::other, sources);
     if (from.is_float()) graph[sources[0]].type = from;
     if (to.is_float()) {
-      const bool rounds = from == to;
-      if (rounds) result.label = instruction.rounding == Rounding::down ? "floor" : "round";
-      return make(rounds ? Operation::other : Operation::to_float, sources);
+      if (from != to) return make(Operation::to_float, sources);
+      if (instruction.rounds_to_integer)
+        result.label = instruction.rounding == Rounding::down ? "floor" : "round";
+      return make(Operation::other, sources);
     }
     if (from.is_float()) return make(Operation::to_integer, sources);
     if (instruction.saturates) return make(Operation::other, sources);
@@ -99,8 +128,8 @@ struct Lifter {
       if (instruction.type.is_float()) return fmt::format("{:.7g}", graph[id].real());
       return std::to_string(graph[id].integer(instruction.type.is_signed()));
     };
-    for (const auto& [name, symbol] : comparisons) {
-      if (!instruction.has_modifier(name) || sources.size() != 2) continue;
+    const std::string_view symbol = operator_of(instruction.comparison);
+    if (!symbol.empty() && instruction.combiner == Combiner::none) {
       result.label = fmt::format("{} {} {}, which is {}", number(sources[0]), symbol,
                                  number(sources[1]), result.bits != 0);
     }
@@ -108,10 +137,10 @@ struct Lifter {
   }
 
   ValueId run() {
-    const std::string_view opcode = instruction.opcode();
+    const Opcode opcode = instruction.opcode;
     result.type = instruction.type;
-    result.label = opcode;
-    if (opcode == "cvt") return conversion();
+    result.label = instruction.name.shown();
+    if (opcode == Opcode::convert) return conversion();
     if (instruction.type.is_half()) return make(Operation::unknown, {});
     if (instruction.type.is_float()) {
       // A float can reach here through moves and stores of plain bits.
@@ -119,17 +148,17 @@ struct Lifter {
         if (graph[source].type.bytes == result.type.bytes) graph[source].type = result.type;
       }
     }
-    if (opcode == "setp") return comparison();
-    if (opcode == "selp") {
+    if (opcode == Opcode::compare) return comparison();
+    if (opcode == Opcode::select) {
       const Value& condition = graph[sources[2]];
       result.label = condition.operation == Operation::unknown ? condition.label : "";
       return make(Operation::select, {sources[condition.bits != 0 ? 0 : 1]});
     }
-    if (opcode == "mul" || opcode == "mad" || opcode == "fma") return multiplication();
-    const auto* plain = std::find_if(plain_operations.begin(), plain_operations.end(),
-                                     [&](const auto& word) { return word.ptx == opcode; });
-    if (plain != plain_operations.end() && !instruction.saturates) {
-      return make(plain->meaning, sources);
+    // The carry flag is a source that the graph does not hold.
+    if (!instruction.reads_carry) {
+      if (opcode == Opcode::multiply || opcode == Opcode::multiply_add) return multiplication();
+      const std::optional<Operation> plain = plain_operation(opcode);
+      if (plain && !instruction.saturates) return make(*plain, sources);
     }
     result.type.bytes = instruction.operands[0].bytes;
     return make(Operation::other, sources);

@@ -112,7 +112,7 @@ ValueId PrivateMemory::parameter_at(std::uint32_t offset, Value seen) {
     return graph_.add(seen);
 
   // The optimiser turns a cast of a 64-bit parameter into a load of its lower half.
-  const ptx::Type declared = launch_.kernel->syntax->parameters[slot - slots.begin()].type;
+  const ptx::Type declared = slot->type;
   if (declared.bytes != slot->size || declared.bytes <= seen.type.bytes) return graph_.add(seen);
   Value whole{.operation = Operation::parameter, .type = declared, .origin = offset};
   std::memcpy(&whole.bits, &launch_.parameters[offset], declared.bytes);

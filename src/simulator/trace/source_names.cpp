@@ -7,7 +7,6 @@
 #include <cstdlib>
 
 #include "evidence/function_name.hpp"
-#include "simulator/machine/module.hpp"
 #include "simulator/machine/parameter_layout.hpp"
 #include "support/text.hpp"
 
@@ -188,15 +187,7 @@ std::string name_in(Tokens tokens, const ExpressionShape& shape) {
 
 }  // namespace
 
-evidence::Frame heading_of(const Function& function) {
-  evidence::Frame heading{.function = function.name()};
-  if (function.body.locations.empty()) return heading;
-  const ptx::Location& first = function.body.locations.front();
-  const std::map<int, std::string>& files = function.module->syntax().files;
-  if (const auto file = files.find(first.file); file != files.end()) heading.file = file->second;
-  heading.line = first.line;
-  return heading;
-}
+evidence::Frame heading_of(const Function& function) { return function.heading(); }
 
 std::string parameter_name(SourceText& source, const Function& kernel, std::uint64_t offset,
                            std::uint64_t size) {
@@ -206,7 +197,7 @@ std::string parameter_name(SourceText& source, const Function& kernel, std::uint
     const ParameterSlot slot = kernel.parameters[index];
     const Tokens words = before(before(declared[index], "="), "[");
     if (offset - slot.offset >= slot.size || words.size() < 2 || !words.back().is_name()) continue;
-    if (kernel.syntax->parameters[index].type.bytes == slot.size) return words.back().text;
+    if (slot.type.bytes == slot.size) return words.back().text;
     const std::string member = member_at(
         struct_body(source, heading_of(kernel).file, words[words.size() - 2].text),
         {static_cast<std::uint32_t>(offset - slot.offset), static_cast<std::uint32_t>(size)},

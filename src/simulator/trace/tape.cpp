@@ -21,6 +21,12 @@ std::size_t words_before(const Instruction& instruction, std::size_t index) {
   return words;
 }
 
+/// A saturated sum cannot overflow, and one with a carry is meant to.
+bool is_plain_int_sum(const Instruction& instruction) {
+  return instruction.opcode == Opcode::add && instruction.type == ptx::types::s32 &&
+         !instruction.saturates && !instruction.reads_carry && !instruction.writes_carry;
+}
+
 /// Counts, for each lane, up to a few executions of an instruction.
 class Quota {
  public:
@@ -40,7 +46,7 @@ class Quota {
 
 }  // namespace
 
-evidence::Frames Place::frames() const {
+evidence::Frames ProgramPoint::frames() const {
   evidence::Frames all;
   const Instruction* at = instruction;
   for (const CallRecord* level = call; level != nullptr; level = level->caller.get()) {
@@ -105,7 +111,7 @@ std::uint64_t Tape::operand(const Entry& entry, std::size_t index, unsigned lane
 }
 
 LaneMask Tape::overflowing_lanes(const Entry& entry) const {
-  if (entry.instruction->syntax->mnemonic != "add.s32") return 0;
+  if (!is_plain_int_sum(*entry.instruction)) return 0;
   const std::uint32_t* sum = &words_[entry.first_word];
   const std::uint32_t* left = sum + warp_size;
   const std::uint32_t* right = left + warp_size;

@@ -17,7 +17,7 @@ struct CallRecord {
 };
 
 /// An instruction within one call.
-struct Place {
+struct ProgramPoint {
   const Instruction* instruction = nullptr;  ///< null for no place
   const CallRecord* call = nullptr;
 

@@ -19,7 +19,7 @@ class Tracer final : public Observer {
   }
   void before_instruction(const Warp& warp, const Instruction& instruction,
                           LaneMask lanes) override {
-    if (instruction.steers && instruction.opcode() == "bra") return;
+    if (instruction.opcode == Opcode::branch) return;
     tapes_[slot_of(warp)].record_sources(warp, instruction, lanes);
   }
   void after_instruction(const Warp& warp, const Instruction& instruction,

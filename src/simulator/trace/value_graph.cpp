@@ -59,7 +59,7 @@ ValueId ValueGraph::literal(ptx::Type type, std::uint64_t bits) {
   return add({Operation::literal, type, bits});
 }
 
-ValueId ValueGraph::resized(ValueId id, std::uint8_t bytes, bool is_signed, Place place) {
+ValueId ValueGraph::resized(ValueId id, std::uint8_t bytes, bool is_signed, ProgramPoint place) {
   const Value& value = values_[id];
   if (value.type.bytes == bytes) return id;
   const ptx::Type type = integer_type(bytes, is_signed);

@@ -53,7 +53,7 @@ struct Value {
   ptx::Type type;
   std::uint64_t bits = 0;
   std::vector<ValueId> inputs;
-  Place place;
+  ProgramPoint place;
   std::string label;
   std::uint64_t origin = 0;
   bool is_address = false;
@@ -74,7 +74,7 @@ class ValueGraph {
   ValueId add(Value value);
   ValueId literal(ptx::Type type, std::uint64_t bits);
   /// The value as an integer of that many bytes.
-  ValueId resized(ValueId id, std::uint8_t bytes, bool is_signed, Place place);
+  ValueId resized(ValueId id, std::uint8_t bytes, bool is_signed, ProgramPoint place);
 
   Value& operator[](ValueId id) { return values_[id]; }
   const Value& operator[](ValueId id) const { return values_[id]; }

@@ -34,7 +34,6 @@ constexpr std::string_view sample = R"(
 TEST(PtxParser, ReadsDeclarations) {
   const Module module = parse_module(sample);
   EXPECT_EQ(module.target, 75);
-  EXPECT_TRUE(module.is_debug);
   ASSERT_EQ(module.variables.size(), 3U);
   EXPECT_EQ(module.variables[0].size, 16U);
   EXPECT_EQ(module.variables[0].initial.size(), 5U);

@@ -90,9 +90,9 @@ class InitialisationCheck final : public Observer {
   }
 
   ValueUse use_of_element(const MemoryAccess& access, unsigned element) {
-    if (access.access == evidence::Access::atomic) {
-      return access.instruction.has_modifier("exch") ? ValueUse::none : ValueUse::computed;
-    }
+    if (access.instruction.update == AtomicUpdate::exchange) return ValueUse::none;
+    // Other atomics, and built-ins such as printf, use the bytes themselves.
+    if (access.instruction.opcode != Opcode::load) return ValueUse::computed;
     const Operand& destination = access.instruction.destinations()[element];
     const auto [entry, is_new] = uses_.try_emplace(&destination);
     if (is_new) entry->second = use_of(*access.warp.running().activation->function, destination);

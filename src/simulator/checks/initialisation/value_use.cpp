@@ -1,19 +1,24 @@
 #include "simulator/checks/initialisation/value_use.hpp"
 
-#include <algorithm>
-#include <array>
-#include <string_view>
-
 namespace casebook::simulator {
 namespace {
 
 bool only_moves_bits(const Instruction& instruction, std::size_t source) {
-  constexpr std::array<std::string_view, 8> movers{"mov", "selp", "shfl", "prmt",
-                                                   "bfe", "bfi",  "and",  "shr"};
-  const std::string_view opcode = instruction.opcode();
-  if (opcode == "st") return source != 0 || instruction.named != Instruction::Named::no;
-  if (opcode == "cvt") return instruction.type.bytes < instruction.source_type.bytes;
-  return std::find(movers.begin(), movers.end(), opcode) != movers.end();
+  switch (instruction.opcode) {
+    case Opcode::move:
+    case Opcode::select:
+    case Opcode::shuffle:
+    case Opcode::rearrange_bits:
+    case Opcode::bit_and:
+    case Opcode::shift_right:
+      return true;
+    case Opcode::store:
+      return !instruction.is_address(source);
+    case Opcode::convert:
+      return instruction.type.bytes < instruction.source_type.bytes;
+    default:
+      return false;
+  }
 }
 
 }  // namespace

@@ -13,22 +13,32 @@ namespace {
 /// In global memory `volatile` is how CUB's blocks talk. In shared memory it is the mark of code
 /// that counts on lockstep, and excuses nothing.
 bool is_atomic(const CodeSite& site, evidence::Space space) {
-  if (site.is_volatile) return space == evidence::Space::global;
+  if (site.instruction().is_volatile) return space == evidence::Space::global;
   return site.access == evidence::Access::atomic || site.instruction().ordering != Ordering::weak;
 }
 
 /// A plain read to see whether an atomic is needed, as at the top of every atomicCAS loop.
 bool is_peek(const CodeSite& reader, const CodeSite& updater, evidence::Space space) {
-  return reader.access == evidence::Access::read &&
-         (space == evidence::Space::global ? updater.is_conditional_update
-                                           : updater.is_compare_and_swap);
+  if (reader.access != evidence::Access::read) return false;
+  switch (updater.instruction().update) {
+    case AtomicUpdate::compare_and_swap:
+      return true;
+    case AtomicUpdate::minimum:
+    case AtomicUpdate::maximum:
+    case AtomicUpdate::bit_and:
+    case AtomicUpdate::bit_or:
+    case AtomicUpdate::exchange:
+      return space == evidence::Space::global;
+    default:
+      return false;
+  }
 }
 
 /// The byte that a lane of a store is about to put at an offset.
 std::byte stored_byte(const MemoryAccess& store, unsigned lane, std::uint64_t offset) {
   const std::uint64_t position = offset - store.offsets[lane];
   const unsigned element_size = store.size / store.instruction.elements;
-  const Operand value = store.instruction.sources()[1 + position / element_size];
+  const Operand value = store.instruction.stored_values()[position / element_size];
   return static_cast<std::byte>(store.warp.read(value, lane) >> 8 * (position % element_size));
 }
 
@@ -84,7 +94,7 @@ class RaceCheck final : public Observer {
 
   void on_warp_sync(const Warp& warp, std::span<const Strand> strands, LaneMask members,
                     LaneMask) override {
-    if (strands.front().at->syntax->mnemonic.starts_with("bar")) {
+    if (strands.front().at->effects.sync == Effects::Sync::warp_barrier) {
       order_.sync_warp(warp, members);
       note(SyncEvent::Kind::warp_sync, warp, strands.front());
     } else {

@@ -8,22 +8,11 @@ namespace {
 constexpr std::size_t most_sites = std::numeric_limits<SiteId>::max();
 
 CodeSite site_of(const Strand& strand) {
-  const Instruction& instruction = *strand.at;
-  CodeSite site;
+  CodeSite site{.access = strand.at->effects.memory.value_or(evidence::Access::read)};
   const Instruction* at = strand.at;
   for (const Activation* call = strand.activation; call != nullptr; call = call->caller) {
     site.calls.emplace_back(call->function, at);
     at = call->call;
-  }
-  const std::string_view opcode = instruction.opcode();
-  site.is_volatile = instruction.has_modifier("volatile");
-  if (opcode == "st") site.access = evidence::Access::write;
-  if (opcode == "atom" || opcode == "red") {
-    site.access = evidence::Access::atomic;
-    site.is_compare_and_swap = instruction.has_modifier("cas");
-    for (const std::string_view operation : {"cas", "min", "max", "or", "and", "exch"}) {
-      site.is_conditional_update |= instruction.has_modifier(operation);
-    }
   }
   return site;
 }

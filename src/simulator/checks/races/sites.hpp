@@ -15,10 +15,6 @@ namespace casebook::simulator::races {
 struct CodeSite {
   std::vector<std::pair<const Function*, const Instruction*>> calls;  ///< innermost first
   evidence::Access access = evidence::Access::read;
-  bool is_volatile = false;
-  /// Whether code is expected to read the location plainly first, to see if the update is needed.
-  bool is_compare_and_swap = false;
-  bool is_conditional_update = false;
 
   const Instruction& instruction() const { return *calls.front().second; }
   evidence::Frames frames() const;

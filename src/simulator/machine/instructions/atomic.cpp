@@ -11,8 +11,6 @@
 namespace casebook::simulator {
 namespace {
 
-enum class Update : std::uint8_t { add, min, max, inc, dec, bit_and, bit_or, bit_xor, exch, cas };
-
 std::uint64_t atomic_sum(std::uint64_t old, std::uint64_t b, ptx::Type type,
                          evidence::Space space) {
   if (type.is_half()) {
@@ -46,26 +44,27 @@ std::uint64_t updated(const Instruction& instruction, evidence::Space space, std
   const ptx::Type type = instruction.type;
   const std::uint64_t sign = type.is_signed() ? 1ULL << (8 * type.bytes - 1) : 0;
   const bool is_less = (old ^ sign) < (b ^ sign);
-  switch (static_cast<Update>(instruction.detail)) {
-    case Update::add:
+  switch (instruction.update) {
+    case AtomicUpdate::add:
       return atomic_sum(old, b, type, space);
-    case Update::min:
+    case AtomicUpdate::minimum:
       return is_less ? old : b;
-    case Update::max:
+    case AtomicUpdate::maximum:
       return is_less ? b : old;
-    case Update::inc:
+    case AtomicUpdate::increment:
       return old >= b ? 0 : old + 1;
-    case Update::dec:
+    case AtomicUpdate::decrement:
       return old == 0 || old > b ? b : old - 1;
-    case Update::bit_and:
+    case AtomicUpdate::bit_and:
       return old & b;
-    case Update::bit_or:
+    case AtomicUpdate::bit_or:
       return old | b;
-    case Update::bit_xor:
+    case AtomicUpdate::bit_xor:
       return old ^ b;
-    case Update::cas:
+    case AtomicUpdate::compare_and_swap:
       return old == b ? c : old;
-    case Update::exch:
+    case AtomicUpdate::exchange:
+    case AtomicUpdate::none:
       break;
   }
   return b;
@@ -75,7 +74,7 @@ template <typename T>
 void execute_atomic(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const std::span<const Operand> sources = instruction.sources();
   bool any_unchanged = false;
-  for (WarpAccess access(warp, instruction, lanes, evidence::Access::atomic); access.next();) {
+  for (WarpAccess access(warp, instruction, lanes); access.next();) {
     for (const unsigned lane : EachLane{access.lanes()}) {
       T old;
       std::memcpy(&old, access.bytes(lane), sizeof(T));
@@ -97,27 +96,26 @@ Handler decode_atomic(Decoder& decoder) {
   take_space(decoder);
   take_ordering(decoder, Ordering::relaxed);
   decoder.take("noftz");
-  instruction.detail = decoder.require_one_of(
-      {"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
-  const auto update = static_cast<Update>(instruction.detail);
+  const AtomicUpdate update = instruction.update = decoder.require_choice(
+      AtomicUpdate::add, {"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
   const ptx::Type type = decoder.take_type();
-  decoder.require((type.is_integer() || update == Update::add) &&
+  decoder.require((type.is_integer() || update == AtomicUpdate::add) &&
                   instruction.space != ptx::StateSpace::parameter);
   if (returns_old) decoder.destination(type);
   decoder.address(type.bytes);
   decoder.source(type);
-  if (update == Update::cas) decoder.source(type);
+  if (update == AtomicUpdate::compare_and_swap) decoder.source(type);
   return choose_type(decoder, type, Words(),
                      []<typename T>(T) -> Handler { return execute_atomic<T>; });
 }
 
-constexpr auto atomic_table = std::to_array<Opcode>({
-    {"atom", Domain::any, decode_atomic<true>},
-    {"red", Domain::any, decode_atomic<false>},
+constexpr auto atomic_table = std::to_array<OpcodeRow>({
+    {"atom", Domain::any, Opcode::atomic, decode_atomic<true>},
+    {"red", Domain::any, Opcode::atomic, decode_atomic<false>},
 });
 
 }  // namespace
 
-std::span<const Opcode> atomic_opcodes() { return atomic_table; }
+std::span<const OpcodeRow> atomic_opcodes() { return atomic_table; }
 
 }  // namespace casebook::simulator

@@ -5,17 +5,12 @@
 #include <bit>
 
 #include "simulator/machine/instructions/opcodes.hpp"
-#include "simulator/machine/instructions/warp_sync.hpp"
 #include "simulator/machine/launch_stopped.hpp"
 
 namespace casebook::simulator {
 namespace {
 
-enum class BarrierMode : std::uint8_t { sync, arrive, count, all, any };
-
-BarrierMode mode_of(const Instruction& instruction) {
-  return static_cast<BarrierMode>(instruction.detail);
-}
+using BarrierMode = BarrierForm::Mode;
 
 void execute_barrier(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const auto number =
@@ -28,7 +23,7 @@ void execute_barrier(Warp& warp, const Instruction& instruction, LaneMask lanes)
   Strand strand = warp.running();
   strand.lanes = lanes;
   strand.awaited = number;
-  if (mode_of(instruction) != BarrierMode::arrive) {
+  if (instruction.barrier.mode != BarrierMode::arrive) {
     strand.state = Strand::State::at_barrier;
     warp.wait(lanes, strand.state, number);
   }
@@ -36,29 +31,29 @@ void execute_barrier(Warp& warp, const Instruction& instruction, LaneMask lanes)
 }
 
 /// Its sources are the barrier's number, the thread count or 0, and a reduction's predicate.
+template <bool always_aligned>
 Handler decode_barrier(Decoder& decoder) {
-  if (decoder.take("warp")) return decode_warp_barrier(decoder);
+  BarrierForm& form = decoder.instruction.barrier;
   decoder.take("cta");
-  decoder.take("aligned");
+  form.is_aligned = decoder.take("aligned") || always_aligned;
   const bool reduces = decoder.take("red");
-  decoder.instruction.detail = reduces ? static_cast<std::uint32_t>(BarrierMode::count) +
-                                             decoder.require_one_of({"popc", "and", "or"})
-                                       : decoder.require_one_of({"sync", "arrive"});
+  form.mode = reduces ? decoder.require_choice(BarrierMode::count, {"popc", "and", "or"})
+                      : decoder.require_choice(BarrierMode::sync, {"sync", "arrive"});
   if (reduces) decoder.destination(decoder.take_type());
   decoder.source(ptx::types::u32);
-  if (decoder.operands_left() > (reduces ? 1 : 0)) {
+  form.has_thread_count = decoder.operands_left() > (reduces ? 1 : 0);
+  if (form.has_thread_count) {
     decoder.source(ptx::types::u32);
   } else {
     decoder.add_source(decoder.symbols().constant(0, 4));
   }
   if (reduces) decoder.source(ptx::types::pred);
-  decoder.instruction.steers = true;
   return execute_barrier;
 }
 
-constexpr auto barrier_table = std::to_array<Opcode>({
-    {"bar", Domain::any, decode_barrier},
-    {"barrier", Domain::any, decode_barrier},
+constexpr auto barrier_table = std::to_array<OpcodeRow>({
+    {"bar", Domain::any, Opcode::barrier, decode_barrier<true>},
+    {"barrier", Domain::any, Opcode::barrier, decode_barrier<false>},
 });
 
 }  // namespace
@@ -75,7 +70,7 @@ void finish_barrier(std::span<const Arrival> arrivals) {
   for (const auto& [warp, strand] : arrivals) {
     if (strand.at->destination_count == 0) continue;
     warp->select(*strand.activation);
-    const BarrierMode mode = mode_of(*strand.at);
+    const BarrierMode mode = strand.at->barrier.mode;
     const bool carried = mode == BarrierMode::all ? ayes == threads : ayes != 0;
     const int result = mode == BarrierMode::count ? ayes : carried ? 1 : 0;
     for (const unsigned lane : EachLane{strand.lanes})
@@ -83,6 +78,6 @@ void finish_barrier(std::span<const Arrival> arrivals) {
   }
 }
 
-std::span<const Opcode> barrier_opcodes() { return barrier_table; }
+std::span<const OpcodeRow> barrier_opcodes() { return barrier_table; }
 
 }  // namespace casebook::simulator

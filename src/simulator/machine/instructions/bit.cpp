@@ -236,30 +236,30 @@ Handler decode_logic(Decoder& decoder) {
   return Lanewise<operation>::execute;
 }
 
-constexpr auto bit_table = std::to_array<Opcode>({
-    {"and", Domain::integer, decode_logic<And>},
-    {"or", Domain::integer, decode_logic<Or>},
-    {"xor", Domain::integer, decode_logic<Xor>},
-    {"not", Domain::integer, decode_logic<Not, IsZero>},
-    {"cnot", Domain::integer, typed<IsZero, Words>},
-    {"lop3", Domain::integer, on_b32<look_up_logic>},
-    {"shl", Domain::integer, typed<ShiftLeft, Words>},
-    {"shr", Domain::integer, typed<ShiftRight, Integers>},
-    {"shf", Domain::integer, decode_shf},
-    {"popc", Domain::integer, typed<PopulationCount, LongWords>},
-    {"clz", Domain::integer, typed<LeadingZeros, LongWords>},
-    {"brev", Domain::integer, typed<Reverse, LongWords>},
-    {"bfind", Domain::integer, decode_bfind},
-    {"fns", Domain::integer, on_b32<find_nth_set>},
-    {"bfe", Domain::integer, typed<ExtractField, LongIntegers>},
-    {"bfi", Domain::integer, typed<InsertField, LongWords>},
-    {"bmsk", Domain::integer, decode_bmsk},
-    {"szext", Domain::integer, decode_szext},
-    {"prmt", Domain::integer, decode_prmt},
+constexpr auto bit_table = std::to_array<OpcodeRow>({
+    {"and", Domain::integer, Opcode::bit_and, decode_logic<And>},
+    {"or", Domain::integer, Opcode::bit_or, decode_logic<Or>},
+    {"xor", Domain::integer, Opcode::bit_xor, decode_logic<Xor>},
+    {"not", Domain::integer, Opcode::bit_not, decode_logic<Not, IsZero>},
+    {"cnot", Domain::integer, Opcode::compute, typed<IsZero, Words>},
+    {"lop3", Domain::integer, Opcode::compute, on_b32<look_up_logic>},
+    {"shl", Domain::integer, Opcode::shift_left, typed<ShiftLeft, Words>},
+    {"shr", Domain::integer, Opcode::shift_right, typed<ShiftRight, Integers>},
+    {"shf", Domain::integer, Opcode::compute, decode_shf},
+    {"popc", Domain::integer, Opcode::compute, typed<PopulationCount, LongWords>},
+    {"clz", Domain::integer, Opcode::compute, typed<LeadingZeros, LongWords>},
+    {"brev", Domain::integer, Opcode::compute, typed<Reverse, LongWords>},
+    {"bfind", Domain::integer, Opcode::compute, decode_bfind},
+    {"fns", Domain::integer, Opcode::compute, on_b32<find_nth_set>},
+    {"bfe", Domain::integer, Opcode::rearrange_bits, typed<ExtractField, LongIntegers>},
+    {"bfi", Domain::integer, Opcode::rearrange_bits, typed<InsertField, LongWords>},
+    {"bmsk", Domain::integer, Opcode::compute, decode_bmsk},
+    {"szext", Domain::integer, Opcode::compute, decode_szext},
+    {"prmt", Domain::integer, Opcode::rearrange_bits, decode_prmt},
 });
 
 }  // namespace
 
-std::span<const Opcode> bit_opcodes() { return bit_table; }
+std::span<const OpcodeRow> bit_opcodes() { return bit_table; }
 
 }  // namespace casebook::simulator

@@ -19,7 +19,7 @@ class BuiltinCall {
  public:
   BuiltinCall(const Warp& warp, unsigned lane)
       : area_(warp.running().activation->parameter_area(lane)),
-        call_(warp.running().activation->function->calls[warp.running().at->detail]) {}
+        call_(warp.running().activation->function->call_at(*warp.running().at)) {}
 
   std::uint64_t argument(std::size_t n) const {
     std::uint64_t bits = 0;

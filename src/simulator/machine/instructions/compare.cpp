@@ -8,26 +8,23 @@
 namespace casebook::simulator {
 namespace {
 
-// Two values are in exactly one of four relations, and a comparison is the set that it accepts.
-// `detail` holds that set, and above it the operator that combines the result with a predicate.
-namespace relation {
-constexpr std::uint32_t less = 1, equal = 2, greater = 4, unordered = 8;
-}  // namespace relation
-enum class Combiner : std::uint8_t { none, conjunction, disjunction, difference };
-constexpr unsigned combiner_shift = 4;
+constexpr std::uint32_t relations_in(Comparison comparison) {
+  return static_cast<std::uint32_t>(comparison);
+}
 
 template <typename T>
-std::uint32_t holds(std::uint32_t accepted, T a, T b) {
-  std::uint32_t found = std::is_floating_point_v<T> ? relation::unordered : relation::equal;
-  if constexpr (std::is_floating_point_v<T>) found = a == b ? relation::equal : found;
-  found = a < b ? relation::less : found;
-  found = a > b ? relation::greater : found;
-  return (found & accepted) != 0 ? 1 : 0;
+std::uint32_t holds(Comparison comparison, T a, T b) {
+  constexpr std::uint32_t equal = relations_in(Comparison::equal);
+  std::uint32_t found = std::is_floating_point_v<T> ? relations_in(Comparison::unordered) : equal;
+  if constexpr (std::is_floating_point_v<T>) found = a == b ? equal : found;
+  found = a < b ? relations_in(Comparison::less) : found;
+  found = a > b ? relations_in(Comparison::greater) : found;
+  return (found & relations_in(comparison)) != 0 ? 1 : 0;
 }
 
 std::uint32_t combined(const Warp& warp, const Instruction& instruction, unsigned lane,
                        std::uint32_t result) {
-  const auto combiner = static_cast<Combiner>(instruction.detail >> combiner_shift);
+  const Combiner combiner = instruction.combiner;
   if (combiner == Combiner::none) return result;
   const auto other = static_cast<std::uint32_t>(warp.read(instruction.sources()[2], lane) & 1);
   if (combiner == Combiner::conjunction) return result & other;
@@ -51,9 +48,10 @@ bool compares_true(const Instruction& instruction, std::uint64_t a, std::uint64_
     const auto single = std::bit_cast<float>(static_cast<std::uint32_t>(bits));
     return instruction.flushes_subnormals ? flushed(single) : single;
   };
-  if (!type.is_integer()) return holds(instruction.detail, number(a), number(b)) != 0;
-  if (!type.is_signed()) return holds(instruction.detail, extend(a, type), extend(b, type)) != 0;
-  return holds(instruction.detail, static_cast<std::int64_t>(extend(a, type)),
+  if (!type.is_integer()) return holds(instruction.comparison, number(a), number(b)) != 0;
+  if (!type.is_signed())
+    return holds(instruction.comparison, extend(a, type), extend(b, type)) != 0;
+  return holds(instruction.comparison, static_cast<std::int64_t>(extend(a, type)),
                static_cast<std::int64_t>(extend(b, type))) != 0;
 }
 
@@ -80,32 +78,30 @@ template <typename T>
 void execute_setp(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const Stored<T>* a = warp.values<Stored<T>>(instruction.operands[1]);
   const Stored<T>* b = warp.values<Stored<T>>(instruction.operands[2]);
-  const std::uint32_t accepted = instruction.detail;
+  const Comparison comparison = instruction.comparison;
   Lanes<std::uint32_t> result;
   for (unsigned lane = 0; lane < warp_size; ++lane)
-    result[lane] = holds(accepted, static_cast<T>(a[lane]), static_cast<T>(b[lane]));
+    result[lane] = holds(comparison, static_cast<T>(a[lane]), static_cast<T>(b[lane]));
   commit(warp, instruction.operands[0], result, lanes);
 }
 
-std::uint32_t take_comparison(Decoder& decoder) {
-  // In this order, the position of each is its set of relations less one.
-  const std::optional<std::uint32_t> position = decoder.take_one_of(
-      {"lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu", "gtu", "neu", "geu"});
-  if (position) return *position + 1;
-  constexpr std::array unsigned_sets{relation::less, relation::less | relation::equal,
-                                     relation::greater, relation::greater | relation::equal};
-  return unsigned_sets[decoder.require_one_of({"lo", "ls", "hi", "hs"})];
+Comparison take_comparison(Decoder& decoder) {
+  using enum Comparison;
+  if (const std::optional<std::uint32_t> position = decoder.take_one_of({"lo", "ls", "hi", "hs"}))
+    return std::array{less, less_equal, greater, greater_equal}[*position];
+  return decoder.require_choice(less, {"lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu",
+                                       "equ", "leu", "gtu", "neu", "geu"});
 }
 
 void bind_comparison(Decoder& decoder, ptx::Type type) {
   Instruction& instruction = decoder.instruction;
   instruction.source_type = type;
-  instruction.detail = take_comparison(decoder);
+  instruction.comparison = take_comparison(decoder);
   instruction.flushes_subnormals = decoder.take("ftz");
   decoder.source(type);
   decoder.source(type);
   if (const std::optional<std::uint32_t> combiner = decoder.take_one_of({"and", "or", "xor"})) {
-    instruction.detail |= (*combiner + 1) << combiner_shift;
+    instruction.combiner = static_cast<Combiner>(*combiner + 1);
     decoder.source(ptx::types::pred);
   }
 }
@@ -172,15 +168,15 @@ Handler decode_slct(Decoder& decoder) {
   });
 }
 
-constexpr auto compare_table = std::to_array<Opcode>({
-    {"setp", Domain::any, decode_setp},
-    {"set", Domain::any, decode_set},
-    {"selp", Domain::any, decode_selp},
-    {"slct", Domain::any, decode_slct},
+constexpr auto compare_table = std::to_array<OpcodeRow>({
+    {"setp", Domain::any, Opcode::compare, decode_setp},
+    {"set", Domain::any, Opcode::compute, decode_set},
+    {"selp", Domain::any, Opcode::select, decode_selp},
+    {"slct", Domain::any, Opcode::compute, decode_slct},
 });
 
 }  // namespace
 
-std::span<const Opcode> compare_opcodes() { return compare_table; }
+std::span<const OpcodeRow> compare_opcodes() { return compare_table; }
 
 }  // namespace casebook::simulator

@@ -29,9 +29,9 @@ void for_each_value(const Warp& warp, Operand operand, LaneMask lanes, Visit vis
   }
 }
 
+/// `.uni` promises that the lanes agree, which changes nothing here.
 Handler steering(Decoder& decoder, Handler handler) {
   decoder.take("uni");
-  decoder.instruction.steers = true;
   return handler;
 }
 
@@ -88,11 +88,11 @@ void enter_function(Warp& warp, const Call& call, LaneMask lanes, Function& call
 }
 
 void execute_call(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  const Call& call = running_function(warp).calls[instruction.detail];
+  const Call& call = running_function(warp).call_at(instruction);
   if (call.callee != nullptr) return enter_function(warp, call, lanes, *call.callee);
   for_each_value(warp, instruction.operands[0], lanes, [&](std::uint64_t address, LaneMask group) {
     Function* callee = warp.block().machine().function_at(address);
-    if (callee == nullptr || callee->syntax->is_kernel)
+    if (callee == nullptr || callee->is_kernel)
       abort_launch({warp, group, Abort::Cause::bad_call, "", address});
     if (callee->module != running_function(warp).module) {
       throw Unsupported("a call through a pointer to a function of another file",
@@ -133,7 +133,7 @@ Handler decode_call(Decoder& decoder) {
     if (handler == nullptr)
       throw Unsupported(fmt::format("a call to the external function {}", demangle(name)));
   }
-  decoder.require(call.callee == nullptr || !call.callee->syntax->is_kernel);
+  decoder.require(call.callee == nullptr || !call.callee->is_kernel);
   decoder.instruction.detail = static_cast<std::uint32_t>(function.calls.size());
   function.calls.push_back(std::move(call));
   return steering(decoder, handler);
@@ -143,14 +143,13 @@ void execute_exit(Warp& warp, const Instruction&, LaneMask lanes) { warp.exit(la
 
 void execute_return(Warp& warp, const Instruction&, LaneMask lanes) {
   Activation& callee = *warp.running().activation;
-  const Call& call = callee.caller->function->calls[callee.call->detail];
+  const Call& call = callee.caller->function->call_at(*callee.call);
   copy_parameters(lanes, callee, callee.function->results, *callee.caller, call.results);
   warp.return_to_caller(lanes);
 }
 
 Handler decode_ret(Decoder& decoder) {
-  return steering(decoder,
-                  decoder.symbols().function().syntax->is_kernel ? execute_exit : execute_return);
+  return steering(decoder, decoder.symbols().function().is_kernel ? execute_exit : execute_return);
 }
 
 Handler decode_exit(Decoder& decoder) { return steering(decoder, execute_exit); }
@@ -168,19 +167,19 @@ Handler decode_nanosleep(Decoder& decoder) {
   };
 }
 
-constexpr auto control_table = std::to_array<Opcode>({
-    {"bra", Domain::any, decode_bra},
-    {"brx", Domain::any, decode_brx},
-    {"call", Domain::any, decode_call},
-    {"ret", Domain::any, decode_ret},
-    {"exit", Domain::any, decode_exit},
-    {"trap", Domain::any, decode_trap},
-    {"brkpt", Domain::any, decode_trap},
-    {"nanosleep", Domain::any, decode_nanosleep},
+constexpr auto control_table = std::to_array<OpcodeRow>({
+    {"bra", Domain::any, Opcode::branch, decode_bra},
+    {"brx", Domain::any, Opcode::indexed_branch, decode_brx},
+    {"call", Domain::any, Opcode::call, decode_call},
+    {"ret", Domain::any, Opcode::return_to_caller, decode_ret},
+    {"exit", Domain::any, Opcode::exit, decode_exit},
+    {"trap", Domain::any, Opcode::trap, decode_trap},
+    {"brkpt", Domain::any, Opcode::trap, decode_trap},
+    {"nanosleep", Domain::any, Opcode::sleep, decode_nanosleep},
 });
 
 }  // namespace
 
-std::span<const Opcode> control_opcodes() { return control_table; }
+std::span<const OpcodeRow> control_opcodes() { return control_table; }
 
 }  // namespace casebook::simulator

@@ -13,8 +13,6 @@ namespace {
 /// Holds every value of every PTX type exactly, so a conversion rounds only once.
 using Exact = long double;
 
-constexpr std::uint32_t rounds_to_integer = 1;
-
 Exact exact_value(std::uint64_t bits, const Instruction& instruction) {
   const ptx::Type type = instruction.source_type;
   if (type == ptx::types::f16) return half_value(static_cast<std::uint16_t>(bits));
@@ -66,8 +64,7 @@ std::uint64_t to_float(Exact value, const Instruction& instruction) {
 void execute_convert(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   for (const unsigned lane : EachLane{lanes}) {
     Exact value = exact_value(warp.read(instruction.operands[1], lane), instruction);
-    if (instruction.detail == rounds_to_integer)
-      value = round_to_integer(value, instruction.rounding);
+    if (instruction.rounds_to_integer) value = round_to_integer(value, instruction.rounding);
     warp.write(instruction.operands[0], lane,
                instruction.type.is_float() ? to_float(value, instruction)
                                            : to_integer(value, instruction));
@@ -96,19 +93,32 @@ std::int32_t truncate_to_int(float value) {
   return value >= 0x1p31F ? INT32_MAX : value <= -0x1p31F ? INT32_MIN : inside;
 }
 
+/// A conversion with neither `.ftz` nor `.sat`. It rounds to an integer if it makes one.
 struct Shortcut {
-  std::string_view mnemonic;
+  ptx::Type to;
+  ptx::Type from;
+  Rounding rounding;
   Handler execute;
+
+  bool fits(const Instruction& instruction) const {
+    return instruction.type == to && instruction.source_type == from &&
+           instruction.rounding == rounding && instruction.rounds_to_integer == to.is_integer() &&
+           !instruction.flushes_subnormals && !instruction.saturates;
+  }
 };
 
+template <typename To, typename From>
+constexpr Shortcut as_host{type_of<To>(), type_of<From>(), Rounding::nearest,
+                           Lanewise<convert_as_host<To, From>>::execute};
+
 constexpr auto shortcuts = std::to_array<Shortcut>({
-    {"cvt.rn.f32.s32", Lanewise<convert_as_host<float, std::int32_t>>::execute},
-    {"cvt.rn.f32.u32", Lanewise<convert_as_host<float, std::uint32_t>>::execute},
-    {"cvt.rn.f32.u16", Lanewise<convert_as_host<float, std::uint16_t>>::execute},
-    {"cvt.rn.f64.s32", Lanewise<convert_as_host<double, std::int32_t>>::execute},
-    {"cvt.rn.f32.f64", Lanewise<convert_as_host<float, double>>::execute},
-    {"cvt.f64.f32", Lanewise<convert_as_host<double, float>>::execute},
-    {"cvt.rzi.s32.f32", Lanewise<truncate_to_int>::execute},
+    as_host<float, std::int32_t>,
+    as_host<float, std::uint32_t>,
+    as_host<float, std::uint16_t>,
+    as_host<double, std::int32_t>,
+    as_host<float, double>,
+    as_host<double, float>,
+    {ptx::types::s32, ptx::types::f32, Rounding::zero, Lanewise<truncate_to_int>::execute},
 });
 
 /// cvt.pack saturates two numbers and shifts them into the low end of a third.
@@ -135,12 +145,11 @@ Handler decode_pack(Decoder& decoder) {
 }
 
 Handler decode_cvt(Decoder& decoder) {
-  if (decoder.take("pack")) return decode_pack(decoder);
   Instruction& instruction = decoder.instruction;
   const std::uint32_t rounding =
       decoder.take_one_of({"rn", "rz", "rm", "rp", "rni", "rzi", "rmi", "rpi"}).value_or(0);
   instruction.rounding = static_cast<Rounding>(rounding % 4);
-  instruction.detail = rounding >= 4 ? rounds_to_integer : 0;
+  instruction.rounds_to_integer = rounding >= 4;
   instruction.flushes_subnormals = decoder.take("ftz");
   instruction.saturates = decoder.take("sat");
   const ptx::Type to = decoder.take_type();
@@ -160,16 +169,19 @@ Handler decode_cvt(Decoder& decoder) {
   }
   if (to_wide == (to.bytes == 8) && from_wide == (from.bytes == 8)) {
     for (const Shortcut& shortcut : shortcuts) {
-      if (shortcut.mnemonic == instruction.syntax->mnemonic) return shortcut.execute;
+      if (shortcut.fits(instruction)) return shortcut.execute;
     }
   }
   return execute_convert;
 }
 
-constexpr auto convert_table = std::to_array<Opcode>({{"cvt", Domain::any, decode_cvt}});
+constexpr auto convert_table = std::to_array<OpcodeRow>({
+    {"cvt", Domain::any, Opcode::convert, decode_cvt},
+    {"cvt.pack", Domain::any, Opcode::compute, decode_pack},
+});
 
 }  // namespace
 
-std::span<const Opcode> convert_opcodes() { return convert_table; }
+std::span<const OpcodeRow> convert_opcodes() { return convert_table; }
 
 }  // namespace casebook::simulator

@@ -119,8 +119,7 @@ constexpr auto on_upper_word = [](double a) {
 
 template <auto operation>
 Handler decode_reciprocal(Decoder& decoder) {
-  const bool is_rough =
-      decoder.last_type() == ptx::types::f64 && decoder.instruction.has_modifier("ftz");
+  const bool is_rough = decoder.last_type() == ptx::types::f64 && decoder.has("ftz");
   return is_rough ? decode_float<on_upper_word<operation>, TypeList<double>>(decoder)
                   : decode_float<operation>(decoder);
 }
@@ -152,31 +151,31 @@ Handler decode_testp(Decoder& decoder) {
   return typed<IsInClass<FP_ZERO, FP_SUBNORMAL, FP_NORMAL, FP_INFINITE>, Floats>(decoder);
 }
 
-constexpr auto float_table = std::to_array<Opcode>({
-    {"add", Domain::floating, decode_float<float_add>},
-    {"sub", Domain::floating, decode_float<float_subtract>},
-    {"mul", Domain::floating, decode_float<float_multiply>},
-    {"fma", Domain::floating, decode_float<float_fma>},
-    {"mad", Domain::floating, decode_float<float_fma>},
-    {"div", Domain::floating, decode_float_div},
-    {"neg", Domain::floating, decode_float<float_negate>},
-    {"abs", Domain::floating, decode_float<float_absolute>},
-    {"min", Domain::floating, decode_float<float_min>},
-    {"max", Domain::floating, decode_float<float_max>},
-    {"rcp", Domain::floating, decode_reciprocal<float_reciprocal>},
-    {"sqrt", Domain::floating, decode_float<float_root>},
-    {"rsqrt", Domain::floating, decode_reciprocal<float_reciprocal_root>},
-    {"sin", Domain::floating, decode_float<float_sine, Single>},
-    {"cos", Domain::floating, decode_float<float_cosine, Single>},
-    {"lg2", Domain::floating, decode_float<float_log2, Single>},
-    {"ex2", Domain::floating, decode_float<float_exp2, Single>},
-    {"tanh", Domain::floating, decode_float<float_tanh, Single>},
-    {"copysign", Domain::floating, typed<CopySign, Floats>},
-    {"testp", Domain::floating, decode_testp},
+constexpr auto float_table = std::to_array<OpcodeRow>({
+    {"add", Domain::floating, Opcode::add, decode_float<float_add>},
+    {"sub", Domain::floating, Opcode::subtract, decode_float<float_subtract>},
+    {"mul", Domain::floating, Opcode::multiply, decode_float<float_multiply>},
+    {"fma", Domain::floating, Opcode::multiply_add, decode_float<float_fma>},
+    {"mad", Domain::floating, Opcode::multiply_add, decode_float<float_fma>},
+    {"div", Domain::floating, Opcode::divide, decode_float_div},
+    {"neg", Domain::floating, Opcode::negate, decode_float<float_negate>},
+    {"abs", Domain::floating, Opcode::absolute, decode_float<float_absolute>},
+    {"min", Domain::floating, Opcode::minimum, decode_float<float_min>},
+    {"max", Domain::floating, Opcode::maximum, decode_float<float_max>},
+    {"rcp", Domain::floating, Opcode::compute, decode_reciprocal<float_reciprocal>},
+    {"sqrt", Domain::floating, Opcode::compute, decode_float<float_root>},
+    {"rsqrt", Domain::floating, Opcode::compute, decode_reciprocal<float_reciprocal_root>},
+    {"sin", Domain::floating, Opcode::compute, decode_float<float_sine, Single>},
+    {"cos", Domain::floating, Opcode::compute, decode_float<float_cosine, Single>},
+    {"lg2", Domain::floating, Opcode::compute, decode_float<float_log2, Single>},
+    {"ex2", Domain::floating, Opcode::compute, decode_float<float_exp2, Single>},
+    {"tanh", Domain::floating, Opcode::compute, decode_float<float_tanh, Single>},
+    {"copysign", Domain::floating, Opcode::compute, typed<CopySign, Floats>},
+    {"testp", Domain::floating, Opcode::compute, decode_testp},
 });
 
 }  // namespace
 
-std::span<const Opcode> float_opcodes() { return float_table; }
+std::span<const OpcodeRow> float_opcodes() { return float_table; }
 
 }  // namespace casebook::simulator

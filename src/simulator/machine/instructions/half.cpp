@@ -58,21 +58,21 @@ double half_max(const HalfArguments& x) { return float_maximum(x[0], x[1]); }
 double half_exp2(const HalfArguments& x) { return std::exp2(x[0]); }
 double half_tanh(const HalfArguments& x) { return std::tanh(x[0]); }
 
-constexpr auto half_table = std::to_array<Opcode>({
-    {"add", Domain::half, decode_half<2, half_add>},
-    {"sub", Domain::half, decode_half<2, half_subtract>},
-    {"mul", Domain::half, decode_half<2, half_multiply>},
-    {"fma", Domain::half, decode_half<3, half_fma>},
-    {"neg", Domain::half, decode_half<1, half_negate>},
-    {"abs", Domain::half, decode_half<1, half_absolute>},
-    {"min", Domain::half, decode_half<2, half_min>},
-    {"max", Domain::half, decode_half<2, half_max>},
-    {"ex2", Domain::half, decode_half<1, half_exp2>},
-    {"tanh", Domain::half, decode_half<1, half_tanh>},
+constexpr auto half_table = std::to_array<OpcodeRow>({
+    {"add", Domain::half, Opcode::add, decode_half<2, half_add>},
+    {"sub", Domain::half, Opcode::subtract, decode_half<2, half_subtract>},
+    {"mul", Domain::half, Opcode::multiply, decode_half<2, half_multiply>},
+    {"fma", Domain::half, Opcode::multiply_add, decode_half<3, half_fma>},
+    {"neg", Domain::half, Opcode::negate, decode_half<1, half_negate>},
+    {"abs", Domain::half, Opcode::absolute, decode_half<1, half_absolute>},
+    {"min", Domain::half, Opcode::minimum, decode_half<2, half_min>},
+    {"max", Domain::half, Opcode::maximum, decode_half<2, half_max>},
+    {"ex2", Domain::half, Opcode::compute, decode_half<1, half_exp2>},
+    {"tanh", Domain::half, Opcode::compute, decode_half<1, half_tanh>},
 });
 
 }  // namespace
 
-std::span<const Opcode> half_opcodes() { return half_table; }
+std::span<const OpcodeRow> half_opcodes() { return half_table; }
 
 }  // namespace casebook::simulator

@@ -131,12 +131,7 @@ Handler bind_saturated(Decoder& decoder) {
 }
 
 /// The forms of add, sub and mad that read or write the carry flag.
-namespace carry_mode {
-constexpr std::uint32_t reads = 1, writes = 2, subtracts = 4, multiplies = 8, takes_high_half = 16;
-}  // namespace carry_mode
-
 void execute_with_carry(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  const auto has = [&](std::uint32_t mode) { return (instruction.detail & mode) != 0; };
   const std::span<const Operand> sources = instruction.sources();
   const unsigned width = 8U * instruction.type.bytes;
   const auto operand = [&](std::size_t index, unsigned lane) -> __uint128_t {
@@ -147,26 +142,31 @@ void execute_with_carry(Warp& warp, const Instruction& instruction, LaneMask lan
   const __uint128_t word = (__uint128_t{1} << width) - 1;
   for (const unsigned lane : EachLane{lanes}) {
     __uint128_t left = operand(0, lane);
-    if (has(carry_mode::multiplies))
-      left = left * operand(1, lane) >> (has(carry_mode::takes_high_half) ? width : 0);
+    if (instruction.opcode == Opcode::multiply_add)
+      left = left * operand(1, lane) >> (instruction.product == ProductPart::high ? width : 0);
     // A GPU subtracts by adding the complement, so the flag then means "no borrow". nvcc's 128-bit
     // division relies on that when it follows subc.cc with addc.
-    const bool subtracts = has(carry_mode::subtracts);
+    const bool subtracts = instruction.opcode == Opcode::subtract;
     const __uint128_t right = operand(sources.size() - 1, lane) ^ (subtracts ? word : 0);
-    const bool carries = has(carry_mode::reads) ? has_lane(warp.carry, lane) : subtracts;
+    const bool carries = instruction.reads_carry ? has_lane(warp.carry, lane) : subtracts;
     const __uint128_t result = (left & word) + (right & word) + (carries ? 1 : 0);
     warp.write(instruction.operands[0], lane, static_cast<std::uint64_t>(result));
-    if (!has(carry_mode::writes)) continue;
+    if (!instruction.writes_carry) continue;
     warp.carry = (warp.carry & ~lane_bit(lane)) | (result > word ? lane_bit(lane) : 0);
   }
 }
 
-template <std::uint32_t mode>
+ProductPart take_product_part(Decoder& decoder) {
+  return decoder.instruction.product =
+             decoder.require_choice(ProductPart::low, {"lo", "hi", "wide"});
+}
+
+template <bool reads_carry>
 Handler decode_with_carry(Decoder& decoder) {
-  constexpr bool multiplies = (mode & carry_mode::multiplies) != 0;
-  decoder.instruction.detail = mode | (decoder.take("cc") ? carry_mode::writes : 0);
-  if (multiplies && decoder.require_one_of({"lo", "hi"}) == 1)
-    decoder.instruction.detail |= carry_mode::takes_high_half;
+  const bool multiplies = decoder.instruction.opcode == Opcode::multiply_add;
+  decoder.instruction.reads_carry = reads_carry;
+  decoder.instruction.writes_carry = decoder.take("cc");
+  if (multiplies) decoder.require(take_product_part(decoder) != ProductPart::wide);
   const ptx::Type type = decoder.take_type();
   decoder.destination(type);
   for (int source = 0; source < (multiplies ? 3 : 2); ++source) decoder.source(type);
@@ -176,8 +176,7 @@ Handler decode_with_carry(Decoder& decoder) {
 template <typename Operation, int sign>
 Handler decode_add(Decoder& decoder) {
   if (decoder.take("sat")) return bind_saturated<add_saturated<sign>>(decoder);
-  if (decoder.instruction.has_modifier("cc"))
-    return decode_with_carry<(sign < 0 ? carry_mode::subtracts : 0)>(decoder);
+  if (decoder.has("cc")) return decode_with_carry<false>(decoder);
   return typed<Operation, Words>(decoder);
 }
 
@@ -185,16 +184,17 @@ using Widenable = TypeList<std::int16_t, std::int32_t, std::uint16_t, std::uint3
 using Ints = TypeList<std::int32_t, std::uint32_t>;
 
 Handler decode_mul(Decoder& decoder) {
-  if (decoder.take("wide")) return typed<MultiplyWide, Widenable>(decoder);
-  if (decoder.require_one_of({"lo", "hi"}) == 1) return typed<MultiplyHigh, Integers>(decoder);
+  const ProductPart part = take_product_part(decoder);
+  if (part == ProductPart::wide) return typed<MultiplyWide, Widenable>(decoder);
+  if (part == ProductPart::high) return typed<MultiplyHigh, Integers>(decoder);
   return typed<MultiplyLow, Words>(decoder);
 }
 
 Handler decode_mad(Decoder& decoder) {
-  if (decoder.instruction.has_modifier("cc"))
-    return decode_with_carry<carry_mode::multiplies>(decoder);
-  if (decoder.take("wide")) return typed<ThenAdd<MultiplyWide>, Widenable>(decoder);
-  if (decoder.require_one_of({"lo", "hi"}) == 0) return typed<ThenAdd<MultiplyLow>, Words>(decoder);
+  if (decoder.has("cc")) return decode_with_carry<false>(decoder);
+  const ProductPart part = take_product_part(decoder);
+  if (part == ProductPart::wide) return typed<ThenAdd<MultiplyWide>, Widenable>(decoder);
+  if (part == ProductPart::low) return typed<ThenAdd<MultiplyLow>, Words>(decoder);
   if (decoder.take("sat")) return bind_saturated<multiply_add_saturated<MultiplyHigh>>(decoder);
   return typed<ThenAdd<MultiplyHigh>, Integers>(decoder);
 }
@@ -213,27 +213,27 @@ Handler decode_mad24(Decoder& decoder) {
 
 using SignedIntegers = TypeList<std::int16_t, std::int32_t, std::int64_t>;
 
-constexpr auto integer_table = std::to_array<Opcode>({
-    {"add", Domain::integer, decode_add<Add, 1>},
-    {"sub", Domain::integer, decode_add<Subtract, -1>},
-    {"addc", Domain::integer, decode_with_carry<carry_mode::reads>},
-    {"subc", Domain::integer, decode_with_carry<carry_mode::reads | carry_mode::subtracts>},
-    {"madc", Domain::integer, decode_with_carry<carry_mode::reads | carry_mode::multiplies>},
-    {"mul", Domain::integer, decode_mul},
-    {"mad", Domain::integer, decode_mad},
-    {"mul24", Domain::integer, decode_mul24},
-    {"mad24", Domain::integer, decode_mad24},
-    {"div", Domain::integer, typed<Divide, Integers>},
-    {"rem", Domain::integer, typed<Remainder, Integers>},
-    {"neg", Domain::integer, typed<Negate, Words>},
-    {"abs", Domain::integer, typed<Absolute, SignedIntegers>},
-    {"min", Domain::integer, typed<Minimum, Integers>},
-    {"max", Domain::integer, typed<Maximum, Integers>},
-    {"sad", Domain::integer, typed<SumOfDifference, Integers>},
+constexpr auto integer_table = std::to_array<OpcodeRow>({
+    {"add", Domain::integer, Opcode::add, decode_add<Add, 1>},
+    {"sub", Domain::integer, Opcode::subtract, decode_add<Subtract, -1>},
+    {"addc", Domain::integer, Opcode::add, decode_with_carry<true>},
+    {"subc", Domain::integer, Opcode::subtract, decode_with_carry<true>},
+    {"madc", Domain::integer, Opcode::multiply_add, decode_with_carry<true>},
+    {"mul", Domain::integer, Opcode::multiply, decode_mul},
+    {"mad", Domain::integer, Opcode::multiply_add, decode_mad},
+    {"mul24", Domain::integer, Opcode::compute, decode_mul24},
+    {"mad24", Domain::integer, Opcode::compute, decode_mad24},
+    {"div", Domain::integer, Opcode::divide, typed<Divide, Integers>},
+    {"rem", Domain::integer, Opcode::remainder, typed<Remainder, Integers>},
+    {"neg", Domain::integer, Opcode::negate, typed<Negate, Words>},
+    {"abs", Domain::integer, Opcode::absolute, typed<Absolute, SignedIntegers>},
+    {"min", Domain::integer, Opcode::minimum, typed<Minimum, Integers>},
+    {"max", Domain::integer, Opcode::maximum, typed<Maximum, Integers>},
+    {"sad", Domain::integer, Opcode::compute, typed<SumOfDifference, Integers>},
 });
 
 }  // namespace
 
-std::span<const Opcode> integer_opcodes() { return integer_table; }
+std::span<const OpcodeRow> integer_opcodes() { return integer_table; }
 
 }  // namespace casebook::simulator

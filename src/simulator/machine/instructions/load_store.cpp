@@ -41,7 +41,7 @@ void gather(const Warp& warp, const Instruction& instruction, LaneMask lanes, By
 
 template <typename T, typename BytesOf>
 void scatter(const Warp& warp, const Instruction& instruction, LaneMask lanes, BytesOf bytes_of) {
-  const std::span<const Operand> values = instruction.sources().last(instruction.elements);
+  const std::span<const Operand> values = instruction.stored_values();
   for (std::size_t element = 0; element < values.size(); ++element) {
     const std::byte* value = warp.values<std::byte>(values[element]);
     const std::size_t stride = values[element].is_wide() ? 8 : 4;
@@ -66,7 +66,7 @@ auto frame_parameter_of(const Warp& warp, const Instruction& instruction) {
 template <typename T>
 void execute_load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   if (instruction.ordering != Ordering::weak) ++warp.polls;
-  for (WarpAccess access(warp, instruction, lanes, evidence::Access::read); access.next();) {
+  for (WarpAccess access(warp, instruction, lanes); access.next();) {
     if (is_plain_copy<T>(access, instruction, instruction.operands[0])) {
       std::memcpy(warp.values<T>(instruction.operands[0]), access.bytes(0), sizeof(Lanes<T>));
     } else {
@@ -90,7 +90,7 @@ void execute_load_frame_parameter(Warp& warp, const Instruction& instruction, La
 
 template <typename T>
 void execute_store(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  for (WarpAccess access(warp, instruction, lanes, evidence::Access::write); access.next();) {
+  for (WarpAccess access(warp, instruction, lanes); access.next();) {
     if (is_plain_copy<T>(access, instruction, instruction.operands[1])) {
       std::memcpy(access.bytes(0), warp.values<T>(instruction.operands[1]), sizeof(Lanes<T>));
     } else {
@@ -163,18 +163,18 @@ Handler decode_prefetch(Decoder& decoder) {
   return [](Warp&, const Instruction&, LaneMask) {};
 }
 
-constexpr auto load_store_table = std::to_array<Opcode>({
-    {"ld", Domain::any, decode_ld},
-    {"ldu", Domain::any, decode_ld},
-    {"st", Domain::any, decode_st},
-    {"fence", Domain::any, decode_fence},
-    {"membar", Domain::any, decode_fence},
-    {"prefetch", Domain::any, decode_prefetch},
-    {"prefetchu", Domain::any, decode_prefetch},
+constexpr auto load_store_table = std::to_array<OpcodeRow>({
+    {"ld", Domain::any, Opcode::load, decode_ld},
+    {"ldu", Domain::any, Opcode::load, decode_ld},
+    {"st", Domain::any, Opcode::store, decode_st},
+    {"fence", Domain::any, Opcode::fence, decode_fence},
+    {"membar", Domain::any, Opcode::fence, decode_fence},
+    {"prefetch", Domain::any, Opcode::prefetch, decode_prefetch},
+    {"prefetchu", Domain::any, Opcode::prefetch, decode_prefetch},
 });
 
 }  // namespace
 
-std::span<const Opcode> load_store_opcodes() { return load_store_table; }
+std::span<const OpcodeRow> load_store_opcodes() { return load_store_table; }
 
 }  // namespace casebook::simulator

@@ -22,6 +22,7 @@ inline void take_ordering(Decoder& decoder, Ordering unless_given) {
   using enum Ordering;
   constexpr std::array orderings{weak,    relaxed,         relaxed,        acquire,
                                  release, acquire_release, acquire_release};
+  decoder.instruction.is_volatile = decoder.has("volatile");
   const std::optional<std::uint32_t> position =
       decoder.take_one_of({"weak", "volatile", "relaxed", "acquire", "release", "acq_rel", "sc"});
   decoder.instruction.ordering = position ? orderings[*position] : unless_given;

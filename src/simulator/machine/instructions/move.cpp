@@ -86,6 +86,7 @@ Handler decode_mov(Decoder& decoder) {
   if (targets != 1 || sources != 1) return bind_packing(decoder, type, targets, sources);
   const std::optional<std::uint32_t> shift = clock_shift(decoder.peek(1).terms[0].name);
   if (!shift) return bind_move(decoder, type);
+  decoder.mean(Opcode::read_state);
   decoder.destination(type);
   decoder.take_operand();
   decoder.instruction.detail = *shift;
@@ -132,14 +133,14 @@ Handler decode_isspacep(Decoder& decoder) {
   return execute_isspacep;
 }
 
-constexpr auto move_table = std::to_array<Opcode>({
-    {"mov", Domain::any, decode_mov},
-    {"cvta", Domain::any, decode_cvta},
-    {"isspacep", Domain::any, decode_isspacep},
+constexpr auto move_table = std::to_array<OpcodeRow>({
+    {"mov", Domain::any, Opcode::move, decode_mov},
+    {"cvta", Domain::any, Opcode::convert_address, decode_cvta},
+    {"isspacep", Domain::any, Opcode::compute, decode_isspacep},
 });
 
 }  // namespace
 
-std::span<const Opcode> move_opcodes() { return move_table; }
+std::span<const OpcodeRow> move_opcodes() { return move_table; }
 
 }  // namespace casebook::simulator

@@ -1,20 +1,19 @@
 #include "simulator/machine/instructions/opcodes.hpp"
 
+#include <algorithm>
+#include <cstring>
+#include <optional>
+#include <string_view>
 #include <unordered_map>
 
 namespace casebook::simulator {
 namespace {
 
-using OpcodeIndex = std::unordered_multimap<std::string_view, const Opcode*>;
+using RowsByStem = std::unordered_multimap<std::string_view, const OpcodeRow*>;
 
-OpcodeIndex index_opcodes() {
-  OpcodeIndex index;
-  for (const auto family :
-       {atomic_opcodes, barrier_opcodes, bit_opcodes, compare_opcodes, control_opcodes,
-        convert_opcodes, float_opcodes, half_opcodes, integer_opcodes, load_store_opcodes,
-        move_opcodes, packed_opcodes, warp_sync_opcodes}) {
-    for (const Opcode& opcode : family()) index.emplace(opcode.name, &opcode);
-  }
+RowsByStem index_rows() {
+  RowsByStem index;
+  for (const OpcodeRow* row : all_opcode_rows()) index.emplace(stem_of(row->name), row);
   return index;
 }
 
@@ -24,17 +23,38 @@ Domain domain_of(std::optional<ptx::Type> type) {
   return type->is_float() ? Domain::floating : Domain::integer;
 }
 
+bool fits(const OpcodeRow& row, Domain domain, const Decoder& decoder) {
+  return (row.domain == Domain::any || row.domain == domain) &&
+         std::ranges::all_of(modifiers_of(row.name),
+                             [&](std::string_view modifier) { return decoder.has(modifier); });
+}
+
 }  // namespace
 
-const Opcode* find_opcode(std::string_view name, std::optional<ptx::Type> type) {
-  // Never destroyed: a static object's destructor in the host program may still launch a kernel.
-  static const OpcodeIndex& index = *new OpcodeIndex(index_opcodes());
-  const auto [first, last] = index.equal_range(name);
-  for (auto row = first; row != last; ++row) {
-    if (row->second->domain == Domain::any || row->second->domain == domain_of(type))
-      return row->second;
+std::vector<const OpcodeRow*> all_opcode_rows() {
+  std::vector<const OpcodeRow*> rows;
+  for (const auto family :
+       {atomic_opcodes, barrier_opcodes, bit_opcodes, compare_opcodes, control_opcodes,
+        convert_opcodes, float_opcodes, half_opcodes, integer_opcodes, load_store_opcodes,
+        move_opcodes, packed_opcodes, warp_sync_opcodes}) {
+    for (const OpcodeRow& row : family()) rows.push_back(&row);
   }
-  return nullptr;
+  return rows;
+}
+
+const OpcodeRow& take_row(Decoder& decoder) {
+  // Never destroyed: a static object's destructor in the host program may still launch a kernel.
+  static const RowsByStem& index = *new RowsByStem(index_rows());
+  const Domain domain = domain_of(decoder.last_type());
+  const OpcodeRow* best = nullptr;
+  for (auto [entry, last] = index.equal_range(decoder.stem()); entry != last; ++entry) {
+    const OpcodeRow* row = entry->second;
+    if (!fits(*row, domain, decoder)) continue;
+    if (best == nullptr || std::strlen(row->name) > std::strlen(best->name)) best = row;
+  }
+  if (best == nullptr) decoder.reject();
+  for (const std::string_view modifier : modifiers_of(best->name)) decoder.take(modifier);
+  return *best;
 }
 
 }  // namespace casebook::simulator

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
-#include <string_view>
+#include <vector>
 
 #include "simulator/machine/decoder.hpp"
 
@@ -12,28 +11,41 @@ namespace casebook::simulator {
 /// Which of an opcode's types a row of a table is for: `add` has three rows, in three families.
 enum class Domain : std::uint8_t { any, integer, floating, half };
 
-struct Opcode {
-  std::string_view name;
+/// All that the simulator knows of an instruction. The opcode settles its effects, and so what it
+/// is to every check and to the trace.
+struct OpcodeRow {
+  using Decode = Handler (*)(Decoder&);
+
+  /// A constructor, so that a row cannot leave a part out.
+  constexpr OpcodeRow(const char* row_name, Domain row_domain, Opcode meaning, Decode decoding)
+      : name(row_name), domain(row_domain), opcode(meaning), decode(decoding) {}
+
+  /// With the modifiers that make it another instruction: "bar.warp" has its own row beside "bar".
+  const char* name;
   Domain domain;
-  Handler (*decode)(Decoder&);
+  Opcode opcode;
+  Decode decode;
 };
 
-/// `type` is the last in the mnemonic. Null if the simulator lacks the opcode.
-const Opcode* find_opcode(std::string_view name, std::optional<ptx::Type> type);
+std::vector<const OpcodeRow*> all_opcode_rows();
+
+/// The row with the longest name that fits the instruction, whose modifiers it takes. Throws
+/// Unsupported if there is none.
+const OpcodeRow& take_row(Decoder& decoder);
 
 // One table for each family, in the file of that name.
-std::span<const Opcode> atomic_opcodes();
-std::span<const Opcode> barrier_opcodes();
-std::span<const Opcode> bit_opcodes();
-std::span<const Opcode> compare_opcodes();
-std::span<const Opcode> control_opcodes();
-std::span<const Opcode> convert_opcodes();
-std::span<const Opcode> float_opcodes();
-std::span<const Opcode> half_opcodes();
-std::span<const Opcode> integer_opcodes();
-std::span<const Opcode> load_store_opcodes();
-std::span<const Opcode> move_opcodes();
-std::span<const Opcode> packed_opcodes();
-std::span<const Opcode> warp_sync_opcodes();
+std::span<const OpcodeRow> atomic_opcodes();
+std::span<const OpcodeRow> barrier_opcodes();
+std::span<const OpcodeRow> bit_opcodes();
+std::span<const OpcodeRow> compare_opcodes();
+std::span<const OpcodeRow> control_opcodes();
+std::span<const OpcodeRow> convert_opcodes();
+std::span<const OpcodeRow> float_opcodes();
+std::span<const OpcodeRow> half_opcodes();
+std::span<const OpcodeRow> integer_opcodes();
+std::span<const OpcodeRow> load_store_opcodes();
+std::span<const OpcodeRow> move_opcodes();
+std::span<const OpcodeRow> packed_opcodes();
+std::span<const OpcodeRow> warp_sync_opcodes();
 
 }  // namespace casebook::simulator

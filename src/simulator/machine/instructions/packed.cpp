@@ -58,15 +58,15 @@ Handler decode_packed_differences(Decoder& decoder) {
                                   : Lanewise<packed_differences<part_bits, false>>::execute);
 }
 
-constexpr auto packed_table = std::to_array<Opcode>({
-    {"dp4a", Domain::integer, decode_dot_product<4>},
-    {"dp2a", Domain::integer, decode_dot_product<2>},
-    {"vabsdiff4", Domain::integer, decode_packed_differences<8>},
-    {"vabsdiff2", Domain::integer, decode_packed_differences<16>},
+constexpr auto packed_table = std::to_array<OpcodeRow>({
+    {"dp4a", Domain::integer, Opcode::compute, decode_dot_product<4>},
+    {"dp2a", Domain::integer, Opcode::compute, decode_dot_product<2>},
+    {"vabsdiff4", Domain::integer, Opcode::compute, decode_packed_differences<8>},
+    {"vabsdiff2", Domain::integer, Opcode::compute, decode_packed_differences<16>},
 });
 
 }  // namespace
 
-std::span<const Opcode> packed_opcodes() { return packed_table; }
+std::span<const OpcodeRow> packed_opcodes() { return packed_table; }
 
 }  // namespace casebook::simulator

@@ -13,20 +13,6 @@
 namespace casebook::simulator {
 namespace {
 
-enum class Meeting : std::uint8_t {
-  up,
-  down,
-  butterfly,
-  index,
-  all,
-  any,
-  uniform,
-  ballot,
-  match_any,
-  match_all,
-  barrier
-};
-
 /// Each lane's operands, and then its results.
 struct Exchange {
   LaneMask members = 0;
@@ -78,7 +64,7 @@ void compute_results(Meeting meeting, Exchange& exchange) {
 
 void meet(Warp& warp, std::span<const Strand> strands, LaneMask members, LaneMask mask) {
   warp.block().machine().notify(&Observer::on_warp_sync, warp, strands, members, mask);
-  const auto meeting = static_cast<Meeting>(strands[0].at->detail);
+  const Meeting meeting = strands[0].at->meeting;
   if (meeting == Meeting::barrier) return;
 
   Exchange exchange{.members = members};
@@ -128,35 +114,29 @@ void execute_warp_sync(Warp& warp, const Instruction& instruction, LaneMask lane
 Handler bind_mask(Decoder& decoder, Meeting meeting) {
   decoder.require(decoder.take("sync"));
   decoder.source(ptx::types::u32);
-  decoder.instruction.detail = static_cast<std::uint32_t>(meeting);
-  decoder.instruction.steers = true;
+  decoder.instruction.meeting = meeting;
   return execute_warp_sync;
 }
 
-Meeting offset_from(Meeting first, std::uint32_t position) {
-  return static_cast<Meeting>(static_cast<std::uint32_t>(first) + position);
-}
+Handler decode_warp_barrier(Decoder& decoder) { return bind_mask(decoder, Meeting::barrier); }
 
 Handler decode_shfl(Decoder& decoder) {
   const ptx::Type type = decoder.take_type();
   decoder.destination_and_predicate(type);
   for (int source = 0; source < 3; ++source) decoder.source(type);
-  return bind_mask(decoder,
-                   offset_from(Meeting::up, decoder.require_one_of({"up", "down", "bfly", "idx"})));
+  return bind_mask(decoder, decoder.require_choice(Meeting::up, {"up", "down", "bfly", "idx"}));
 }
 
 Handler decode_vote(Decoder& decoder) {
   decoder.destination(decoder.take_type());
   decoder.source(ptx::types::pred);
-  return bind_mask(
-      decoder, offset_from(Meeting::all, decoder.require_one_of({"all", "any", "uni", "ballot"})));
+  return bind_mask(decoder, decoder.require_choice(Meeting::all, {"all", "any", "uni", "ballot"}));
 }
 
 Handler decode_match(Decoder& decoder) {
   decoder.destination_and_predicate(ptx::types::u32);
   decoder.source(decoder.take_type());
-  return bind_mask(decoder,
-                   offset_from(Meeting::match_any, decoder.require_one_of({"any", "all"})));
+  return bind_mask(decoder, decoder.require_choice(Meeting::match_any, {"any", "all"}));
 }
 
 Handler decode_activemask(Decoder& decoder) {
@@ -166,23 +146,22 @@ Handler decode_activemask(Decoder& decoder) {
   };
 }
 
-constexpr auto warp_sync_table = std::to_array<Opcode>({
-    {"shfl", Domain::any, decode_shfl},
-    {"vote", Domain::any, decode_vote},
-    {"match", Domain::any, decode_match},
-    {"activemask", Domain::any, decode_activemask},
+constexpr auto warp_sync_table = std::to_array<OpcodeRow>({
+    {"bar.warp", Domain::any, Opcode::warp_barrier, decode_warp_barrier},
+    {"shfl", Domain::any, Opcode::shuffle, decode_shfl},
+    {"vote", Domain::any, Opcode::vote, decode_vote},
+    {"match", Domain::any, Opcode::match, decode_match},
+    {"activemask", Domain::any, Opcode::read_state, decode_activemask},
 });
 
 }  // namespace
-
-Handler decode_warp_barrier(Decoder& decoder) { return bind_mask(decoder, Meeting::barrier); }
 
 void finish_warp_syncs(Warp& warp) {
   for (const Strand& waiting : warp.parked()) {
     if (waiting.state != Strand::State::at_warp_sync) continue;
     const auto is_partner = [&](const Strand& other) {
       return other.state == waiting.state && other.awaited == waiting.awaited &&
-             other.at->detail == waiting.at->detail;
+             other.at->meeting == waiting.at->meeting;
     };
     LaneMask members = 0;
     for (const Strand& other : warp.parked()) members |= is_partner(other) ? other.lanes : 0;
@@ -196,6 +175,6 @@ void finish_warp_syncs(Warp& warp) {
   }
 }
 
-std::span<const Opcode> warp_sync_opcodes() { return warp_sync_table; }
+std::span<const OpcodeRow> warp_sync_opcodes() { return warp_sync_table; }
 
 }  // namespace casebook::simulator

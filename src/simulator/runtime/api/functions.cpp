@@ -15,7 +15,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
         .sharedSizeBytes = kernel.static_shared_bytes,
         .maxThreadsPerBlock = kernel.max_threads(),
         .numRegs = 32,  // few enough never to limit occupancy
-        .ptxVersion = kernel.code->module->syntax().target,
+        .ptxVersion = kernel.code->module->target(),
         .binaryVersion = device_model::architecture,
         .maxDynamicSharedSizeBytes = static_cast<int>(kernel.max_dynamic_shared_bytes),
         .preferredShmemCarveout = kernel.preferred_carveout};
