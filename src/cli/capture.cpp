@@ -72,7 +72,7 @@ void print_capture(const Session& session, const evidence::Pack& pack,
     const std::string_view tool = run.tool == evidence::Tool::none ? "no tool" : name_of(run.tool);
     print_beside("  " + fit(tool, 11), 13, outcome_of(run), fine ? Style::green : Style::red);
   }
-  print_findings(evidence::primary_run(pack), pack.own_files);
+  print_findings(evidence::primary_run(pack), evidence::frame_judge(pack));
   print_next({{session.command("show " + target), "read it here"},
               {session.command("view " + target), "open it beside the source"},
               {session.command("export " + target + " -o report.html"), "make a page to share"}});

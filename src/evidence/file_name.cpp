@@ -1,5 +1,7 @@
 #include "evidence/file_name.hpp"
 
+#include <algorithm>
+
 namespace casebook::evidence {
 namespace {
 
@@ -16,6 +18,12 @@ std::string_view take_last_name(std::string_view& path) {
 
 std::string_view base_name(std::string_view path) {
   return path.substr(path.find_last_of("/\\") + 1);
+}
+
+std::string slashed_path(std::string_view path) {
+  std::string slashed = "/" + std::string(path);
+  std::replace(slashed.begin(), slashed.end(), '\\', '/');
+  return slashed.starts_with("/./") ? slashed.substr(2) : slashed;
 }
 
 std::size_t shared_path_end(std::string_view left, std::string_view right) {

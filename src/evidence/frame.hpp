@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,8 @@ struct Frame {
   std::string function;
   std::string file;
   int line = 0;
-  std::string module;  ///< the executable or library of a host frame
+  std::string module;        ///< the executable or library of a host frame
+  std::uint64_t offset = 0;  ///< of a host frame's call within its module
 
   bool operator==(const Frame&) const = default;
 };

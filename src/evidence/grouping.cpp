@@ -4,8 +4,6 @@
 #include <map>
 #include <tuple>
 
-#include "evidence/user_frame.hpp"
-
 namespace casebook::evidence {
 namespace {
 
@@ -53,12 +51,12 @@ class Aftermath {
 using GroupKey =
     std::tuple<bool, Kind, std::optional<Access>, int, std::string, int, int, std::string>;
 
-GroupKey group_key(const Finding& finding, bool follow_on, std::span<const std::string> own_files) {
+GroupKey group_key(const Finding& finding, bool follow_on, const FrameJudge& judge) {
   const Site& site = *finding.site;
   const int code = site.api_error ? site.api_error->code : 0;
   if (follow_on) return {true, finding.kind, {}, code, "", 0, 0, ""};
   const Frame* const fault = fault_frame(finding);
-  const Frame* const user = user_frame(finding, own_files);
+  const Frame* const user = judge.user_frame(finding);
   const Frame* const frame = user != nullptr ? user : fault;
   std::string where = site.api_error ? site.api_error->call : "";
   if (frame != nullptr) where += frame->file.empty() ? frame->function : frame->file;
@@ -74,8 +72,7 @@ GroupKey group_key(const Finding& finding, bool follow_on, std::span<const std::
 
 }  // namespace
 
-std::vector<Group> group_findings(std::span<const Finding> findings,
-                                  std::span<const std::string> own_files) {
+std::vector<Group> group_findings(std::span<const Finding> findings, const FrameJudge& judge) {
   std::vector<Group> groups;
   std::map<GroupKey, std::size_t> by_key;
   // A flood shares its sites, so the frames of each are judged once.
@@ -88,7 +85,7 @@ std::vector<Group> group_findings(std::span<const Finding> findings,
         by_site.try_emplace({finding.site.get(), finding.kind, finding.access, follow_on});
     if (is_new) {
       known->second =
-          by_key.try_emplace(group_key(finding, follow_on, own_files), groups.size()).first->second;
+          by_key.try_emplace(group_key(finding, follow_on, judge), groups.size()).first->second;
       if (known->second == groups.size()) groups.push_back({.follow_on = follow_on});
     }
     groups[known->second].members.push_back(index);

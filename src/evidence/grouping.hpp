@@ -2,10 +2,9 @@
 
 #include <cstddef>
 #include <span>
-#include <string>
 #include <vector>
 
-#include "evidence/finding.hpp"
+#include "evidence/frame_judge.hpp"
 
 namespace casebook::evidence {
 
@@ -17,7 +16,6 @@ struct Group {
 };
 
 /// In the order of their first findings, with the follow-on groups last.
-std::vector<Group> group_findings(std::span<const Finding> findings,
-                                  std::span<const std::string> own_files = {});
+std::vector<Group> group_findings(std::span<const Finding> findings, const FrameJudge& judge = {});
 
 }  // namespace casebook::evidence

@@ -81,10 +81,11 @@ void put_site(Json& record, const Site& site) {
 
 }  // namespace
 
-std::string start_line() {
+std::string start_line(const std::string& harness) {
   Json record;
   record[record_key] = "start";
   record["format"] = format;
+  if (!harness.empty()) record["harness"] = harness;
   return as_line(record);
 }
 

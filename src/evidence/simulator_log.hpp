@@ -16,12 +16,14 @@ inline constexpr const char* kernel_variable = "CASEBOOK_SIM_KERNEL";  ///< a ke
 inline constexpr const char* block_variable = "CASEBOOK_SIM_BLOCK";    ///< ...and its X,Y,Z to run
 inline constexpr const char* budget_variable = "CASEBOOK_SIM_BUDGET";  ///< warp steps for a block
 inline constexpr const char* print_limit_variable = "CASEBOOK_SIM_PRINT_LIMIT";  ///< 100; 0: all
+inline constexpr const char* harness_variable = "CASEBOOK_SIM_HARNESS";  ///< FrameJudge::harness
 
 inline constexpr int format = 1;
 /// The first key of every line, whose value says which of the four it is.
 inline constexpr const char* record_key = "casebook_simulator";
 
-std::string start_line();
+/// It names the harness, so that whoever reads the log alone judges its frames as the run did.
+std::string start_line(const std::string& harness = "");
 std::string finding_line(const Finding& finding);
 /// The run met something that the simulator lacks, so it cannot be judged.
 std::string unsupported_line(const std::string& what, const Frame& where);

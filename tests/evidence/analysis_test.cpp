@@ -2,7 +2,6 @@
 #include "evidence/function_name.hpp"
 #include "evidence/grouping.hpp"
 #include "evidence/samples.hpp"
-#include "evidence/user_frame.hpp"
 
 namespace casebook::evidence {
 namespace {
@@ -25,61 +24,6 @@ TEST(FunctionName, IsShortenedToFitALine) {
       {"operator", "operator"},
   };
   for (const auto& [whole, shortened] : names) EXPECT_EQ(short_name(whole), shortened);
-}
-
-Finding with_frames(Frames device, Frames host) {
-  return {.site = std::make_shared<const Site>(
-              Site{.device_frames = std::move(device), .host_frames = std::move(host)})};
-}
-
-TEST(UserFrame, SkipsLibrariesStubsAndTheHarness) {
-  const Finding finding = with_frames(
-      {{"void cub::CUB_300001::Agent<Mine>::Store(int)", "agent.cuh", 296},
-       {"atomicAdd(int *, int)", "device_atomic_functions.hpp", 107},
-       {"", "/opt/cuda/targets/x86_64-linux/include/cooperative_groups/details/sync.h", 9}},
-      {{"cudaLaunchKernel", "", 0, "libcudart.so.13"},
-       {"__device_stub__ZN2ns4sortEPi(int*)", "tmpxft_0-6_k.cudafe1.stub.c", 13},
-       {"ns::sort(int*)", "sort.cu", 5},
-       {"harness::DeviceBuffer<int>::fill()", "device_buffer.hpp", 30},
-       {"cub::Result launch(cub::Policy)", "sort.cu", 20},
-       {"sort_chunks()", "broken.cu", 31},
-       {"testing::Test::Run()", "gtest.cc", 2674}});
-  EXPECT_EQ(user_frame(finding)->line, 20);
-  const std::string own[] = {"broken.cu"};
-  EXPECT_EQ(user_frame(finding, own)->line, 31);
-  const std::string absent[] = {"other.cu"};
-  EXPECT_EQ(user_frame(finding, absent)->line, 20);
-}
-
-TEST(UserFrame, OfAStreamsUseAfterFreeIsTheLaunch) {
-  const evidence::Run run =
-      read_log(marked({"Use-after-free on allocation of size 16,384 bytes at 0x2a9a000000",
-                       "    Saved host backtrace up to driver entry point at kernel launch time",
-                       "        Host Frame: append(int*) in join.cu:7 [0xa355] in repro",
-                       "        Host Frame: join() in join.cu:28 [0xa045] in repro"}));
-  EXPECT_EQ(user_frame(run.findings.at(0))->line, 28);
-}
-
-TEST(UserFrame, OfARefusedLaunchIsTheLaunchAndNotTheKernel) {
-  for (const auto& [call, line] : {std::pair{"cudaLaunchKernel", 27}, {"cudaMemcpy", 9}}) {
-    const evidence::Run run = read_log(
-        std::string("========= COMPUTE-SANITIZER\n"
-                    "========= Program hit cudaErrorInvalidValue (error 1) due to \"invalid "
-                    "argument\" on CUDA API call to ") +
-        call +
-        ".\n=========     Saved host backtrace up to driver entry point at error\n"
-        "=========         Host Frame: inner(int) in sum.cu:9 [0xa214] in repro\n"
-        "=========         Host Frame: outer(int) in sum.cu:27 [0x9f3d] in repro\n");
-    EXPECT_EQ(user_frame(run.findings.at(0))->line, line) << call;
-  }
-}
-
-TEST(UserFrame, KeepsTheUsersOwnLookAlikes) {
-  for (const Frame& frame : {Frame{"cudaBlur(float*)", "blur.cu", 4},
-                             Frame{"cube::draw()", "/home/a/include/sm_utils.cuh", 4}}) {
-    EXPECT_FALSE(is_library_frame(frame)) << frame.function;
-  }
-  EXPECT_EQ(user_frame(read_log(captured("cub_first_record.log")).findings.at(0)), nullptr);
 }
 
 std::vector<std::pair<std::size_t, bool>> group_sizes(const std::string& log) {

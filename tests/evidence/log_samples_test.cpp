@@ -6,9 +6,9 @@
 #include <sstream>
 
 #include "evidence/file_name.hpp"
+#include "evidence/frame_judge.hpp"
 #include "evidence/render/json.hpp"
 #include "evidence/samples.hpp"
-#include "evidence/user_frame.hpp"
 #include "support/text.hpp"
 
 namespace casebook::evidence {

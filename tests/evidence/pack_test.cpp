@@ -50,10 +50,8 @@ TEST_F(PackTest, SurvivesTheRoundTrip) {
 
 TEST_F(PackTest, IsReplacedOnlyByForceAndKeepsPeoplesFiles) {
   save_pack(sample(), folder, Replace::no);
-  const std::string stamp = change_stamp(folder);
   write_file(folder / "notes.toml", "title = \"Mine\"\n");
   write_file(folder / "sketch.txt", "kept");
-  EXPECT_NE(change_stamp(folder), stamp);
   const Pack other = subject_of(captured("race.log")).pack;
   EXPECT_THAT(refusal([&] { save_pack(other, folder, Replace::no); }), HasSubstr("--force"));
 

@@ -23,7 +23,10 @@ Subject awkward_subject() {
   pack.notes = {text, text, text, {}, {{text + ".cu", 1, text}}};
   pack.warnings = {text};
   subject.case_name = subject.symptom = subject.upstream = text;
-  subject.fix = {text, "", text + text, {text + "\n\n" + text + "\n--- a\n@@ -1 +1 @@\n+" + text}};
+  subject.fix = {{text, text},
+                 {text, ""},
+                 text + text,
+                 {text + "\n\n" + text + "\n--- a\n@@ -1 +1 @@\n+" + text}};
   return subject;
 }
 

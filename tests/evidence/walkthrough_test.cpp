@@ -56,8 +56,8 @@ Subject exercise(const std::string& gpu_log) {
   subject.pack.notes = {.explanation = "SECRET cause",
                         .line_notes = {{"pool.cu", 8, "SECRET", true}}};
   subject.fix = {
-      "a\nb\nc\n",
-      "a\nSECRET\nmore\nc\n",
+      {"before.cu", "a\nb\nc\n"},
+      {"after.cu", "a\nSECRET\nmore\nc\n"},
       "a\r\nb\r\nc\r\n",
       {"Cast it\n\nToo\nlate.\n\n--- broken.cu\n+++ broken.cu\n@@ -2,100 +2,1 @@\n-b\n+B\n"}};
   return subject;

@@ -16,7 +16,7 @@ constexpr std::string_view good_report =
 Execution clean_execution() { return {.run = {.complete = true, .reported_errors = 0}}; }
 
 Verdict verdict_on(const Execution& execution, std::string_view report = good_report) {
-  return rule_on(execution, TestReport::read(report), "broken.cu").verdict;
+  return rule_on(execution, TestReport::read(report), {.sources = {{"broken.cu"}}}).verdict;
 }
 
 TEST(Ruling, NoPartOfAGoodReportIsAPass) {

@@ -97,7 +97,8 @@ void print_solution_json(const workshop::Case& exercise, const std::string& writ
 
 void print_check_json(const workshop::Case& exercise, const std::filesystem::path& file,
                       const workshop::CheckResult& result) {
-  const std::string findings = evidence::findings_json(result.findings(), result.attempt.own_files);
+  const std::string findings =
+      evidence::findings_json(result.findings(), evidence::frame_judge(result.attempt));
   const bool ran = !result.attempt.runs.empty();
   print_document(
       {{"verdict", name_of(result.verdict)},

@@ -84,16 +84,16 @@ void print_compiler_errors(const std::vector<workshop::Diagnostic>& errors,
   if (errors.size() > most_errors_shown) fmt::print("\n  ... and more.\n");
 }
 
-void print_findings(const evidence::Run& run, const std::vector<std::string>& own_files) {
+void print_findings(const evidence::Run& run, const evidence::FrameJudge& judge) {
   if (run.findings.empty()) return;
   fmt::print("\n");
-  for (const std::string& line : evidence::finding_lines(run.findings[0], own_files)) {
+  for (const std::string& line : evidence::finding_lines(run.findings[0], judge)) {
     print_paragraph(line, 2);
   }
   std::size_t shown = 0;
-  for (const evidence::Group& group : evidence::group_findings(run.findings, own_files)) {
+  for (const evidence::Group& group : evidence::group_findings(run.findings, judge)) {
     if (group.follow_on || group.members[0] == 0 || ++shown > most_errors_shown) continue;
-    print_paragraph("Also: " + workshop::describe(run.findings[group.members[0]], own_files), 2);
+    print_paragraph("Also: " + workshop::describe(run.findings[group.members[0]], judge), 2);
   }
   if (run.reported_errors > 1U) {
     print_paragraph(counted(*run.reported_errors, "error") + " in all", 2, Style::dim);
@@ -117,7 +117,8 @@ void print_verdict(const workshop::Case& exercise, const std::filesystem::path& 
     fmt::print("\n  {}\n", paint(Style::cyan, fmt::format("{}:{}", shown_path(file), result.line)));
     print_excerpt(attempt.sources[0].text, result.line, 2);
   }
-  if (result.verdict == workshop::Verdict::fail) print_findings(*run, attempt.own_files);
+  if (result.verdict == workshop::Verdict::fail)
+    print_findings(*run, evidence::frame_judge(attempt));
   if (!result.tests.empty()) print_tests(result.tests, !run->findings.empty());
   print_own_output(run->program_output);
 }

@@ -17,6 +17,6 @@ void print_compiler_errors(const std::vector<workshop::Diagnostic>& errors,
                            const evidence::SourceFile& source, const std::filesystem::path& file);
 
 /// The first finding cut down to its few lines, and a line for each other kind.
-void print_findings(const evidence::Run& run, const std::vector<std::string>& own_files);
+void print_findings(const evidence::Run& run, const evidence::FrameJudge& judge);
 
 }  // namespace casebook::cli

@@ -131,17 +131,6 @@ std::optional<Header> parse_header(std::string_view line) {
   return std::nullopt;
 }
 
-void drop_generated_launch_frame(Site& site) {
-  Frames& frames = site.host_frames;
-  const bool refused = site.api_error && site.api_error->call == "cudaLaunchKernel";
-  const bool unordered = site.title.starts_with("Use-after-free") && site.device_frames.empty();
-  if ((!refused && !unordered) || frames.size() < 2) return;
-  const auto is_cuda_source = [](const Frame& frame) {
-    return frame.file.ends_with(".cu") || frame.file.ends_with(".cuh");
-  };
-  if (is_cuda_source(frames[0]) && is_cuda_source(frames[1])) frames.erase(frames.begin());
-}
-
 std::optional<ApiError> parse_api_error(std::string_view title) {
   Scanner scanner(title);
   if (!scanner.take("Program hit ")) return std::nullopt;

@@ -24,11 +24,6 @@ std::optional<Header> parse_header(std::string_view line);
 /// From `Program hit ...`.
 std::optional<ApiError> parse_api_error(std::string_view title);
 
-/// The backtrace of a `<<< >>>` that is refused, or that races with a stream's free, starts in a
-/// host function that nvcc generates, with the kernel's name and first line. Removes it, so that
-/// the launch comes first, as in other records.
-void drop_generated_launch_frame(Site& site);
-
 /// The kind that an invalid access's "is ..." gives, where that needs no further words.
 std::optional<Kind> kind_of_verdict(std::string_view verdict);
 

@@ -23,7 +23,9 @@ void take_program_counter(std::string_view& text, Frame& frame) {
   const std::size_t at = text.rfind("[0x");
   if (at == absent) return;
   Scanner after(text.substr(at + 1));
-  if (!after.hex() || !after.take("]")) return;
+  const auto offset = after.hex();
+  if (!offset || !after.take("]")) return;
+  frame.offset = *offset;
   if (after.take(" in ")) frame.module = after.rest();
   text = trim(text.substr(0, at));
 }

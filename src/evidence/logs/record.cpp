@@ -190,7 +190,6 @@ Site Record::parse_site() const {
         break;
     }
   }
-  drop_generated_launch_frame(site);
   if (hazards > 0) site.details.push_back(counted(hazards, "hazard"));
   return site;
 }

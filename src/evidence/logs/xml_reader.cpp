@@ -82,7 +82,6 @@ void add_xml_record(pugi::xml_node record, Run& run) {
             .device_frames = xml_device_frames(record),
             .api_error = parse_api_error(title)};
   append_xml_frames(record.child("hostStack"), site.host_frames);
-  drop_generated_launch_frame(site);
   if (what.child("source") || contains(title, "hazard") || title == "Race condition") {
     read_xml_race(what, finding, site);
     header.tool = Tool::racecheck;

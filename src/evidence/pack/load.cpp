@@ -111,7 +111,8 @@ Pack load_manifest(PackFiles& files) {
       .runs = list_field(manifest, "runs", [&](const Json& run) { return load_run(run, files); }),
       .sources = list_field(manifest, "sources",
                             [&](const Json& source) { return load_source(source, files); }),
-      .own_files = field_or<std::vector<std::string>>(manifest, "own_files")};
+      .own_files = field_or<std::vector<std::string>>(manifest, "own_files"),
+      .harness = field_or<std::string>(manifest, "harness")};
   if (pack.runs.empty()) throw InputError("it holds no run");
   return pack;
 }

@@ -1,7 +1,5 @@
 #include "evidence/pack/pack.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "evidence/logs/read_log.hpp"
@@ -12,6 +10,13 @@
 namespace casebook::evidence {
 
 namespace fs = std::filesystem;
+
+FrameJudge frame_judge(const Pack& pack) {
+  return {pack.own_files, pack.harness, [&pack](const std::string& file) {
+            const SourceFile* const source = find_source(pack, file);
+            return source != nullptr ? &source->text : nullptr;
+          }};
+}
 
 const Run& primary_run(const Pack& pack) {
   if (pack.runs.empty()) throw InputError("the pack holds no run");
@@ -51,27 +56,6 @@ Pack open_pack_or_log(const fs::path& target, const std::optional<fs::path>& sou
   }
   if (source_root) gather_sources(pack, *source_root);
   return pack;
-}
-
-std::string change_stamp(const fs::path& target) {
-  std::string stamp;
-  const auto add = [&](const fs::path& file) {
-    std::error_code error;
-    stamp += fmt::format("{}:{}:{};", file.filename().string(), fs::file_size(file, error),
-                         fs::last_write_time(file, error).time_since_epoch().count());
-  };
-  const auto folder = pack_folder(target);
-  if (!folder) {
-    add(target);
-    return stamp;
-  }
-  std::error_code error;
-  int left = 2000;  // Bounds the cost when the folder is no pack.
-  for (fs::recursive_directory_iterator entry(*folder, error), end;
-       !error && entry != end && left-- > 0; entry.increment(error)) {
-    add(entry->path());
-  }
-  return stamp;
 }
 
 }  // namespace casebook::evidence

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "evidence/frame_judge.hpp"
 #include "evidence/pack/notes.hpp"
 #include "evidence/run.hpp"
 
@@ -13,7 +14,7 @@ namespace casebook::evidence {
 inline constexpr int pack_format = 1;
 
 struct SourceFile {
-  std::string name;  ///< a relative path, such as "broken.cu"
+  std::string name;  ///< a relative path, such as "src/blur.cu"
   std::string text;
   /// What the logs call it. If empty, any path that ends as `name` does.
   std::vector<std::string> logged_as;
@@ -24,12 +25,16 @@ struct Pack {
   std::string name;  ///< of its folder or its log: the title, where the notes give none
   std::vector<Run> runs;
   std::vector<SourceFile> sources;
-  /// The files that `user_frame` should lead to, such as a case's "broken.cu". May be empty.
+  /// The files that `user_frame` should lead to, such as a learner's. May be empty.
   std::vector<std::string> own_files;
+  std::string harness;  ///< as FrameJudge takes it
   Notes notes;
   /// For the reader, and not saved: a source that changed, an ambiguous name.
   std::vector<std::string> warnings;
 };
+
+/// The judge of this pack's frames. It reads the pack's sources, so it must not outlive the pack.
+FrameJudge frame_judge(const Pack& pack);
 
 /// The run that the pages are about: the GPU's where there is one, and of several the first with a
 /// finding. Throws InputError if the pack has no run.
@@ -58,8 +63,5 @@ void check_pack_destination(const std::filesystem::path& folder, Replace replace
 /// Builds the pack beside the folder and swaps it in whole. Keeps `notes.toml` and any other file
 /// that people put there; `pack.notes` is not written.
 void save_pack(const Pack& pack, const std::filesystem::path& folder, Replace replace);
-
-/// Differs after any file of the pack, or the log, has changed. Cheap enough to poll.
-std::string change_stamp(const std::filesystem::path& target);
 
 }  // namespace casebook::evidence

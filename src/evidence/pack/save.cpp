@@ -80,6 +80,7 @@ void write_pack_files(const Pack& pack, const fs::path& folder) {
     manifest["sources"].push_back(std::move(entry));
   }
   if (!pack.own_files.empty()) manifest["own_files"] = pack.own_files;
+  if (!pack.harness.empty()) manifest["harness"] = pack.harness;
   write_file(folder / manifest_file, dump_json(manifest, 2) + '\n');
 }
 

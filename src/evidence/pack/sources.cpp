@@ -8,7 +8,6 @@
 
 #include "evidence/file_name.hpp"
 #include "evidence/pack/layout.hpp"
-#include "evidence/user_frame.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -22,11 +21,12 @@ namespace {
 
 /// Each file that a finding names, and whether only library code is said to be in it.
 std::map<std::string, bool> named_files(const Pack& pack) {
+  const FrameJudge judge = frame_judge(pack);
   std::map<std::string, bool> files;
   const auto add = [&](const Frame& frame) {
     if (frame.file.empty()) return;
     bool& library = files.try_emplace(frame.file, true).first->second;
-    library = library && is_library_frame(frame);
+    library = library && judge.role(frame) != FrameRole::user;
   };
   std::set<const Site*> seen;
   for (const Run& run : pack.runs) {

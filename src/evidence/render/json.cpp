@@ -4,9 +4,9 @@
 
 #include <unordered_map>
 
+#include "evidence/frame_judge.hpp"
 #include "evidence/json_fields.hpp"
 #include "evidence/logs/parameters.hpp"
-#include "evidence/user_frame.hpp"
 
 namespace casebook::evidence {
 namespace {
@@ -26,7 +26,7 @@ void put_place(Json& object, const Frame* frame) {
 /// Writes the numbers by hand, since a JSON tree for each record of a flood costs ten times more.
 class FindingWriter {
  public:
-  explicit FindingWriter(std::span<const std::string> own_files) : own_files_(own_files) {}
+  explicit FindingWriter(FrameJudge judge) : judge_(std::move(judge)) {}
 
   void append(std::string& out, const Finding& finding) {
     out += "{\"kind\":\"";
@@ -77,14 +77,14 @@ class FindingWriter {
     Json object;
     put_place(object, fault_frame(finding));
     object["user_frame"] = nullptr;
-    if (const Frame* const user = user_frame(finding, own_files_)) {
+    if (const Frame* const user = judge_.user_frame(finding)) {
       put_place(object["user_frame"], user);
     }
     object["title"] = site.title;
     for (const RelatedPlace& place : site.related) {
       Json related;
       related["role"] = name_of(place.role);
-      const Frame* const user = user_frame(place.frames, own_files_);
+      const Frame* const user = judge_.user_frame(place.frames);
       put_place(related, user != nullptr || place.frames.empty() ? user : &place.frames.front());
       object["related"].push_back(std::move(related));
     }
@@ -93,7 +93,7 @@ class FindingWriter {
     return members;
   }
 
-  std::span<const std::string> own_files_;
+  FrameJudge judge_;
   std::unordered_map<const Site*, std::string> sites_;
 };
 
@@ -141,9 +141,8 @@ void write_members(std::ostream& out, const Json& object) {
 
 }  // namespace
 
-std::string findings_json(std::span<const Finding> findings,
-                          std::span<const std::string> own_files) {
-  FindingWriter writer(own_files);
+std::string findings_json(std::span<const Finding> findings, const FrameJudge& judge) {
+  FindingWriter writer(judge);
   std::string out = "[";
   for (const Finding& finding : findings) {
     if (out.size() > 1) out += ',';
@@ -157,7 +156,7 @@ void write_json(std::ostream& out, const Pack& pack) {
   out << "{\n  \"format\": " << pack_format;
   write_members(out, run_json(run));
 
-  FindingWriter writer(pack.own_files);
+  FindingWriter writer(frame_judge(pack));
   std::string chunk = ",\n  \"findings\": [";
   for (const Finding& finding : run.findings) {
     chunk += &finding == run.findings.data() ? "\n    " : ",\n    ";

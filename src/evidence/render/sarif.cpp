@@ -2,11 +2,11 @@
 #include <cctype>
 #include <set>
 
+#include "evidence/frame_judge.hpp"
 #include "evidence/grouping.hpp"
 #include "evidence/json_fields.hpp"
 #include "evidence/pack/sources.hpp"
 #include "evidence/render/exports.hpp"
-#include "evidence/user_frame.hpp"
 #include "evidence/walkthrough/run_wording.hpp"
 #include "evidence/walkthrough/wording.hpp"
 
@@ -60,18 +60,19 @@ Json sarif_result(const Pack& pack, const Finding& finding, const Group& group) 
   Json result;
   result["ruleId"] = name_of(finding.kind);
   result["level"] = group.follow_on ? "note" : "error";
+  const FrameJudge judge = frame_judge(pack);
   std::string text = group.follow_on ? "Follows from an earlier error." : "";
-  for (const std::string& line : finding_lines(finding, pack.own_files)) {
+  for (const std::string& line : finding_lines(finding, judge)) {
     text += (text.empty() ? "" : "\n") + line;
   }
   result["message"] = sarif_message(text);
   result["occurrenceCount"] = group.members.size();
-  const Frame* frame = user_frame(finding, pack.own_files);
+  const Frame* frame = judge.user_frame(finding);
   if (frame == nullptr) frame = fault_frame(finding);
-  if (frame == nullptr) frame = telling_frame(finding.site->host_frames, pack.own_files);
+  if (frame == nullptr) frame = judge.telling_host_frame(*finding.site);
   if (frame != nullptr) result["locations"].push_back(sarif_location(pack, *frame));
   for (const RelatedPlace& place : finding.site->related) {
-    const Frame* const other = telling_frame(place.frames, pack.own_files);
+    const Frame* const other = judge.telling_frame(place.frames);
     if (other == nullptr) continue;
     Json location = sarif_location(pack, *other);
     location["id"] = result["relatedLocations"].size();
@@ -108,7 +109,7 @@ Json sarif_run(const Subject& subject, const Run& run, bool tells_cause) {
   const Pack& pack = subject.pack;
   Json results = Json::array();
   std::set<Kind> kinds;
-  for (const Group& group : group_findings(run.findings, pack.own_files)) {
+  for (const Group& group : group_findings(run.findings, frame_judge(pack))) {
     const Finding& finding = run.findings[group.members.front()];
     kinds.insert(finding.kind);
     results.push_back(sarif_result(pack, finding, group));

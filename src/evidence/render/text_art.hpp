@@ -11,7 +11,7 @@ namespace casebook::evidence {
 std::vector<std::string> address_art(const AddressPicture& picture);
 std::vector<std::string> cell_art(const CellMap& map);
 
-/// "pool<float> in broken.cu:31"
+/// "pool<float> in blur.cu:31"
 std::string frame_line(const FrameView& frame);
 
 /// "offset = -5 (true value 4294967291)"

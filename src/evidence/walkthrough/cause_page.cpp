@@ -80,7 +80,7 @@ CausePage cause_page(const Subject& subject, const SourcePane& pane, const Error
     page.error = errors.errors.front();
   } else if (found != pack.runs.end()) {
     page.error = ErrorViews(subject, pane, *found)
-                     .view(group_findings(found->findings, pack.own_files).front());
+                     .view(group_findings(found->findings, frame_judge(pack)).front());
     page.error_is_new = true;
   }
 

@@ -7,10 +7,10 @@
 
 #include "evidence/diagnosis.hpp"
 #include "evidence/file_name.hpp"
+#include "evidence/frame_judge.hpp"
 #include "evidence/function_name.hpp"
 #include "evidence/logs/parameters.hpp"
 #include "evidence/names.hpp"
-#include "evidence/user_frame.hpp"
 #include "evidence/walkthrough/wording.hpp"
 #include "support/text.hpp"
 
@@ -50,39 +50,43 @@ ErrorViews::ErrorViews(const Subject& subject, const SourcePane& pane, const Run
     : subject_(subject),
       pane_(pane),
       run_(run),
+      judge_(frame_judge(subject.pack)),
       printed_launch_(printed_launch(read_parameters(run.program_output))) {}
 
 std::optional<LaunchShape> ErrorViews::launch(const Finding* finding) const {
   return finding != nullptr && finding->site->launch ? finding->site->launch : printed_launch_;
 }
 
-FrameView ErrorViews::frame_view(const Frame& frame) const {
+FrameView ErrorViews::frame_view(const Frame& frame, FrameRole role) const {
   FrameView view{.function = printable_line(short_name(frame.function)),
                  .full_function = printable_line(ellipsize(frame.function, 4000)),
                  .module = printable_line(ellipsize(base_name(frame.module), 200)),
                  .place = pane_.place(frame),
-                 .library = is_library_frame(frame)};
+                 .library = role != FrameRole::user};
   if (view.function.empty()) view.function = "(no name)";
   return view;
 }
 
 Place ErrorViews::place_of(const Frames& frames) const {
-  const Frame* const frame = telling_frame(frames, subject_.pack.own_files);
+  const Frame* const frame = judge_.telling_frame(frames);
   return frame != nullptr ? pane_.place(*frame) : Place{};
 }
 
 std::string ErrorViews::headline(const Finding& finding, const Place& place) const {
   const Site& site = *finding.site;
   std::string text = finding_title(finding);
-  const Frame* frame = user_frame(finding, subject_.pack.own_files);
+  const Frame* frame = judge_.user_frame(finding);
   if (frame == nullptr) {
-    frame = telling_frame(site.device_frames.empty() ? site.host_frames : site.device_frames, {});
+    frame = site.device_frames.empty() ? judge_.telling_host_frame(site)
+                                       : judge_.telling_frame(site.device_frames);
   }
   const Frame* const fault = fault_frame(finding);
   if (site.api_error && !site.api_error->call.empty()) {
     text += " from " + ellipsize(site.api_error->call, 60);
   } else if (frame != nullptr && !frame->function.empty()) {
-    const bool in_library = fault != nullptr && fault != frame && is_library_frame(*fault);
+    const bool in_library = fault != nullptr && fault != frame &&
+                            judge_.role(*fault) != FrameRole::user &&
+                            related_place_of(finding, frame) == nullptr;
     text += (in_library ? " in code called from " : " in ") + short_name(frame->function);
   }
   if (!place.text.empty()) text += ", at " + place.text;
@@ -146,7 +150,9 @@ std::vector<Mark> ErrorViews::marks(const Finding& finding, const Place& place) 
       marks.push_back({where, kind, std::move(label)});
     }
   };
-  add(place, MarkKind::fault, fault_label(finding));
+  const RelatedPlace* const other = related_place_of(finding, judge_.user_frame(finding));
+  const bool is_other_access = other != nullptr && other->role == RelatedPlace::Role::other_access;
+  add(place, MarkKind::fault, is_other_access ? related_label(*other) : fault_label(finding));
   const Site& site = *finding.site;
   for (const RelatedPlace& related : site.related) {
     add(place_of(related.frames), MarkKind::related, related_label(related));
@@ -158,27 +164,29 @@ std::vector<Mark> ErrorViews::marks(const Finding& finding, const Place& place) 
 }
 
 std::vector<Stack> ErrorViews::stacks(const Finding& finding) const {
-  const Frame* const user = user_frame(finding, subject_.pack.own_files);
+  const Frame* const user = judge_.user_frame(finding);
   std::vector<Stack> stacks;
-  const auto add = [&](std::string title, const Frames& frames) {
+  const auto add = [&](std::string title, const Frames& frames,
+                       const std::vector<FrameRole>& roles) {
     if (frames.empty() || stacks.size() >= most_related) return;
     title.front() = static_cast<char>(std::toupper(title.front()));
     Stack& stack = stacks.emplace_back(Stack{.title = std::move(title)});
     for (const Frame& frame : frames) {
       if (stack.frames.size() >= most_frames && &frame != user) continue;
-      stack.frames.push_back(frame_view(frame));
+      stack.frames.push_back(frame_view(frame, roles[&frame - frames.data()]));
       stack.frames.back().is_user_frame = &frame == user;
     }
   };
-  add("Device frames", finding.site->device_frames);
+  const Site& site = *finding.site;
+  add("Device frames", site.device_frames, judge_.roles(site.device_frames));
   const RelatedPlace* previous = nullptr;
-  for (const RelatedPlace& related : finding.site->related) {
+  for (const RelatedPlace& related : site.related) {
     // Racecheck lists each instruction of a line.
     if (previous == nullptr || *previous != related)
-      add(related_label(related) + " at", related.frames);
+      add(related_label(related) + " at", related.frames, judge_.roles(related.frames));
     previous = &related;
   }
-  add("Host frames", finding.site->host_frames);
+  add("Host frames", site.host_frames, judge_.host_roles(site));
   return stacks;
 }
 
@@ -187,8 +195,7 @@ ErrorView ErrorViews::view(const Group& group) const {
   members.reserve(group.members.size());
   for (const std::size_t index : group.members) members.push_back(&run_.findings[index]);
   const Finding& first = *members.front();
-  const auto& own_files = subject_.pack.own_files;
-  const Frame* frame = user_frame(first, own_files);
+  const Frame* frame = judge_.user_frame(first);
   if (frame == nullptr) frame = fault_frame(first);
   const Place place = frame != nullptr ? pane_.place(*frame) : Place{};
 
@@ -199,7 +206,7 @@ ErrorView ErrorViews::view(const Group& group) const {
       .follow_on = group.follow_on,
       .place = place,
       .headline = headline(first, place),
-      .lines = finding_lines(first, own_files, [&](const Frame& f) { return pane_.place(f).text; }),
+      .lines = finding_lines(first, judge_, [&](const Frame& f) { return pane_.place(f).text; }),
       .cards = cards(first, members.size()),
       .marks = marks(first, place),
       .stacks = stacks(first),

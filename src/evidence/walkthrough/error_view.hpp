@@ -18,7 +18,7 @@ class ErrorViews {
   /// The simulator records it; otherwise the program must have printed it.
   std::optional<LaunchShape> launch(const Finding* finding) const;
 
-  FrameView frame_view(const Frame& frame) const;
+  FrameView frame_view(const Frame& frame, FrameRole role) const;
 
  private:
   std::string headline(const Finding& finding, const Place& place) const;
@@ -31,6 +31,7 @@ class ErrorViews {
   const Subject& subject_;
   const SourcePane& pane_;
   const Run& run_;
+  FrameJudge judge_;
   std::optional<LaunchShape> printed_launch_;
 };
 

@@ -49,10 +49,10 @@ void mark_context(std::vector<DiffRow>& rows) {
   }
 }
 
-Diff side_by_side(std::string_view broken, std::string_view other, std::string right_title) {
-  const std::vector<CodeLine> left = highlight(broken);
-  const std::vector<CodeLine> right = highlight(other);
-  std::vector<LinePair> pairs = common_lines(split_lines(broken), split_lines(other));
+Diff side_by_side(const SourceFile& broken, const SourceFile& other) {
+  const std::vector<CodeLine> left = highlight(broken.text);
+  const std::vector<CodeLine> right = highlight(other.text);
+  std::vector<LinePair> pairs = common_lines(split_lines(broken.text), split_lines(other.text));
   // A file that is only a byte-order mark has one line of text and none of code.
   std::erase_if(pairs,
                 [&](LinePair p) { return p.first >= left.size() || p.second >= right.size(); });
@@ -61,7 +61,7 @@ Diff side_by_side(std::string_view broken, std::string_view other, std::string r
     ++next;
     return DiffLine{change, static_cast<int>(next), lines[next - 1]};
   };
-  Diff diff{.left_title = "broken.cu", .right_title = std::move(right_title)};
+  Diff diff{.left_title = printable_line(broken.name), .right_title = printable_line(other.name)};
   std::size_t l = 0;
   std::size_t r = 0;
   for (const auto& [same_left, same_right] : pairs) {
@@ -112,9 +112,9 @@ TemptingFix tempting_fix(std::string_view patch) {
 }  // namespace
 
 FixPage make_fix_page(const FixMaterial& material) {
-  FixPage page{.fixed = side_by_side(material.broken, material.fixed, "fixed.cu")};
-  if (material.learner && split_lines(*material.learner) != split_lines(material.broken)) {
-    page.learner = side_by_side(material.broken, *material.learner, "your version");
+  FixPage page{.fixed = side_by_side(material.broken, material.fixed)};
+  if (material.learner && split_lines(*material.learner) != split_lines(material.broken.text)) {
+    page.learner = side_by_side(material.broken, {"your version", *material.learner});
   }
   for (const std::string& patch : material.wrong_patches) {
     page.tempting.push_back(tempting_fix(patch));

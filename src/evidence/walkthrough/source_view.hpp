@@ -38,7 +38,7 @@ struct Place {
   int line = 0;                       ///< `lines[line - 1]` of that view
   std::string file;                   ///< as shown; empty if the log does not say
   int shown_line = 0;                 ///< after the line map; 0 if the log does not say
-  std::string text;                   ///< "broken.cu:31", or empty
+  std::string text;                   ///< "blur.cu:31", or empty
 
   bool operator==(const Place&) const = default;
 };

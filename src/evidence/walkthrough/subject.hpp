@@ -10,8 +10,8 @@ namespace casebook::evidence {
 
 /// The texts behind the Fix page.
 struct FixMaterial {
-  std::string broken;
-  std::string fixed;
+  SourceFile broken;
+  SourceFile fixed;
   std::optional<std::string> learner;
   /// Whole `wrong/*.patch` files: a title line, a paragraph, then a unified diff.
   std::vector<std::string> wrong_patches;

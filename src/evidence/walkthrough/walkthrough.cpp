@@ -4,10 +4,9 @@
 
 #include <algorithm>
 
-#include "evidence/function_name.hpp"
+#include "evidence/frame_judge.hpp"
 #include "evidence/logs/parameters.hpp"
 #include "evidence/names.hpp"
-#include "evidence/user_frame.hpp"
 #include "evidence/walkthrough/cause_page.hpp"
 #include "evidence/walkthrough/error_view.hpp"
 #include "evidence/walkthrough/run_wording.hpp"
@@ -71,17 +70,6 @@ std::vector<Card> launch_cards(const LaunchShape& launch) {
           {"block", format_index(launch.block), counted(volume(launch.block), "thread")}};
 }
 
-/// Less the host function that nvcc generates under the kernel's own name.
-Frames launch_frames(const Site& site) {
-  Frames frames = site.host_frames;
-  if (frames.size() > 1 && !site.device_frames.empty() &&
-      qualified_name(frames.front().function) ==
-          qualified_name(site.device_frames.back().function)) {
-    frames.erase(frames.begin());
-  }
-  return frames;
-}
-
 ContextPage context_page(const Pack& pack, const Run& run, const Finding* first,
                          const ErrorViews& views) {
   ContextPage page;
@@ -100,9 +88,9 @@ ContextPage context_page(const Pack& pack, const Run& run, const Finding* first,
         "`launch = blocks (4,1,1), threads (256,1,1)`.");
   }
   if (first == nullptr) return page;
-  const Frames host_frames = launch_frames(*first->site);
-  if (const Frame* const host = telling_frame(host_frames, pack.own_files)) {
-    page.host_frame = views.frame_view(*host);
+  const FrameJudge judge = frame_judge(pack);
+  if (const Frame* const host = judge.telling_host_frame(*first->site)) {
+    page.host_frame = views.frame_view(*host, judge.role(*host));
     if (page.host_frame->place.source) {
       page.marks.push_back({page.host_frame->place, MarkKind::related,
                             first->site->device_frames.empty() ? "call" : "launch"});
@@ -114,7 +102,7 @@ ContextPage context_page(const Pack& pack, const Run& run, const Finding* first,
 }
 
 std::string line_information_warning(const Finding& first, const Pack& pack) {
-  if (user_frame(first, pack.own_files) != nullptr) return "";
+  if (frame_judge(pack).user_frame(first) != nullptr) return "";
   const Frame* const fault = fault_frame(first);
   if (fault != nullptr && fault->line == 0) {
     return "The log has no line information. Build with nvcc -lineinfo (and -g for host lines), "
@@ -148,10 +136,11 @@ bool log_spoils(const Subject& subject) {
 Walkthrough make_walkthrough(const Subject& subject) {
   const Pack& pack = subject.pack;
   const Run& run = primary_run(pack);
-  const std::vector<Group> groups = group_findings(run.findings, pack.own_files);
+  const FrameJudge judge = frame_judge(pack);
+  const std::vector<Group> groups = group_findings(run.findings, judge);
   const Finding* const first =
       groups.empty() ? nullptr : &run.findings[groups.front().members.front()];
-  const SourcePane pane(subject, first != nullptr ? user_frame(*first, pack.own_files) : nullptr);
+  const SourcePane pane(subject, first != nullptr ? judge.user_frame(*first) : nullptr);
   const ErrorViews views(subject, pane, run);
 
   Walkthrough walkthrough{

@@ -7,7 +7,6 @@
 #include "evidence/file_name.hpp"
 #include "evidence/function_name.hpp"
 #include "evidence/names.hpp"
-#include "evidence/user_frame.hpp"
 #include "support/text.hpp"
 
 namespace casebook::evidence {
@@ -18,7 +17,7 @@ std::string plain_place(const Frame& frame) {
   return fmt::format("{}:{}", base_name(frame.file), frame.line);
 }
 
-/// "pool<float> in broken.cu:31"
+/// "pool<float> in blur.cu:31"
 std::string frame_phrase(const Frame& frame, const PlaceNamer& name_place) {
   std::string place = name_place ? name_place(frame) : plain_place(frame);
   const std::string function = short_name(frame.function);
@@ -89,8 +88,7 @@ std::string finding_title(const Finding& finding) {
   return printable_line(ellipsize(site.title, 80));
 }
 
-std::vector<std::string> finding_lines(const Finding& finding,
-                                       std::span<const std::string> own_files,
+std::vector<std::string> finding_lines(const Finding& finding, const FrameJudge& judge,
                                        const PlaceNamer& name_place) {
   constexpr std::size_t most_of_a_list = 6;
   const Site& site = *finding.site;
@@ -100,13 +98,13 @@ std::vector<std::string> finding_lines(const Finding& finding,
   };
   add("", site.title);
   const Frame* const fault = fault_frame(finding);
-  const Frame* const user = user_frame(finding, own_files);
+  const Frame* const user = judge.user_frame(finding);
   if (fault != nullptr) {
     const bool names_access = finding.kind == Kind::race && finding.access;
     add(names_access ? fmt::format("{} at ", name_of(*finding.access)) : "at ",
         frame_phrase(*fault, name_place));
   }
-  if (user != nullptr && user != fault) {
+  if (user != nullptr && user != fault && related_place_of(finding, user) == nullptr) {
     add(fault != nullptr             ? "called from "
         : finding.kind == Kind::leak ? "allocated at "
                                      : "at ",
@@ -117,7 +115,7 @@ std::vector<std::string> finding_lines(const Finding& finding,
   add("", nearest_phrase(finding));
   for (std::size_t index = 0; index < std::min(site.related.size(), most_of_a_list); ++index) {
     const RelatedPlace& place = site.related[index];
-    const Frame* const frame = telling_frame(place.frames, own_files);
+    const Frame* const frame = judge.telling_frame(place.frames);
     const std::string where = frame != nullptr ? frame_phrase(*frame, name_place) : "";
     const std::string who = thread_phrase(place.thread, place.block);
     if (where.empty() && who.empty()) continue;
@@ -176,13 +174,6 @@ std::vector<std::string> paragraphs(std::string_view text) {
     continues = !line.empty();
   }
   return result;
-}
-
-const Frame* telling_frame(const Frames& frames, std::span<const std::string> own_files) {
-  if (const Frame* const user = user_frame(frames, own_files)) return user;
-  const auto named = std::find_if_not(frames.begin(), frames.end(), is_library_frame);
-  if (named != frames.end()) return &*named;
-  return frames.empty() ? nullptr : &frames.front();
 }
 
 }  // namespace casebook::evidence

@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "evidence/function_name.hpp"
-#include "evidence/user_frame.hpp"
+#include "evidence/simulator_log.hpp"
 
 namespace casebook::simulator {
 namespace {
@@ -31,8 +32,14 @@ evidence::Frames located_frames(const Strand& strand) {
   return located;
 }
 
+const evidence::FrameJudge& program_judge() {
+  static const char* const harness = std::getenv(evidence::simulator_log::harness_variable);
+  static const evidence::FrameJudge judge{.harness = harness != nullptr ? harness : ""};
+  return judge;
+}
+
 evidence::Frame shown_frame(const evidence::Frames& frames) {
-  if (const evidence::Frame* own = evidence::user_frame(frames)) return *own;
+  if (const evidence::Frame* own = program_judge().user_frame(frames)) return *own;
   const auto located = std::find_if(frames.begin(), frames.end(), has_line);
   if (located != frames.end()) return *located;
   return frames.empty() ? evidence::Frame{} : frames.front();

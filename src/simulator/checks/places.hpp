@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "evidence/frame.hpp"
+#include "evidence/frame_judge.hpp"
 #include "simulator/machine/warp.hpp"
 
 namespace casebook::simulator {
@@ -11,6 +11,9 @@ namespace casebook::simulator {
 /// one before it.
 evidence::Frames located_frames(const Function& function, const Instruction& instruction);
 evidence::Frames located_frames(const Strand& strand);
+
+/// The judge of this program's frames, which knows the harness that its environment names.
+const evidence::FrameJudge& program_judge();
 
 /// The frame to show: the innermost in the user's own code, else the innermost with a line.
 evidence::Frame shown_frame(const evidence::Frames& frames);

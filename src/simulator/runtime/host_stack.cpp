@@ -10,9 +10,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "evidence/function_name.hpp"
 #include "support/demangle.hpp"
-#include "support/text.hpp"
 
 namespace casebook::simulator {
 namespace {
@@ -63,23 +61,6 @@ bool find_inlined_calls(Dwarf_Die parent, Dwarf_Addr address, std::vector<Dwarf_
   return false;
 }
 
-/// nvcc reaches the runtime through a stub, called by a host function that has the kernel's name
-/// and line. Without those, the first frame is the launch itself.
-void drop_launch_stubs(evidence::Frames& frames) {
-  const auto is_stub = [](const evidence::Frame& frame) {
-    return contains(frame.function, "__device_stub_");
-  };
-  const auto stub = std::find_if(frames.begin(), frames.end(), is_stub);
-  if (stub == frames.end()) return;
-  auto caller = std::find_if_not(stub, frames.end(), is_stub);
-  if (caller != frames.end()) {
-    const std::string qualified = evidence::qualified_name(caller->function);
-    const std::string name = qualified.substr(qualified.rfind(':') + 1);
-    if (contains(stub->function, std::to_string(name.size()) + name)) ++caller;
-  }
-  frames.erase(frames.begin(), caller);
-}
-
 }  // namespace
 
 HostStack capture_host_stack() {
@@ -99,7 +80,6 @@ evidence::Frames Symbolizer::frames(const HostStack& stack) {
     frames.insert(frames.end(), entry->second.begin(), entry->second.end());
     if (!frames.empty() && frames.back().function == "main") break;
   }
-  drop_launch_stubs(frames);
   return frames;
 }
 

@@ -5,7 +5,7 @@
 
 #include <cstdio>
 
-#include "evidence/user_frame.hpp"
+#include "simulator/checks/places.hpp"
 #include "simulator/runtime/runtime.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -81,7 +81,7 @@ void stop_unsupported(const std::string& what, evidence::Frames frames) {
   const std::lock_guard lock(runtime.mutex);
   const evidence::Frames host = runtime.reporter.host_frames(capture_host_stack());
   frames.insert(frames.end(), host.begin(), host.end());
-  const evidence::Frame* own = evidence::user_frame(frames);
+  const evidence::Frame* own = program_judge().user_frame(frames);
   const evidence::Frame where = own != nullptr ? *own : evidence::Frame{};
   runtime.reporter.report_unsupported(what, where);
 

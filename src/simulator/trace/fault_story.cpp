@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "evidence/frame_judge.hpp"
 #include "evidence/function_name.hpp"
 #include "evidence/names.hpp"
-#include "evidence/user_frame.hpp"
 #include "simulator/checks/phrases.hpp"
 #include "simulator/checks/places.hpp"
 #include "simulator/machine/machine.hpp"
@@ -31,10 +31,9 @@ struct Target {
 
 /// The innermost of the user's frames, from that file if there is one.
 evidence::Frame frame_in(const evidence::Frames& frames, const std::string& file) {
-  for (const evidence::Frame& frame : frames) {
-    if (frame.file == file && frame.line != 0 && !evidence::is_library_frame(frame)) return frame;
-  }
-  return shown_frame(frames);
+  const evidence::FrameJudge judge{.own_files = {file}, .harness = program_judge().harness};
+  const evidence::Frame* const user = judge.user_frame(frames);
+  return user != nullptr ? *user : shown_frame(frames);
 }
 
 Target target_in(const Allocation& allocation) {
@@ -66,9 +65,9 @@ class FaultStory {
   void anchor_library_steps() {
     const evidence::Frames launch = findings_.host_frames(bad_.warp.block().launch().host_stack);
     const evidence::Frame caller = frame_in(launch, trace_.front().where.file);
-    if (caller.line == 0 || evidence::is_library_frame(caller)) return;
+    if (caller.line == 0 || program_judge().role(caller) != evidence::FrameRole::user) return;
     for (evidence::TraceStep& step : trace_) {
-      if (!evidence::is_library_frame(step.where)) continue;
+      if (program_judge().role(step.where) == evidence::FrameRole::user) continue;
       step.text = fmt::format("Inside this call, at {}: {}", file_and_line(step.where), step.text);
       step.where = caller;
     }

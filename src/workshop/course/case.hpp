@@ -12,6 +12,8 @@ namespace casebook::workshop {
 
 inline constexpr const char* broken_file_name = "broken.cu";
 inline constexpr const char* fixed_file_name = "fixed.cu";
+/// The folder, and the namespace, of the code that all cases' tests and repros share.
+inline constexpr const char* harness_name = "harness";
 
 /// Where the bug lived. The function and the links are spoilers.
 struct Upstream {

@@ -6,7 +6,7 @@ namespace {
 /// The kernel comes first, so that its errors show before the slower files are compiled.
 void compile_case(Build& build, const Installation& installation, const Case& exercise,
                   const Source& kernel, const char* driver) {
-  build.add_headers(installation.shipped_cases / "harness", "harness");
+  build.add_headers(installation.shipped_cases / harness_name, harness_name);
   build.add_headers(exercise.folder);
   build.compile(kernel, exercise.build.nvcc_flags);
   build.compile(Source::shipped(exercise.folder / driver));

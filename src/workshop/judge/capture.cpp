@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "evidence/frame_judge.hpp"
 #include "evidence/pack/sources.hpp"
-#include "evidence/user_frame.hpp"
 #include "support/error.hpp"
 #include "workshop/run/execution.hpp"
 #include "workshop/system/environment.hpp"
@@ -75,7 +75,8 @@ Capture run_plan(const Device& device, const JobOptions& job, const Plan& plan) 
 /// A kernel that was compiled at run time has no file, so lead to the script that launched it.
 void lead_to_known_source(evidence::Pack& pack) {
   if (pack.runs.empty() || evidence::primary_run(pack).findings.empty()) return;
-  const evidence::Frame* frame = evidence::user_frame(evidence::primary_run(pack).findings[0]);
+  const evidence::Frame* frame =
+      evidence::frame_judge(pack).user_frame(evidence::primary_run(pack).findings[0]);
   if (frame == nullptr || evidence::find_source(pack, frame->file) != nullptr) return;
   for (const evidence::SourceFile& source : pack.sources) pack.own_files.push_back(source.name);
 }
@@ -98,6 +99,7 @@ Capture capture_case(const Bench& bench, const Case& exercise, CaptureOptions op
   const std::unique_ptr<Build> build = bench.build_repro(exercise);
   Plan plan = plan_for(bench.device, bench.job, options, "./repro", exercise.check.plain_run);
   plan.request.folder = build->folder();
+  plan.request.harness = harness_name;
   plan.request.roots = build->roots();
   plan.request.print_limit = options.print_limit.value_or(case_print_limit);
   plan.request.timeout = bench.job.timeout.value_or(2 * exercise.check.timeout);
@@ -112,6 +114,7 @@ Capture capture_case(const Bench& bench, const Case& exercise, CaptureOptions op
     capture.pack.sources.push_back({name, read_file(exercise.folder / name)});
   }
   capture.pack.own_files = {broken_file_name};
+  capture.pack.harness = harness_name;
   evidence::record_source_hashes(capture.pack);
   return capture;
 }

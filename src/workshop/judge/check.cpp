@@ -29,7 +29,8 @@ CheckResult unrun_result(const Source& kernel, std::optional<evidence::Backend> 
   CheckResult result{.backend = backend,
                      .attempt = {.name = "Your attempt",
                                  .sources = {{kernel.name, kernel.text}},
-                                 .own_files = {kernel.name}}};
+                                 .own_files = {kernel.name},
+                                 .harness = harness_name}};
   record(ruling, result);
   return result;
 }
@@ -64,10 +65,11 @@ CheckResult run_tests(const Bench& bench, const Case& exercise, const Source& ke
                                    .environment = test_environment(file),
                                    .timeout = bench.job.timeout.value_or(settings.timeout),
                                    .output_limit = most_test_output,
-                                   .roots = build.roots()},
+                                   .roots = build.roots(),
+                                   .harness = harness_name},
                                   bench.job.stop);
     TestReport report = TestReport::read(is_present(file) ? read_file(file) : "");
-    const Ruling ruling = rule_on(execution, report, kernel.name);
+    const Ruling ruling = rule_on(execution, report, result.attempt);
     // After wrong values alone, a later tool may still name their cause.
     const bool has_finding = !execution.run.findings.empty();
     if (result.verdict == Verdict::pass || (has_finding && ruling.verdict == Verdict::fail)) {

@@ -4,7 +4,7 @@
 
 #include <cctype>
 
-#include "evidence/user_frame.hpp"
+#include "evidence/frame_judge.hpp"
 #include "support/text.hpp"
 
 namespace casebook::workshop {
@@ -44,9 +44,11 @@ const char* advice_on(Kind kind) {
   }
 }
 
-Ruling rule_on_finding(const evidence::Finding& finding, const std::string& own_file) {
-  const evidence::Frame* frame = evidence::user_frame(finding, {&own_file, 1});
-  return {.reason = describe(finding, {own_file}) + ".",
+Ruling rule_on_finding(const evidence::Finding& finding, const evidence::Pack& attempt) {
+  const std::string& own_file = attempt.sources.at(0).name;
+  const evidence::FrameJudge judge = evidence::frame_judge(attempt);
+  const evidence::Frame* frame = judge.user_frame(finding);
+  return {.reason = describe(finding, judge) + ".",
           .next_step = advice_on(finding.kind),
           .line = frame != nullptr && frame->file == own_file ? frame->line : 0};
 }
@@ -77,7 +79,8 @@ Ruling cannot_judge(const std::string& obstacle, std::string next_step) {
   return {Verdict::not_judged, as_sentence(obstacle), std::move(next_step)};
 }
 
-Ruling rule_on(const Execution& execution, const TestReport& report, const std::string& own_file) {
+Ruling rule_on(const Execution& execution, const TestReport& report,
+               const evidence::Pack& attempt) {
   const evidence::Run& run = execution.run;
   if (!execution.obstacle.empty()) {
     if (run.backend == evidence::Backend::gpu) {
@@ -85,13 +88,14 @@ Ruling rule_on(const Execution& execution, const TestReport& report, const std::
     }
     if (!run.unsupported) return cannot_judge(execution.obstacle);
     Ruling ruling = cannot_judge(execution.obstacle, "Write it another way, or check on a GPU.");
-    if (run.unsupported->where.file == own_file) ruling.line = run.unsupported->where.line;
+    const evidence::Frame& where = run.unsupported->where;
+    if (where.file == attempt.sources.at(0).name) ruling.line = where.line;
     return ruling;
   }
 
   // A program that leaves in the middle of a test leaks that test's buffers.
   if (!run.findings.empty() && (report.finished || run.findings[0].kind != Kind::leak)) {
-    return rule_on_finding(run.findings[0], own_file);
+    return rule_on_finding(run.findings[0], attempt);
   }
   if (!report.finished) return rule_on_early_end(execution.process, report);
 

@@ -16,8 +16,9 @@ struct Ruling {
 };
 
 /// A pass needs proof: every test ran to its end and passed, the program then ended well, and the
-/// tool reached its summary with nothing to report.
-Ruling rule_on(const Execution& execution, const TestReport& report, const std::string& own_file);
+/// tool reached its summary with nothing to report. `attempt` has the checked file as its first
+/// source.
+Ruling rule_on(const Execution& execution, const TestReport& report, const evidence::Pack& attempt);
 
 Ruling cannot_judge(const std::string& obstacle,
                     std::string next_step = "Put that right, and check again.");

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "evidence/user_frame.hpp"
+#include "evidence/frame_judge.hpp"
 #include "evidence/walkthrough/wording.hpp"
 
 namespace casebook::workshop {
@@ -14,8 +14,8 @@ std::string_view name_of(TestResult::Status status) {
   return names.at(static_cast<std::size_t>(status));
 }
 
-std::string describe(const evidence::Finding& finding, const std::vector<std::string>& own_files) {
-  const evidence::Frame* frame = evidence::user_frame(finding, own_files);
+std::string describe(const evidence::Finding& finding, const evidence::FrameJudge& judge) {
+  const evidence::Frame* frame = judge.user_frame(finding);
   return evidence::finding_title(finding) +
          (frame == nullptr ? "" : fmt::format(" at {}:{}", frame->file, frame->line));
 }

@@ -26,7 +26,7 @@ struct TestResult {
 std::string_view name_of(TestResult::Status status);
 
 /// "Out-of-bounds write at broken.cu:31"
-std::string describe(const evidence::Finding& finding, const std::vector<std::string>& own_files);
+std::string describe(const evidence::Finding& finding, const evidence::FrameJudge& judge);
 
 /// Its text comes from the learner's program: make it printable before showing it.
 struct CheckResult {

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
+#include "evidence/frame_judge.hpp"
 #include "evidence/pack/sources.hpp"
-#include "evidence/user_frame.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "workshop/course/solution.hpp"
@@ -17,16 +17,15 @@ namespace casebook::workshop {
 namespace {
 
 /// The lines of broken.cu that a finding blames: two for a race.
-std::vector<int> blamed_lines(const evidence::Finding& finding) {
-  const std::vector<std::string> own = {broken_file_name};
+std::vector<int> blamed_lines(const evidence::Finding& finding, const evidence::FrameJudge& judge) {
   std::vector<int> lines;
   const auto add = [&](const evidence::Frame* frame) {
-    if (frame != nullptr && frame->file == own[0]) lines.push_back(frame->line);
+    if (frame != nullptr && frame->file == broken_file_name) lines.push_back(frame->line);
   };
-  add(evidence::user_frame(finding, own));
+  add(judge.user_frame(finding));
   for (const evidence::RelatedPlace& place : finding.site->related) {
     if (place.role != evidence::RelatedPlace::Role::other_access) continue;
-    add(evidence::user_frame(place.frames, own));
+    add(judge.user_frame(place.frames));
   }
   return lines;
 }
@@ -41,7 +40,7 @@ std::string unmet_expectation(const Expectation& expected, const CheckResult& re
     return failed && findings.empty() ? "" : "expected a failed test and no finding";
   }
   if (!findings.empty() && findings[0].kind == *expected.kind) {
-    const std::vector<int> lines = blamed_lines(findings[0]);
+    const std::vector<int> lines = blamed_lines(findings[0], evidence::frame_judge(result.attempt));
     if (!expected.line || std::count(lines.begin(), lines.end(), *expected.line) != 0) return "";
   }
   return fmt::format("expected {}{}, found {}", name_of(*expected.kind),

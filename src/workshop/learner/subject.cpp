@@ -9,6 +9,15 @@
 #include "workshop/system/folders.hpp"
 
 namespace casebook::workshop {
+namespace {
+
+/// `harness` is optional in a pack, and only a case's pack has just that file as its own.
+void name_harness(evidence::Pack& pack) {
+  const bool is_of_a_case = pack.own_files.size() == 1 && pack.own_files[0] == broken_file_name;
+  if (is_of_a_case && pack.harness.empty()) pack.harness = harness_name;
+}
+
+}  // namespace
 
 Target resolve_target(const std::string& target, const Catalogue& catalogue) {
   const std::filesystem::path path = target;
@@ -29,7 +38,9 @@ Target resolve_target(const std::string& target, const Catalogue& catalogue) {
 evidence::Subject load_subject(const Target& target, const Workspace& workspace,
                                const SubjectOptions& options) {
   if (target.exercise == nullptr) {
-    return {.pack = evidence::open_pack_or_log(target.path, options.source_root)};
+    evidence::Pack pack = evidence::open_pack_or_log(target.path, options.source_root);
+    name_harness(pack);
+    return {.pack = std::move(pack)};
   }
   const Case& exercise = *target.exercise;
   if (!is_present(target.path / "pack.json")) {
@@ -45,8 +56,9 @@ evidence::Subject load_subject(const Target& target, const Workspace& workspace,
 
 evidence::Subject case_subject(const Case& exercise, evidence::Pack pack,
                                const Workspace& workspace, bool review) {
-  evidence::FixMaterial fix{.broken = read_file(exercise.broken_file()),
-                            .fixed = read_file(exercise.fixed_file())};
+  name_harness(pack);
+  evidence::FixMaterial fix{.broken = {broken_file_name, read_file(exercise.broken_file())},
+                            .fixed = {fixed_file_name, read_file(exercise.fixed_file())}};
   if (workspace.has_started(exercise)) fix.learner = read_file(workspace.file_of(exercise));
   for (const std::filesystem::path& patch : patch_files(exercise, "wrong")) {
     fix.wrong_patches.push_back(read_file(patch));

@@ -26,6 +26,7 @@ EnvironmentChanges simulator_environment(const Device& device, const RunRequest&
       {"LD_LIBRARY_PATH", device.checker.string() + (libraries.empty() ? "" : ":" + libraries)},
       {names::log_variable, log},
       {names::print_limit_variable, std::to_string(request.print_limit)},
+      {names::harness_variable, request.harness},
       {names::trace_variable, std::nullopt},
       {names::kernel_variable, std::nullopt},
       {names::block_variable, std::nullopt}};

@@ -24,6 +24,7 @@ struct RunRequest {
   std::chrono::seconds timeout{60};
   std::optional<std::uint64_t> output_limit;
   std::vector<std::filesystem::path> roots;  ///< paths in the evidence become relative to these
+  std::string harness;                       ///< as FrameJudge takes it
 };
 
 struct Execution {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "evidence/frame_judge.hpp"
 #include "evidence/logs/read_log.hpp"
 #include "evidence/simulator_log.hpp"
-#include "evidence/user_frame.hpp"
 #include "support/files.hpp"
 #include "testing/paths.hpp"
 #include "workshop/system/process.hpp"
@@ -40,7 +40,7 @@ int line_holding(const std::filesystem::path& source, const std::string& text) {
 }
 
 int user_line(const evidence::Finding& finding) {
-  const evidence::Frame* frame = evidence::user_frame(finding);
+  const evidence::Frame* frame = evidence::FrameJudge().user_frame(finding);
   return frame != nullptr ? frame->line : 0;
 }
 

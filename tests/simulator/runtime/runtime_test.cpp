@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "evidence/frame_judge.hpp"
 #include "evidence/simulator_log.hpp"
 #include "simulator/running/simulated_run.hpp"
 #include "support/text.hpp"
@@ -141,11 +142,12 @@ TEST(Runtime, GivesTheSameTimesAndAddressesInEveryRun) {
 TEST(Runtime, FindsTheLineOfALaunchInOptimisedCode) {
   const SimulatedRun run = run_of("optimised", "inlined_launch");
   ASSERT_EQ(run.log.findings.size(), 1U);
-  const evidence::Frames& frames = run.log.findings[0].site->host_frames;
-  ASSERT_GE(frames.size(), 3U);
-  EXPECT_EQ(frames[0].line, line_in("optimised", "the inlined launch"));
-  EXPECT_EQ(frames[1].line, line_in("optimised", "the call in a lambda"));
-  EXPECT_EQ(frames.back().function, "main");
+  const evidence::Site& site = *run.log.findings[0].site;
+  const evidence::Frame* const launch = evidence::FrameJudge().telling_host_frame(site);
+  ASSERT_GE(&site.host_frames.back() - launch, 2);
+  EXPECT_EQ(launch[0].line, line_in("optimised", "the inlined launch"));
+  EXPECT_EQ(launch[1].line, line_in("optimised", "the call in a lambda"));
+  EXPECT_EQ(site.host_frames.back().function, "main");
 }
 
 TEST(Runtime, HonoursPerThreadDefaultStreams) {
