@@ -11,7 +11,6 @@ dependencies:
   - cmake >=3.25
   - ninja
   - pkg-config
-  - patch
   - xz  # The conformance tests unpack their recordings.
   # CUDA
   - cuda-version 12.9.*
@@ -26,6 +25,7 @@ dependencies:
   - fmt
   - gmock
   - gtest
+  - libutf8proc
   - nlohmann_json
   - openssl
   - pugixml

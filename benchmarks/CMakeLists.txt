@@ -18,3 +18,5 @@ foreach(part IN LISTS parts)
   endforeach()
   file(GENERATE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/${name}.programs" CONTENT "${programs}")
 endforeach()
+
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/ptx_target" "${CASEBOOK_PTX_TARGET}")

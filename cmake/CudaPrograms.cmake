@@ -9,7 +9,8 @@ function(casebook_add_cuda_program list name source)
   get_filename_component(folder "${source}" DIRECTORY)
   file(GLOB headers CONFIGURE_DEPENDS "${folder}/*.cuh")
   set(program "${CMAKE_CURRENT_BINARY_DIR}/programs/${name}")
-  set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -gencode arch=compute_75,code=compute_75)
+  set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -gencode
+           arch=${CASEBOOK_PTX_TARGET},code=${CASEBOOK_PTX_TARGET})
   file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/programs")
   # Compiled and linked apart, since ccache keeps only objects. conda's compiler adds a path to
   # the real runtime: as a RUNPATH, it gives way to the simulator's LD_LIBRARY_PATH.

@@ -37,7 +37,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # A check compiles the case's test and links it with GoogleTest.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, libgtest-dev, patch")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, libgtest-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
     "bash-completion, fonts-inter, fonts-jetbrains-mono, libgl1, libgl1-mesa-dri")
 include(CPack)

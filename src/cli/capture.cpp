@@ -16,14 +16,14 @@ namespace casebook::cli {
 namespace {
 
 /// Null for a source file or a program.
-const workshop::Case* case_to_capture(const Session& session, const CaptureOptions& options) {
+const workshop::Case* case_to_capture(const Context& context, const CaptureOptions& options) {
   const std::string& target = options.target;
   std::error_code ignored;
   const bool is_file = target.ends_with(".cu") || std::filesystem::is_regular_file(target, ignored);
   if (target.empty() && options.settings.arguments.empty()) {
     throw InputError("say what to capture: FILE.cu, a case, or `-- PROGRAM ARGS`");
   }
-  if (!target.empty() && !is_file) return &session.catalogue.find(target);
+  if (!target.empty() && !is_file) return &context.catalogue.find(target);
   if (is_file && !target.ends_with(".cu") && !target.ends_with(".cpp")) {
     throw InputError(
         fmt::format("{0} is not a .cu file. To run it, write `capture -o PACK -- {0}`", target));
@@ -32,7 +32,7 @@ const workshop::Case* case_to_capture(const Session& session, const CaptureOptio
   return nullptr;
 }
 
-workshop::Capture make_capture(const Session& session, const workshop::Case* exercise,
+workshop::Capture make_capture(const Context& context, const workshop::Case* exercise,
                                const CaptureOptions& options) {
   StatusLine status;
   workshop::JobOptions job = job_for(options.run, &status);
@@ -42,8 +42,8 @@ workshop::Capture make_capture(const Session& session, const workshop::Case* exe
     }
     job.backend = evidence::Backend::cpu;
   }
-  if (options.target.empty()) return capture_program(session.installation, job, options.settings);
-  const workshop::Bench bench(session.installation, job);
+  if (options.target.empty()) return capture_program(context.installation, job, options.settings);
+  const workshop::Bench bench(context.installation, job);
   return exercise != nullptr ? capture_case(bench, *exercise, options.settings)
                              : capture_file(bench, options.target, options.settings);
 }
@@ -62,7 +62,7 @@ std::string outcome_of(const evidence::Run& run) {
   return (run.notices.empty() ? "no errors" : run.notices[0]) + ending;
 }
 
-void print_capture(const Session& session, const evidence::Pack& pack,
+void print_capture(const Context& context, const evidence::Pack& pack,
                    const std::filesystem::path& folder, const std::string& target) {
   print_paragraph(
       fmt::format("Captured on the {} into {}", pack.runs[0].provenance.device, shown_path(folder)),
@@ -73,14 +73,14 @@ void print_capture(const Session& session, const evidence::Pack& pack,
     print_beside("  " + fit(tool, 11), 13, outcome_of(run), fine ? Style::green : Style::red);
   }
   print_findings(evidence::primary_run(pack), evidence::frame_judge(pack));
-  print_next({{session.command("show " + target), "read it here"},
-              {session.command("view " + target), "open it beside the source"},
-              {session.command("export " + target + " -o report.html"), "make a page to share"}});
+  print_next({{context.command("show " + target), "read it here"},
+              {context.command("view " + target), "open it beside the source"},
+              {context.command("export " + target + " -o report.html"), "make a page to share"}});
 }
 
-int report_compile_failure(const Session& session, const workshop::CompileError& failure,
+int report_compile_failure(const Context& context, const workshop::CompileError& failure,
                            const workshop::Case* exercise, const std::string& target) {
-  if (session.json) {
+  if (context.json) {
     print_compile_failure_json(failure.errors());
     return exit_code::code_failed;
   }
@@ -95,8 +95,8 @@ int report_compile_failure(const Session& session, const workshop::CompileError&
 
 }  // namespace
 
-int run_capture(const Session& session, const CaptureOptions& options) {
-  const workshop::Case* exercise = case_to_capture(session, options);
+int run_capture(const Context& context, const CaptureOptions& options) {
+  const workshop::Case* exercise = case_to_capture(context, options);
   // Renewing a case's own evidence is what `capture CASE` is for.
   const bool renews = options.output.empty();
   const std::filesystem::path folder = renews ? exercise->pack_folder() : options.output;
@@ -105,9 +105,9 @@ int run_capture(const Session& session, const CaptureOptions& options) {
 
   workshop::Capture capture;
   try {
-    capture = make_capture(session, exercise, options);
+    capture = make_capture(context, exercise, options);
   } catch (const workshop::CompileError& failure) {
-    return report_compile_failure(session, failure, exercise, options.target);
+    return report_compile_failure(context, failure, exercise, options.target);
   }
   if (!capture.obstacle.empty() && (renews || capture.pack.runs.empty())) {
     throw EnvironmentError(capture.obstacle);
@@ -129,10 +129,10 @@ int run_capture(const Session& session, const CaptureOptions& options) {
     warn("the other back end's evidence is of older sources: capture there too");
   }
 
-  if (session.json) {
+  if (context.json) {
     evidence::write_json(std::cout, capture.pack);
   } else {
-    print_capture(session, capture.pack, folder,
+    print_capture(context, capture.pack, folder,
                   renews ? exercise->short_name() : shell_word(folder));
   }
   if (!capture.obstacle.empty()) throw EnvironmentError(capture.obstacle);

@@ -82,11 +82,11 @@ class CommandLine {
                       known ? name + " " : ""));
     }
     if (name == "view") run_view(for_viewer);
-    return action_(Session{.json = json_, .place_flags = place_flags_});
+    return action_(Context{.json = json_, .place_flags = place_flags_});
   }
 
  private:
-  using Action = std::function<int(const Session&)>;
+  using Action = std::function<int(const Context&)>;
 
   CLI::App* add(const std::string& name, const std::string& description, const Action& action) {
     CLI::App* command = app_.add_subcommand(name, description)->group(group_)->footer("");
@@ -137,7 +137,7 @@ class CommandLine {
     group_ = "For learners";
     add("list", "List the cases and your progress", run_list);
     const auto add_simple = [&](const char* name, const char* description, auto run_it) {
-      return add(name, description, [=, this](const Session& now) { return run_it(now, word_); })
+      return add(name, description, [=, this](const Context& now) { return run_it(now, word_); })
           ->add_option("CASE", word_, "The case");
     };
     add_simple("start", "Get your own copy of a case; by default, the next one", run_start);
@@ -163,12 +163,12 @@ class CommandLine {
                     check_.run);
   }
 
-  evidence::Subject subject(const Session& session) const {
+  evidence::Subject subject(const Context& context) const {
     if (word_.empty()) {
-      const workshop::Case& in_hand = session.case_for("");
-      return workshop::load_subject({&in_hand, in_hand.pack_folder()}, session.workspace, subject_);
+      const workshop::Case& in_hand = context.case_for("");
+      return workshop::load_subject({&in_hand, in_hand.pack_folder()}, context.workspace, subject_);
     }
-    return load_subject(resolve_target(word_, session.catalogue), session.workspace, subject_);
+    return load_subject(resolve_target(word_, context.catalogue), context.workspace, subject_);
   }
 
   void add_evidence_commands() {

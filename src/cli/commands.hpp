@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "cli/shared/context.hpp"
 #include "cli/shared/job.hpp"
-#include "cli/shared/session.hpp"
 #include "workshop/judge/capture.hpp"
 
 // Each returns the exit code. An empty case name stands for the case in hand.
@@ -44,19 +44,19 @@ struct GradeOptions {
 };
 
 /// `casebook` with no command.
-int run_home(const Session& session);
-int run_list(const Session& session);
-int run_start(const Session& session, const std::string& case_name);
-int run_hint(const Session& session, const std::string& case_name);
-int run_solution(const Session& session, const std::string& case_name);
-int run_reset(const Session& session, const std::string& case_name);
-int run_check(const Session& session, const CheckOptions& options);
-int run_watch(const Session& session, const CheckOptions& options);
-int run_doctor(const Session& session, const RunFlags& flags);
-int run_verify(const Session& session, const VerifyOptions& options);
-int run_capture(const Session& session, const CaptureOptions& options);
-int run_new(const Session& session, const std::string& name);
-int run_grade(const Session& session, const GradeOptions& options);
+int run_home(const Context& context);
+int run_list(const Context& context);
+int run_start(const Context& context, const std::string& case_name);
+int run_hint(const Context& context, const std::string& case_name);
+int run_solution(const Context& context, const std::string& case_name);
+int run_reset(const Context& context, const std::string& case_name);
+int run_check(const Context& context, const CheckOptions& options);
+int run_watch(const Context& context, const CheckOptions& options);
+int run_doctor(const Context& context, const RunFlags& flags);
+int run_verify(const Context& context, const VerifyOptions& options);
+int run_capture(const Context& context, const CaptureOptions& options);
+int run_new(const Context& context, const std::string& name);
+int run_grade(const Context& context, const GradeOptions& options);
 /// The viewer reads the arguments itself.
 [[noreturn]] void run_view(const workshop::Arguments& arguments);
 

@@ -6,8 +6,8 @@
 #include <set>
 #include <sstream>
 
+#include "cli/shared/context.hpp"
 #include "cli/shared/exit_code.hpp"
-#include "cli/shared/session.hpp"
 #include "support/text.hpp"
 #include "workshop/system/process.hpp"
 
@@ -29,7 +29,7 @@ Candidates plain_words_in(std::string text) {
 
 Candidates case_names() {
   Candidates names;
-  for (const workshop::Case& exercise : Session().catalogue.cases) names.insert(exercise.name);
+  for (const workshop::Case& exercise : Context().catalogue.cases) names.insert(exercise.name);
   return names;
 }
 

@@ -38,10 +38,10 @@ std::string examine_folder(const std::filesystem::path& folder) {
   return shown_path(folder);
 }
 
-std::string examine_cases(const Session& session) {
-  const workshop::Catalogue& catalogue = session.catalogue;
+std::string examine_cases(const Context& context) {
+  const workshop::Catalogue& catalogue = context.catalogue;
   if (!catalogue.unreadable.empty()) throw InputError(catalogue.unreadable.begin()->second);
-  return fmt::format("{} in {}", catalogue.cases.size(), shown_path(session.installation.cases));
+  return fmt::format("{} in {}", catalogue.cases.size(), shown_path(context.installation.cases));
 }
 
 std::string examine_viewer(const workshop::Installation& installation) {
@@ -53,22 +53,22 @@ std::string examine_viewer(const workshop::Installation& installation) {
 }
 
 /// The only proof that all the parts work together.
-std::string examine_trial(const Session& session, const workshop::JobOptions& job) {
-  const workshop::Case& exercise = session.workspace.current(session.catalogue);
+std::string examine_trial(const Context& context, const workshop::JobOptions& job) {
+  const workshop::Case& exercise = context.workspace.current(context.catalogue);
   const workshop::CheckResult result =
-      workshop::check(session.installation, exercise, exercise.fixed_file(), job);
+      workshop::check(context.installation, exercise, exercise.fixed_file(), job);
   if (result.verdict != workshop::Verdict::pass) throw EnvironmentError(result.first_problem());
   return fmt::format("the fix of {} passes on the {}", exercise.short_name(),
                      result.attempt.runs[0].provenance.device);
 }
 
-std::vector<Diagnosis> diagnose_all(const Session& session, const workshop::JobOptions& job) {
-  const workshop::Installation& installation = session.installation;
+std::vector<Diagnosis> diagnose_all(const Context& context, const workshop::JobOptions& job) {
+  const workshop::Installation& installation = context.installation;
   std::optional<workshop::Toolchain> toolchain;
   const auto tools = [&] { return toolchain ? &*toolchain : nullptr; };
   const auto examine_workspace = [&] {
-    session.warn_of_damage();
-    return examine_folder(session.workspace.folder());
+    context.warn_of_damage();
+    return examine_folder(context.workspace.folder());
   };
   const auto examine_nvcc = [&] {
     toolchain = workshop::Toolchain::find();
@@ -82,7 +82,7 @@ std::vector<Diagnosis> diagnose_all(const Session& session, const workshop::JobO
     return shown_path(workshop::find_simulator(installation, tools()).checker);
   };
   std::vector<Diagnosis> parts = {
-      diagnose("cases", true, [&] { return examine_cases(session); }),
+      diagnose("cases", true, [&] { return examine_cases(context); }),
       diagnose("workspace", true, examine_workspace),
       diagnose("cache", false, [] { return examine_folder(workshop::cache_folder()); }),
       diagnose("viewer", false, [&] { return examine_viewer(installation); }),
@@ -90,21 +90,21 @@ std::vector<Diagnosis> diagnose_all(const Session& session, const workshop::JobO
       diagnose("GPU", job.backend == evidence::Backend::gpu, examine_gpu),
       diagnose("simulator", job.backend == evidence::Backend::cpu, examine_simulator)};
   if (toolchain) {
-    parts.push_back(diagnose("trial check", true, [&] { return examine_trial(session, job); }));
+    parts.push_back(diagnose("trial check", true, [&] { return examine_trial(context, job); }));
   }
   return parts;
 }
 
 }  // namespace
 
-int run_doctor(const Session& session, const RunFlags& flags) {
+int run_doctor(const Context& context, const RunFlags& flags) {
   StatusLine status;
-  const std::vector<Diagnosis> parts = diagnose_all(session, job_for(flags, &status));
+  const std::vector<Diagnosis> parts = diagnose_all(context, job_for(flags, &status));
   status.clear();
   const bool ready = std::all_of(parts.begin(), parts.end(), [](const Diagnosis& part) {
     return part.works || !part.required;
   });
-  if (session.json) {
+  if (context.json) {
     print_doctor_json(parts, ready);
     return ready ? exit_code::done : exit_code::cannot_judge;
   }
@@ -115,11 +115,11 @@ int run_doctor(const Session& session, const RunFlags& flags) {
     print_beside(state + " " + paint(Style::bold, fit(part.part, 13)), 22, part.detail);
   }
   if (ready) {
-    print_next({{session.command("start"), "take a case"}},
+    print_next({{context.command("start"), "take a case"}},
                "Nothing to fix: you can do every case.");
     return exit_code::done;
   }
-  print_next({{session.command("doctor"), "look again"}}, "Put each PROBLEM right.");
+  print_next({{context.command("doctor"), "look again"}}, "Put each PROBLEM right.");
   return exit_code::cannot_judge;
 }
 

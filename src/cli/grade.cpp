@@ -13,10 +13,10 @@
 namespace casebook::cli {
 namespace {
 
-std::string painted_mark(const workshop::Mark& mark, std::size_t width) {
-  if (!mark.verdict) return paint(Style::dim, fit("-", width));
-  const bool judged = mark.verdict != workshop::Verdict::not_judged;
-  return paint(style_of(*mark.verdict), fit(judged ? mark.word() : "?", width));
+std::string painted_score(const workshop::Score& score, std::size_t width) {
+  if (!score.verdict) return paint(Style::dim, fit("-", width));
+  const bool judged = score.verdict != workshop::Verdict::not_judged;
+  return paint(style_of(*score.verdict), fit(judged ? score.word() : "?", width));
 }
 
 void print_grade_table(const workshop::Grades& grades) {
@@ -32,7 +32,8 @@ void print_grade_table(const workshop::Grades& grades) {
     const std::size_t passed = learner.count(workshop::Verdict::pass);
     fmt::print("{}  {}", fit(learner.name, width),
                fit(fmt::format("{}/{}", passed, grades.cases.size()), cell));
-    for (const workshop::Mark& mark : learner.marks) fmt::print("{}", painted_mark(mark, cell));
+    for (const workshop::Score& score : learner.scores)
+      fmt::print("{}", painted_score(score, cell));
     fmt::print("\n");
   }
   fmt::print("\n{}\n", paint(Style::dim, "- not handed in    ? not judged"));
@@ -42,7 +43,7 @@ void print_grade_table(const workshop::Grades& grades) {
 void warn_of_unread(const workshop::Grades& grades, const std::filesystem::path& folder) {
   std::string names;
   for (const workshop::LearnerGrades& learner : grades.learners) {
-    if (learner.count(std::nullopt) < learner.marks.size()) continue;
+    if (learner.count(std::nullopt) < learner.scores.size()) continue;
     names += (names.empty() ? "" : ", ") + learner.name;
   }
   if (!names.empty()) {
@@ -61,12 +62,12 @@ void warn_of_unread(const workshop::Grades& grades, const std::filesystem::path&
 bool warn_of_unjudged(const workshop::Grades& grades) {
   bool judged = false;
   for (const workshop::LearnerGrades& learner : grades.learners) {
-    for (std::size_t column = 0; column < learner.marks.size(); ++column) {
-      const workshop::Mark& mark = learner.marks[column];
-      if (mark.verdict == workshop::Verdict::not_judged) {
+    for (std::size_t column = 0; column < learner.scores.size(); ++column) {
+      const workshop::Score& score = learner.scores[column];
+      if (score.verdict == workshop::Verdict::not_judged) {
         warn(fmt::format("{} of {} was not judged. {}", grades.cases[column]->short_name(),
-                         learner.name, mark.reason));
-      } else if (mark.verdict) {
+                         learner.name, score.reason));
+      } else if (score.verdict) {
         judged = true;
       }
     }
@@ -76,18 +77,18 @@ bool warn_of_unjudged(const workshop::Grades& grades) {
 
 }  // namespace
 
-int run_grade(const Session& session, const GradeOptions& options) {
-  const workshop::Bench bench(session.installation, job_for(options.run, nullptr));
+int run_grade(const Context& context, const GradeOptions& options) {
+  const workshop::Bench bench(context.installation, job_for(options.run, nullptr));
   StatusLine status;
   status.show("grading on the " + bench.device.name);
   const auto progress = [&](auto done, auto total) { status.show_count("graded", done, total); };
   const workshop::Grades grades =
-      workshop::grade(bench, session.catalogue.select(options.case_names), options.folder,
+      workshop::grade(bench, context.catalogue.select(options.case_names), options.folder,
                       {{options.run.jobs, progress}, options.case_names.empty()});
   status.clear();
 
   // The table comes first, so that a file that cannot be written does not waste the run.
-  if (session.json) {
+  if (context.json) {
     print_grades_json(grades);
   } else {
     print_grade_table(grades);
@@ -101,8 +102,8 @@ int run_grade(const Session& session, const GradeOptions& options) {
       options.junit.empty() ? options.folder / "grades.xml" : options.junit;
   write_file(csv, workshop::grades_as_csv(grades));
   write_file(junit, workshop::grades_as_junit(grades));
-  if (!session.json) {
-    print_next({{session.command("check CASE --file FILE"), "see one verdict in full"}},
+  if (!context.json) {
+    print_next({{context.command("check CASE --file FILE"), "see one verdict in full"}},
                fmt::format("Open {} in a spreadsheet. {} has the reason for each failure.",
                            shown_path(csv), shown_path(junit)));
   }

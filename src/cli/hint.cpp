@@ -7,13 +7,13 @@
 
 namespace casebook::cli {
 
-int run_hint(const Session& session, const std::string& case_name) {
-  const workshop::Case& exercise = session.case_for(case_name);
-  session.warn_about(exercise);
+int run_hint(const Context& context, const std::string& case_name) {
+  const workshop::Case& exercise = context.case_for(case_name);
+  context.warn_about(exercise);
   std::vector<std::string> hints = workshop::hints_of(exercise);
   const std::size_t available = hints.size();
-  hints.resize(session.workspace.take_hint(exercise, static_cast<int>(available)));
-  if (session.json) {
+  hints.resize(context.workspace.take_hint(exercise, static_cast<int>(available)));
+  if (context.json) {
     print_hints_json(exercise, hints, available);
     return exit_code::done;
   }
@@ -26,10 +26,10 @@ int run_hint(const Session& session, const std::string& case_name) {
                  hints[number - 1], newest ? Style::plain : Style::dim);
   }
   const std::string name = " " + exercise.short_name();
-  print_next({{session.command("check" + name), "judge your fix"},
+  print_next({{context.command("check" + name), "judge your fix"},
               hints.size() < available
-                  ? Step{session.command("hint" + name), "get a stronger hint"}
-                  : Step{session.command("solution" + name), "read the answer"}});
+                  ? Step{context.command("hint" + name), "get a stronger hint"}
+                  : Step{context.command("solution" + name), "read the answer"}});
   return exit_code::done;
 }
 

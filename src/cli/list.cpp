@@ -12,7 +12,7 @@
 namespace casebook::cli {
 namespace {
 
-void print_case_row(const Session& session, const workshop::Case& exercise,
+void print_case_row(const Context& context, const workshop::Case& exercise,
                     const workshop::CaseProgress& state, bool current, std::size_t title_width) {
   constexpr std::array levels = {"easy  ", "medium", "hard  "};
   std::string status;
@@ -20,7 +20,7 @@ void print_case_row(const Session& session, const workshop::Case& exercise,
     status = paint(Style::green, "solved");
   } else if (state.revealed) {
     status = paint(Style::yellow, "revealed");
-  } else if (session.workspace.has_started(exercise)) {
+  } else if (context.workspace.has_started(exercise)) {
     status = paint(Style::yellow, "started");
   }
   if (state.spoilers_open()) {
@@ -34,17 +34,17 @@ void print_case_row(const Session& session, const workshop::Case& exercise,
 
 }  // namespace
 
-int run_list(const Session& session) {
-  const workshop::Catalogue& catalogue = session.catalogue;
-  const workshop::Progress progress = session.workspace.progress();
-  session.warn_of_damage();
+int run_list(const Context& context) {
+  const workshop::Catalogue& catalogue = context.catalogue;
+  const workshop::Progress progress = context.workspace.progress();
+  context.warn_of_damage();
   for (const auto& entry : catalogue.unreadable) warn("a case is left out: " + entry.second);
-  if (session.json) {
-    print_list_json(session);
+  if (context.json) {
+    print_list_json(context);
     return exit_code::done;
   }
 
-  const workshop::Case& current = session.workspace.current(catalogue);
+  const workshop::Case& current = context.workspace.current(catalogue);
   std::size_t title_width = 0;
   std::size_t solved = 0;
   for (const workshop::Case& exercise : catalogue.cases) {
@@ -54,17 +54,17 @@ int run_list(const Session& session) {
   for (const workshop::Module& module : catalogue.modules) {
     print_paragraph(module.title, 0, Style::bold);
     for (const std::string& name : module.cases) {
-      print_case_row(session, catalogue.find(name), progress.of(name), name == current.name,
+      print_case_row(context, catalogue.find(name), progress.of(name), name == current.name,
                      title_width);
     }
     fmt::print("\n");
   }
   fmt::print("{} of {} solved.\n", solved, counted(catalogue.cases.size(), "case"));
   if (solved == catalogue.cases.size()) return exit_code::done;
-  const bool in_hand = session.workspace.has_started(current) && !progress.of(current.name).solved;
-  print_next({in_hand ? Step{session.command("check"), "judge your fix of " + current.short_name()}
-                      : Step{session.command("start"), "take the next case"},
-              {session.command("start CASE"), "jump to any case, by its number or name"}});
+  const bool in_hand = context.workspace.has_started(current) && !progress.of(current.name).solved;
+  print_next({in_hand ? Step{context.command("check"), "judge your fix of " + current.short_name()}
+                      : Step{context.command("start"), "take the next case"},
+              {context.command("start CASE"), "jump to any case, by its number or name"}});
   return exit_code::done;
 }
 

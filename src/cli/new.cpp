@@ -10,10 +10,10 @@ namespace casebook::cli {
 namespace {
 
 /// So that the skeleton can be shown and verified at once.
-void capture_first_evidence(const Session& session, const workshop::Case& exercise) {
+void capture_first_evidence(const Context& context, const workshop::Case& exercise) {
   try {
     StatusLine status;
-    const workshop::Bench bench(session.installation,
+    const workshop::Bench bench(context.installation,
                                 job_for({.backend = evidence::Backend::cpu}, &status));
     const workshop::Capture capture = capture_case(bench, exercise, {});
     if (!capture.obstacle.empty()) throw EnvironmentError(capture.obstacle);
@@ -25,21 +25,21 @@ void capture_first_evidence(const Session& session, const workshop::Case& exerci
 
 }  // namespace
 
-int run_new(const Session& session, const std::string& name) {
-  const workshop::Installation& installation = session.installation;
+int run_new(const Context& context, const std::string& name) {
+  const workshop::Installation& installation = context.installation;
   const workshop::Case exercise =
       workshop::create_case(installation.shipped_cases / "template", installation.cases, name);
-  capture_first_evidence(session, exercise);
-  if (session.json) {
-    print_case_json(session, exercise);
+  capture_first_evidence(context, exercise);
+  if (context.json) {
+    print_case_json(context, exercise);
     return exit_code::done;
   }
   print_paragraph("Created " + exercise.name, 0, Style::bold);
   print_paragraph(shown_path(exercise.folder), 2);
   print_paragraph(shown_path(exercise.solution_folder), 2);
   print_next(
-      {{session.command("capture " + exercise.short_name()), "record its evidence"},
-       {session.command("verify " + exercise.short_name()), "prove the case"}},
+      {{context.command("capture " + exercise.short_name()), "record its evidence"},
+       {context.command("verify " + exercise.short_name()), "prove the case"}},
       "It works as it is. Put your bug in place of the sample one, as docs/author.md shows.");
   return exit_code::done;
 }

@@ -6,22 +6,22 @@
 
 namespace casebook::cli {
 
-int run_solution(const Session& session, const std::string& case_name) {
-  const workshop::Case& exercise = session.catalogue.find(case_name);
+int run_solution(const Context& context, const std::string& case_name) {
+  const workshop::Case& exercise = context.catalogue.find(case_name);
   const std::string write_up = read_file(exercise.solution_folder / "README.md");
-  session.warn_about(exercise);
-  session.workspace.reveal(exercise);
-  if (session.json) {
+  context.warn_about(exercise);
+  context.workspace.reveal(exercise);
+  if (context.json) {
     print_solution_json(exercise, write_up);
     return exit_code::done;
   }
-  print_markdown(write_up);
+  print_markdown(markdown::read_blocks(write_up));
   const std::string name = exercise.short_name();
-  print_next({{session.command("show " + name + " --page 4"), "follow the steps to the fault"},
-              {session.command("show " + name + " --page 5"), "see the fix beside the bug"},
-              session.workspace.progress().of(exercise.name).solved
-                  ? Step{session.command("start"), "take the next case"}
-                  : Step{session.command("check " + name), "judge your own fix"}});
+  print_next({{context.command("show " + name + " --page 4"), "follow the steps to the fault"},
+              {context.command("show " + name + " --page 5"), "see the fix beside the bug"},
+              context.workspace.progress().of(exercise.name).solved
+                  ? Step{context.command("start"), "take the next case"}
+                  : Step{context.command("check " + name), "judge your own fix"}});
   return exit_code::done;
 }
 

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "cli/commands.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/json_reports.hpp"
@@ -10,45 +12,49 @@
 namespace casebook::cli {
 namespace {
 
-const workshop::Case& case_to_start(const Session& session, const std::string& case_name) {
-  if (!case_name.empty()) return session.catalogue.find(case_name);
-  const workshop::Case& current = session.workspace.current(session.catalogue);
-  if (!session.workspace.progress().of(current.name).solved) return current;
-  if (const workshop::Case* next = session.workspace.next_unsolved(session.catalogue)) return *next;
+const workshop::Case& case_to_start(const Context& context, const std::string& case_name) {
+  if (!case_name.empty()) return context.catalogue.find(case_name);
+  const workshop::Case& current = context.workspace.current(context.catalogue);
+  if (!context.workspace.progress().of(current.name).solved) return current;
+  if (const workshop::Case* next = context.workspace.next_unsolved(context.catalogue)) return *next;
   warn("you have solved every case. To try one again, reset it.");
   return current;
 }
 
 /// A brief lists its commands for those who read the file. Here the next steps follow it.
-std::string without_commands(const std::string& brief, const workshop::Case& exercise) {
-  std::string kept;
-  for (const std::string_view line : split_lines(brief)) {
-    if (!trim(line).starts_with("casebook ") || !contains(line, exercise.short_name())) {
-      kept.append(line) += '\n';
+std::vector<markdown::Block> brief_without_commands(const workshop::Case& exercise) {
+  std::vector<markdown::Block> kept;
+  for (markdown::Block& block : markdown::read_blocks(read_file(exercise.brief_file()))) {
+    if (block.kind == markdown::Block::Kind::code ||
+        block.kind == markdown::Block::Kind::verbatim) {
+      const std::string lines = std::exchange(block.text, {});
+      for (const std::string_view line : split_lines(lines)) {
+        if (trim(line).starts_with("casebook ") && contains(line, exercise.short_name())) continue;
+        block.text.append(line) += '\n';
+      }
     }
+    if (!block.text.empty()) kept.push_back(std::move(block));
   }
-  constexpr std::string_view emptied = "```sh\n```\n";
-  if (const std::size_t at = kept.find(emptied); at != kept.npos) kept.erase(at, emptied.size());
   return kept;
 }
 
 }  // namespace
 
-int run_start(const Session& session, const std::string& case_name) {
-  const workshop::Case& exercise = case_to_start(session, case_name);
-  const bool resumed = session.workspace.has_started(exercise);
-  session.start(exercise);
-  if (session.json) {
-    print_case_json(session, exercise);
+int run_start(const Context& context, const std::string& case_name) {
+  const workshop::Case& exercise = case_to_start(context, case_name);
+  const bool resumed = context.workspace.has_started(exercise);
+  context.start(exercise);
+  if (context.json) {
+    print_case_json(context, exercise);
     return exit_code::done;
   }
-  print_markdown(without_commands(read_file(exercise.brief_file()), exercise));
-  print_next({{session.command("show " + exercise.short_name()),
+  print_markdown(brief_without_commands(exercise));
+  print_next({{context.command("show " + exercise.short_name()),
                "read the evidence; `view` opens it in a window"},
-              {session.command("check"), "judge your fix"},
-              {session.command("watch"), "judge it at every save"},
-              {session.command("hint"), "get a nudge"}},
-             fmt::format("Edit {}{}.", shown_path(session.workspace.file_of(exercise)),
+              {context.command("check"), "judge your fix"},
+              {context.command("watch"), "judge it at every save"},
+              {context.command("hint"), "get a nudge"}},
+             fmt::format("Edit {}{}.", shown_path(context.workspace.file_of(exercise)),
                          resumed ? ", which is as you left it" : ""));
   return exit_code::done;
 }

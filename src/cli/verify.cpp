@@ -48,12 +48,12 @@ std::size_t count_claims(const std::vector<workshop::CaseVerification>& cases, V
 
 }  // namespace
 
-int run_verify(const Session& session, const VerifyOptions& options) {
-  const auto& unreadable = session.catalogue.unreadable;
+int run_verify(const Context& context, const VerifyOptions& options) {
+  const auto& unreadable = context.catalogue.unreadable;
   if (options.case_names.empty() && !unreadable.empty())
     throw InputError(unreadable.begin()->second);
-  const std::vector<const workshop::Case*> cases = session.catalogue.select(options.case_names);
-  const workshop::Bench bench(session.installation, job_for(options.run, nullptr));
+  const std::vector<const workshop::Case*> cases = context.catalogue.select(options.case_names);
+  const workshop::Bench bench(context.installation, job_for(options.run, nullptr));
 
   StatusLine status;
   status.show(
@@ -68,7 +68,7 @@ int run_verify(const Session& session, const VerifyOptions& options) {
   const Verdict verdict = problems != 0   ? Verdict::fail
                           : unjudged != 0 ? Verdict::not_judged
                                           : Verdict::pass;
-  if (session.json) {
+  if (context.json) {
     print_verify_json(results, verdict, bench.device.backend);
     return exit_code::of(verdict);
   }
@@ -80,8 +80,8 @@ int run_verify(const Session& session, const VerifyOptions& options) {
                   count_claims(results, Verdict::pass), counted(problems, "problem"), unjudged),
       0, style_of(verdict));
   if (verdict != Verdict::pass) {
-    print_next({{session.command("verify CASE --only NAME"), "try one of them again"},
-                {session.command("check CASE --file FILE"), "see a whole verdict"}});
+    print_next({{context.command("verify CASE --only NAME"), "try one of them again"},
+                {context.command("check CASE --file FILE"), "see a whole verdict"}});
   }
   return exit_code::of(verdict);
 }

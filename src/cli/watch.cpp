@@ -19,25 +19,25 @@ void wait_until_stopped(const std::stop_token& stop) {
 }
 
 /// Checks once, and returns when that verdict is out of date, even in the middle of the check.
-void watch_one_save(const Session& session, const workshop::Case& exercise,
+void watch_one_save(const Context& context, const workshop::Case& exercise,
                     const std::filesystem::path& file, const RunFlags& flags, bool follow) {
   std::stop_source outdated;
   const std::stop_callback on_interrupt(interruption(), [&] { outdated.request_stop(); });
   const workshop::FileWatcher saves({file}, [&] { outdated.request_stop(); });
-  const workshop::FileWatcher moves({session.workspace.progress_file()}, [&] {
+  const workshop::FileWatcher moves({context.workspace.progress_file()}, [&] {
     try {
-      if (follow && session.workspace.progress().current != exercise.name) outdated.request_stop();
+      if (follow && context.workspace.progress().current != exercise.name) outdated.request_stop();
     } catch (const InputError&) {
       outdated.request_stop();  // The main thread meets the same error, and reports it.
     }
   });
 
-  if (!session.json) {
+  if (!context.json) {
     fmt::print("{}", Palette::for_stream(stdout).enabled ? "\x1b[H\x1b[2J" : "\n");
     std::fflush(stdout);
   }
   try {
-    check_and_report(session, exercise, file, flags, outdated.get_token());
+    check_and_report(context, exercise, file, flags, outdated.get_token());
   } catch (const workshop::Cancelled&) {
     return;
   } catch (const InputError& error) {
@@ -51,22 +51,22 @@ void watch_one_save(const Session& session, const workshop::Case& exercise,
 
 }  // namespace
 
-int run_watch(const Session& session, const CheckOptions& options) {
-  if (!session.json) offer_toolkit(session.installation);
+int run_watch(const Context& context, const CheckOptions& options) {
+  if (!context.json) offer_toolkit(context.installation);
   const std::stop_token interrupted = interruption();
   // With no case named, it moves on when the learner starts another.
   const bool follow = options.case_name.empty() && options.file.empty();
-  const workshop::Case* exercise = &session.case_for(options.case_name, options.file);
-  std::filesystem::path file = file_to_check(session, *exercise, options);
+  const workshop::Case* exercise = &context.case_for(options.case_name, options.file);
+  std::filesystem::path file = file_to_check(context, *exercise, options);
   // What can never give a verdict ends the command now.
   workshop::Source::of_user(file);
-  const workshop::Bench ready(session.installation, job_for(options.run, nullptr));
+  const workshop::Bench ready(context.installation, job_for(options.run, nullptr));
 
   while (!interrupted.stop_requested()) {
-    watch_one_save(session, *exercise, file, options.run, follow);
+    watch_one_save(context, *exercise, file, options.run, follow);
     if (!follow) continue;
-    exercise = &session.workspace.current(session.catalogue);
-    file = session.workspace.file_of(*exercise);
+    exercise = &context.workspace.current(context.catalogue);
+    file = context.workspace.file_of(*exercise);
   }
   return exit_code::done;
 }

@@ -1,6 +1,7 @@
 #include "support/text.hpp"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <cctype>
@@ -8,29 +9,34 @@
 namespace casebook {
 namespace {
 
-bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
-
 struct CodePoint {
-  std::uint32_t value = 0;
-  std::size_t bytes = 0;  ///< 0 if the text is not UTF-8 here
+  std::int32_t value = 0;  ///< 0 also for a byte that is not UTF-8
+  std::size_t bytes = 1;
+
+  std::size_t width() const { return value == 0 ? 1 : utf8proc_charwidth(value); }
 };
 
 CodePoint first_code_point(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return {lead, 1};
-  const std::size_t bytes = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < bytes) return {};
-  std::uint32_t value = lead & (0x7fu >> bytes);
-  for (const char byte : text.substr(1, bytes - 1)) {
-    if (!is_continuation(byte)) return {};
-    value = value << 6 | (static_cast<unsigned char>(byte) & 0x3fu);
-  }
-  const std::uint32_t least = bytes == 2 ? 0x80 : bytes == 3 ? 0x800 : 0x10000;
-  if (value < least || value > 0x10ffff || (value >= 0xd800 && value < 0xe000)) return {};
-  return {value, bytes};
+  std::int32_t value = 0;
+  const auto bytes = utf8proc_iterate(reinterpret_cast<const std::uint8_t*>(text.data()),
+                                      std::ssize(text), &value);
+  return bytes > 0 ? CodePoint{value, static_cast<std::size_t>(bytes)} : CodePoint{};
 }
 
-bool steers_display(std::uint32_t value) {
+/// The longest start that fits. Marks of no width count against a limit of bytes, so that a flood
+/// of them is cut too.
+std::string_view start_within(std::string_view text, std::size_t width) {
+  constexpr std::size_t most_bytes_a_column = 16;
+  std::size_t end = 0;
+  for (std::size_t used = 0; end < text.size() && end / most_bytes_a_column < width;) {
+    const CodePoint point = first_code_point(text.substr(end));
+    if ((used += point.width()) > width) break;
+    end += point.bytes;
+  }
+  return text.substr(0, end);
+}
+
+bool steers_display(std::int32_t value) {
   return (value >= 0x80 && value < 0xa0) || (value >= 0x2028 && value <= 0x202e) ||
          (value >= 0x2066 && value <= 0x2069);
 }
@@ -44,16 +50,18 @@ std::string printable_line(std::string_view text) {
     const CodePoint point = first_code_point(text);
     if (point.value == '\t') {
       result.append(4 - column % 4, ' ');
-      column += 3 - column % 4;
+      column += 4 - column % 4;
     } else if (point.value < 0x20 || point.value == 0x7f) {
       result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
+      ++column;
     } else if (steers_display(point.value)) {
       result += fmt::format("\\u{:04x}", point.value);
+      ++column;
     } else {
       result += text.substr(0, point.bytes);
+      column += point.width();
     }
-    ++column;
-    text.remove_prefix(std::max<std::size_t>(point.bytes, 1));
+    text.remove_prefix(point.bytes);
   }
   return result;
 }
@@ -69,17 +77,18 @@ std::string printable(std::string_view text) {
 }
 
 std::size_t text_width(std::string_view text) {
-  return text.size() - std::count_if(text.begin(), text.end(), is_continuation);
+  std::size_t width = 0;
+  while (!text.empty()) {
+    const CodePoint point = first_code_point(text);
+    width += point.width();
+    text.remove_prefix(point.bytes);
+  }
+  return width;
 }
 
 std::string ellipsize(std::string_view text, std::size_t width) {
-  if (text_width(text) <= width) return std::string(text);
-  std::size_t end = 0;
-  for (std::size_t kept = 0; kept + 3 < width; ++kept) {
-    do ++end;
-    while (is_continuation(text[end]));
-  }
-  return std::string(text.substr(0, end)) + "...";
+  if (start_within(text, width).size() == text.size()) return std::string(text);
+  return std::string(start_within(text, width - std::min<std::size_t>(width, 3))) + "...";
 }
 
 std::vector<std::string> wrap_text(std::string_view text, std::size_t width) {

@@ -16,10 +16,10 @@ std::string printable(std::string_view text);
 /// The same on one line: a newline is spelt out too.
 std::string printable_line(std::string_view text);
 
-/// In code points.
+/// In a terminal's columns: a Chinese character takes two, and a combining accent none.
 std::size_t text_width(std::string_view text);
 
-/// At most `width` code points, ending in "..." if some were cut.
+/// At most `width` columns, ending in "..." if some were cut.
 std::string ellipsize(std::string_view text, std::size_t width);
 
 /// Breaks at spaces and newlines. A longer word gets a line of its own.

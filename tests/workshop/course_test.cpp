@@ -5,9 +5,10 @@
 
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/patch.hpp"
+#include "support/text.hpp"
 #include "testing/paths.hpp"
 #include "workshop/course/catalogue.hpp"
-#include "workshop/course/solution.hpp"
 #include "workshop/system/process.hpp"
 
 namespace casebook::workshop {
@@ -57,6 +58,19 @@ TEST(CaseFile, EachMistakeHasItsLineAndKey) {
   }
 }
 
+std::string patched(std::string_view original, std::string_view patch) {
+  return apply_patch(read_patch(patch), original, "a.cu");
+}
+
+TEST(Patch, HasATitleAndAReasonWhateverItsLineEnds) {
+  const Patch patch =
+      read_patch("Cast it\r\n\r\nToo late.\r\n--- a\r\n@@ -7 +7 @@\r\n-b\r\n+c\r\n\r\n");
+  EXPECT_EQ(patch.title, "Cast it");
+  EXPECT_EQ(trim(patch.reason), "Too late.");
+  EXPECT_EQ(patch.hunks.at(0).first_line, 7);
+  EXPECT_EQ(apply_patch(patch, "b\n", "a.cu"), "c\n");
+}
+
 TEST(Patch, UndoesWhatDiffFinds) {
   std::mt19937 random(1);
   const TemporaryFolder folder;
@@ -72,15 +86,16 @@ TEST(Patch, UndoesWhatDiffFinds) {
     write_file(folder.path() / "a", before);
     write_file(folder.path() / "b", after);
     const Command diff{{"diff", "-U" + std::to_string(round % 4), "a", "b"}, folder.path()};
-    EXPECT_EQ(apply_patch(before, "A title\n\nWhy.\n\n" + run_process(diff).output), after);
+    EXPECT_EQ(patched(before, "A title\n\nWhy.\n\n" + run_process(diff).output), after);
   }
 }
 
 TEST(Patch, FollowsAMovedHunkButNotAChangedOne) {
   const std::string patch = "@@ -1,2 +1,2 @@\n a\n-b\n+c\n";
-  EXPECT_EQ(apply_patch("new\na\nb\n", patch), "new\na\nc\n");
-  EXPECT_THROW(apply_patch("a\nB\n", patch), InputError);
-  EXPECT_THROW(apply_patch("a\n", "Only a title\n"), InputError);
+  EXPECT_EQ(patched("new\na\nb\n", patch), "new\na\nc\n");
+  EXPECT_THROW(patched("a\nB\n", patch), InputError);
+  EXPECT_THROW(patched("a\n", "Only a title\n"), InputError);
+  EXPECT_THROW(patched("a\nb\n", patch + "stray\n"), InputError);
 }
 
 }  // namespace

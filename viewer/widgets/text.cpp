@@ -5,6 +5,7 @@
 #include <cfloat>
 
 #include "evidence/walkthrough/numbers.hpp"
+#include "support/markdown.hpp"
 #include "support/text.hpp"
 
 namespace casebook::viewer {
@@ -32,22 +33,6 @@ void offer_number_forms(const Column& column, const Rect& area, std::string_view
   if (forms.empty()) return;
   fill(column, area.grown(column.px(2), 0), with_alpha(column.ui.colors.accent, 0.2F), 4);
   column.ui.tooltip = Tooltip{area, {}, std::move(forms)};
-}
-
-/// Where the first `code` or *emphasis* opens and closes. Asterisks count only around plain words,
-/// since prose about code is full of products and pointers.
-std::pair<std::size_t, std::size_t> next_markup(std::string_view text) {
-  constexpr std::size_t none = std::string_view::npos;
-  for (std::size_t open = text.find_first_of("`*"); open != none;
-       open = text.find_first_of("`*", open + 1)) {
-    if (text[open] == '`') return {open, text.find('`', open + 1)};
-    const std::size_t close = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz ", open + 1);
-    if (close != none && text[close] == '*' && close > open + 1 && text[open + 1] != ' ' &&
-        text[close - 1] != ' ' && (open == 0 || text[open - 1] == ' ')) {
-      return {open, close};
-    }
-  }
-  return {none, none};
 }
 
 /// Sets words one after another, and starts a new line where the next would not fit.
@@ -181,17 +166,17 @@ void paragraph(Column& column, std::string_view text, const TextStyle& style) {
   std::string shortened;
   if (text.size() > longest_paragraph) text = shortened = ellipsize(text, longest_paragraph);
   Flow flow(column, line_height(column.ui, style.font));
-  while (style.markup == Markup::prose) {
-    const auto [open, close] = next_markup(text);
-    if (close == std::string_view::npos) break;
-    const Color code = column.ui.colors.syntax[std::size_t(evidence::TokenKind::type)];
-    flow.add(text.substr(0, open), style);
-    flow.add(
-        text.substr(open + 1, close - open - 1),
-        text[open] == '`' ? TextStyle{Font::code, code, Markup::numbers} : TextStyle{Font::strong});
-    text.remove_prefix(close + 1);
+  if (style.markup != Markup::prose) return flow.add(text, style);
+  const Color code = column.ui.colors.syntax[std::size_t(evidence::TokenKind::type)];
+  for (const markdown::Span& span : markdown::read_spans(text)) {
+    if (span.kind == markdown::Span::Kind::code) {
+      flow.add(span.text, {Font::code, code, Markup::numbers});
+    } else if (span.kind == markdown::Span::Kind::emphasis) {
+      flow.add(span.text, {Font::strong});
+    } else {
+      flow.add(span.written, style);
+    }
   }
-  flow.add(text, style);
 }
 
 void balanced_paragraph(Column& column, std::string_view text, const TextStyle& style) {

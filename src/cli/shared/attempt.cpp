@@ -10,63 +10,63 @@
 namespace casebook::cli {
 namespace {
 
-std::vector<Step> steps_after(const Session& session, const workshop::Case& exercise,
+std::vector<Step> steps_after(const Context& context, const workshop::Case& exercise,
                               const workshop::CheckResult& result) {
   const std::string name = " " + exercise.short_name();
   if (result.verdict == workshop::Verdict::not_judged) {
     if (result.backend != evidence::Backend::gpu) {
-      return {{session.command("doctor"), "see what works on this machine"}};
+      return {{context.command("doctor"), "see what works on this machine"}};
     }
-    return {{session.command("check" + name + " --on cpu"), "use the simulator"}};
+    return {{context.command("check" + name + " --on cpu"), "use the simulator"}};
   }
   if (!result.compiler_errors.empty()) return {};
   if (result.verdict == workshop::Verdict::fail) {
-    return {{session.command("hint" + name), "get a nudge"}};
+    return {{context.command("hint" + name), "get a nudge"}};
   }
   std::vector<Step> steps = {
-      {session.command("show" + name + " --page 4"), "follow the steps to the fault"},
-      {session.command("solution" + name), "read the write-up"}};
-  if (const workshop::Case* next = session.workspace.next_unsolved(session.catalogue)) {
-    steps.push_back({session.command("start " + next->short_name()), next->title});
+      {context.command("show" + name + " --page 4"), "follow the steps to the fault"},
+      {context.command("solution" + name), "read the write-up"}};
+  if (const workshop::Case* next = context.workspace.next_unsolved(context.catalogue)) {
+    steps.push_back({context.command("start " + next->short_name()), next->title});
   }
   return steps;
 }
 
 }  // namespace
 
-std::filesystem::path file_to_check(const Session& session, const workshop::Case& exercise,
+std::filesystem::path file_to_check(const Context& context, const workshop::Case& exercise,
                                     const CheckOptions& options) {
   if (!options.file.empty()) return options.file;
-  std::filesystem::path file = session.workspace.file_of(exercise);
-  const bool is_new = !session.workspace.has_started(exercise);
-  session.start(exercise);
+  std::filesystem::path file = context.workspace.file_of(exercise);
+  const bool is_new = !context.workspace.has_started(exercise);
+  context.start(exercise);
   if (is_new) warn(fmt::format("started {}: your copy is {}", exercise.name, shown_path(file)));
   return file;
 }
 
-workshop::CheckResult check_and_report(const Session& session, const workshop::Case& exercise,
+workshop::CheckResult check_and_report(const Context& context, const workshop::Case& exercise,
                                        const std::filesystem::path& file, const RunFlags& flags,
                                        const std::stop_token& stop) {
   StatusLine status;
   workshop::JobOptions job = job_for(flags, &status);
   job.stop = stop;
-  workshop::CheckResult result = workshop::check(session.installation, exercise, file, job);
+  workshop::CheckResult result = workshop::check(context.installation, exercise, file, job);
   status.clear();
 
   std::error_code absent;
   if (result.verdict == workshop::Verdict::pass &&
-      std::filesystem::equivalent(file, session.workspace.file_of(exercise), absent)) {
+      std::filesystem::equivalent(file, context.workspace.file_of(exercise), absent)) {
     try {
-      session.workspace.mark_solved(exercise);
+      context.workspace.mark_solved(exercise);
     } catch (const EnvironmentError& error) {
       warn(fmt::format("your pass could not be recorded: {}", error.what()));
     }
   }
-  if (session.json) {
+  if (context.json) {
     print_check_json(exercise, file, result);
   } else {
     print_verdict(exercise, file, result);
-    print_next(steps_after(session, exercise, result), result.next_step);
+    print_next(steps_after(context, exercise, result), result.next_step);
   }
   return result;
 }

@@ -9,11 +9,11 @@ namespace casebook::cli {
 
 /// The file that `check` and `watch` judge: the one named, else the learner's copy, which is made
 /// if there is none yet.
-std::filesystem::path file_to_check(const Session& session, const workshop::Case& exercise,
+std::filesystem::path file_to_check(const Context& context, const workshop::Case& exercise,
                                     const CheckOptions& options);
 
 /// Checks it, prints the verdict, and records a pass of the learner's copy. Throws Cancelled.
-workshop::CheckResult check_and_report(const Session& session, const workshop::Case& exercise,
+workshop::CheckResult check_and_report(const Context& context, const workshop::Case& exercise,
                                        const std::filesystem::path& file, const RunFlags& flags,
                                        const std::stop_token& stop);
 

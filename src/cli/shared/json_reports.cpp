@@ -28,10 +28,10 @@ Json array_of(const Items& items, Convert convert) {
   return array;
 }
 
-Json case_json(const Session& session, const workshop::Progress& progress,
+Json case_json(const Context& context, const workshop::Progress& progress,
                const workshop::Case& exercise) {
   const workshop::CaseProgress state = progress.of(exercise.name);
-  const bool started = session.workspace.has_started(exercise);
+  const bool started = context.workspace.has_started(exercise);
   return {{"name", exercise.name},
           {"title", exercise.title},
           {"symptom", exercise.symptom},
@@ -42,7 +42,7 @@ Json case_json(const Session& session, const workshop::Progress& progress,
           {"hints_taken", state.hints_taken},
           {"topics", state.spoilers_open() ? Json(exercise.topics) : Json()},
           {"folder", exercise.folder.string()},
-          {"file", started ? Json(session.workspace.file_of(exercise).string()) : Json()}};
+          {"file", started ? Json(context.workspace.file_of(exercise).string()) : Json()}};
 }
 
 Json diagnostic_json(const workshop::Diagnostic& error) {
@@ -64,22 +64,22 @@ Json claim_json(const workshop::Claim& claim) {
 
 }  // namespace
 
-void print_list_json(const Session& session) {
-  const workshop::Progress progress = session.workspace.progress();
+void print_list_json(const Context& context) {
+  const workshop::Progress progress = context.workspace.progress();
   Json cases = Json::array();
-  for (const workshop::Module& module : session.catalogue.modules) {
+  for (const workshop::Module& module : context.catalogue.modules) {
     for (const std::string& name : module.cases) {
-      cases.push_back(case_json(session, progress, session.catalogue.find(name)));
+      cases.push_back(case_json(context, progress, context.catalogue.find(name)));
       cases.back()["module"] = module.name;
     }
   }
   print_document(
-      {{"current", session.workspace.current(session.catalogue).name}, {"cases", cases}});
+      {{"current", context.workspace.current(context.catalogue).name}, {"cases", cases}});
 }
 
-void print_case_json(const Session& session, const workshop::Case& exercise,
+void print_case_json(const Context& context, const workshop::Case& exercise,
                      const std::optional<std::filesystem::path>& backup) {
-  Json document = case_json(session, session.workspace.progress(), exercise);
+  Json document = case_json(context, context.workspace.progress(), exercise);
   document["backup"] = backup ? Json(backup->string()) : Json();
   print_document(document);
 }
@@ -128,15 +128,15 @@ void print_verify_json(const std::vector<workshop::CaseVerification>& cases,
 
 void print_grades_json(const workshop::Grades& grades) {
   const auto learner_json = [&](const workshop::LearnerGrades& learner) -> Json {
-    Json marks = Json::array();
-    for (const workshop::Mark& mark : learner.marks) {
-      marks.push_back({{"case", grades.cases[marks.size()]->name},
-                       {"verdict", mark.word()},
-                       {"reason", mark.reason}});
+    Json scores = Json::array();
+    for (const workshop::Score& score : learner.scores) {
+      scores.push_back({{"case", grades.cases[scores.size()]->name},
+                        {"verdict", score.word()},
+                        {"reason", score.reason}});
     }
     return {{"name", learner.name},
             {"passed", learner.count(workshop::Verdict::pass)},
-            {"cases", marks}};
+            {"cases", scores}};
   };
   print_document({{"learners", array_of(grades.learners, learner_json)}});
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/shared/session.hpp"
+#include "cli/shared/context.hpp"
 #include "workshop/judge/grade.hpp"
 #include "workshop/judge/verify.hpp"
 
@@ -20,9 +20,9 @@ struct Diagnosis {
   std::string detail;
 };
 
-void print_list_json(const Session& session);
+void print_list_json(const Context& context);
 /// For `start`, `reset`, `new` and the bare command: the case, and where its files are.
-void print_case_json(const Session& session, const workshop::Case& exercise,
+void print_case_json(const Context& context, const workshop::Case& exercise,
                      const std::optional<std::filesystem::path>& backup = std::nullopt);
 void print_hints_json(const workshop::Case& exercise, const std::vector<std::string>& taken,
                       std::size_t available);

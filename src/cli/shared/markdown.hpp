@@ -1,11 +1,12 @@
 #pragma once
 
-#include <string_view>
+#include <span>
+
+#include "support/markdown.hpp"
 
 namespace casebook::cli {
 
-/// Prints a brief or a write-up, wrapped to the terminal. What a browser would fold away in
-/// `<details>` is a spoiler, and is left out.
-void print_markdown(std::string_view text);
+/// Prints a brief or a write-up for reading in a terminal. It leaves out <details>, which spoil.
+void print_markdown(std::span<const markdown::Block> blocks);
 
 }  // namespace casebook::cli

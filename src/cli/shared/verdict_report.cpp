@@ -17,10 +17,10 @@ constexpr std::size_t most_errors_shown = 5;
 constexpr std::size_t most_lines_shown = 24;
 constexpr std::size_t widest_line = 200;
 
-void print_excerpt(std::string_view text, int line, int context) {
+void print_excerpt(std::string_view text, int line, int reach) {
   const std::vector<std::string_view> lines = split_lines(text);
-  const int last = std::min(line + context, static_cast<int>(lines.size()));
-  for (int number = std::max(1, line - context); number <= last; ++number) {
+  const int last = std::min(line + reach, static_cast<int>(lines.size()));
+  for (int number = std::max(1, line - reach); number <= last; ++number) {
     const bool marked = number == line;
     fmt::print(
         "  {} {} {}\n", marked ? paint(Style::red, ">") : " ",

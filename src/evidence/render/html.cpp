@@ -6,21 +6,24 @@
 #include "evidence/render/html_parts.hpp"
 #include "evidence/render/pages.hpp"
 #include "evidence/render/text_art.hpp"
+#include "support/markdown.hpp"
 
 namespace casebook::evidence {
 namespace {
 
-/// A word or phrase between single backticks is set as code.
+/// A link stays text, since the page leads nowhere else.
 std::string html_prose(std::string_view text) {
   std::string html;
-  while (true) {
-    const std::size_t open = text.find('`');
-    const std::size_t close = open == text.npos ? open : text.find('`', open + 1);
-    if (close == text.npos || close == open + 1) return html + html_text(text);
-    html += html_text(text.substr(0, open)) + "<code>" +
-            html_text(text.substr(open + 1, close - open - 1)) + "</code>";
-    text.remove_prefix(close + 1);
+  for (const markdown::Span& span : markdown::read_spans(text)) {
+    if (span.kind == markdown::Span::Kind::code) {
+      html += "<code>" + html_text(span.text) + "</code>";
+    } else if (span.kind == markdown::Span::Kind::emphasis) {
+      html += "<em>" + html_text(span.text) + "</em>";
+    } else {
+      html += html_text(span.written);
+    }
   }
+  return html;
 }
 
 // The style sheet's classes, in the order of each enum.

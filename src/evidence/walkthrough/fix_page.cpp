@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "evidence/logs/scanner.hpp"
 #include "evidence/walkthrough/wording.hpp"
+#include "support/patch.hpp"
 #include "support/text.hpp"
 
 namespace casebook::evidence {
@@ -78,34 +78,28 @@ Diff side_by_side(const SourceFile& broken, const SourceFile& other) {
 }
 
 /// Numbered as in the broken file, so an added line has no number.
-std::vector<DiffLine> patch_lines(std::string_view diff) {
+std::vector<DiffLine> patch_lines(const Patch& patch) {
   std::vector<DiffLine> lines;
-  std::optional<int> number;
-  for (const std::string_view line : split_lines(diff)) {
-    if (line.starts_with("@@ -")) {
-      if (number) lines.emplace_back();
-      const std::string_view digits = line.substr(4, line.find_first_of(", ", 4) - 4);
-      number = static_cast<int>(Scanner(digits).number().value_or(1) % 1'000'000);
-    } else if (number && !line.starts_with('\\')) {
-      const Change change = line.starts_with('+')   ? Change::added
-                            : line.starts_with('-') ? Change::removed
-                                                    : Change::same;
-      const std::vector<CodeLine> code = highlight(line.substr(line.empty() ? 0 : 1));
-      lines.push_back({change, change == Change::added ? 0 : (*number)++,
+  for (const Patch::Hunk& hunk : patch.hunks) {
+    if (!lines.empty()) lines.emplace_back();
+    int number = hunk.first_line;
+    for (const Patch::Line& line : hunk.lines) {
+      const Change change = line.kind == Patch::Line::Kind::added     ? Change::added
+                            : line.kind == Patch::Line::Kind::removed ? Change::removed
+                                                                      : Change::same;
+      const std::vector<CodeLine> code = highlight(line.text);
+      lines.push_back({change, change == Change::added ? 0 : number++,
                        code.empty() ? CodeLine{} : code.front()});
     }
   }
   return lines;
 }
 
-TemptingFix tempting_fix(std::string_view patch) {
-  TemptingFix fix{.title = printable_line(trim(take_line(patch)))};
-  const std::size_t diff =
-      patch.starts_with("--- ") ? 0 : std::min(patch.find("\n--- "), patch.size());
-  for (const std::string& paragraph : paragraphs(patch.substr(0, diff))) {
+TemptingFix tempting_fix(const Patch& patch) {
+  TemptingFix fix{.title = printable_line(patch.title), .patch = patch_lines(patch)};
+  for (const std::string& paragraph : paragraphs(patch.reason)) {
     fix.reason += (fix.reason.empty() ? "" : " ") + paragraph;
   }
-  fix.patch = patch_lines(patch.substr(diff));
   return fix;
 }
 
@@ -117,7 +111,7 @@ FixPage make_fix_page(const FixMaterial& material) {
     page.learner = side_by_side(material.broken, {"your version", *material.learner});
   }
   for (const std::string& patch : material.wrong_patches) {
-    page.tempting.push_back(tempting_fix(patch));
+    page.tempting.push_back(tempting_fix(read_patch(patch)));
   }
   return page;
 }

@@ -4,11 +4,12 @@
 
 #include "evidence/finding.hpp"
 #include "simulator/machine/machine.hpp"
+#include "support/architecture.hpp"
 
-// The device that programs are told of: compute capability 7.5, with a large card's memory.
+// The device that programs are told of: a small card's limits, with a large card's memory.
 namespace casebook::simulator::device_model {
 
-inline constexpr int architecture = 75;
+inline constexpr int architecture = cuda_architecture;
 inline constexpr std::uint64_t memory_bytes = 80ULL << 30;
 inline constexpr int max_threads_per_block = 1024;
 inline constexpr int max_threads_per_multiprocessor = 1024;

@@ -8,6 +8,7 @@
 
 #include "simulator/machine/launch.hpp"
 #include "simulator/runtime/device_model.hpp"
+#include "support/architecture.hpp"
 
 namespace casebook::simulator {
 namespace {
@@ -70,9 +71,10 @@ std::string_view ptx_of_fat_binary(const void* wrapper) {
     }
   }
   if (!best.empty()) return best;
-  throw Unsupported(saw_compressed ? "compressed PTX (compile with -no-compress)"
-                                   : "a program without PTX (compile with -no-compress -gencode "
-                                     "arch=compute_75,code=compute_75)");
+  throw Unsupported(saw_compressed
+                        ? "compressed PTX (compile with -no-compress)"
+                        : "a program without PTX (compile with -no-compress -gencode arch=" +
+                              ptx_target() + ",code=" + ptx_target() + ")");
 }
 
 }  // namespace casebook::simulator

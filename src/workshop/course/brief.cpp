@@ -1,26 +1,22 @@
 #include "workshop/course/brief.hpp"
 
-#include <utility>
-
+#include "support/markdown.hpp"
 #include "support/text.hpp"
 
 namespace casebook::workshop {
 
 std::vector<std::string> task_paragraphs(std::string_view brief) {
-  while (!brief.empty() && trim(take_line(brief)) != "## Task") {
-  }
+  using Kind = markdown::Block::Kind;
   std::vector<std::string> paragraphs;
-  bool after_blank = true;
-  while (!brief.empty()) {
-    const std::string_view line = trim(take_line(brief));
-    if (line.starts_with("```") || line.starts_with('#') || line.starts_with('<')) break;
-    const bool begins = std::exchange(after_blank, line.empty()) || line.starts_with("- ");
-    if (line.empty()) continue;
-    if (begins) {
-      paragraphs.emplace_back(line);
-    } else {
-      paragraphs.back().append(" ").append(line);
+  bool in_task = false;
+  for (const markdown::Block& block : markdown::read_blocks(brief)) {
+    if (!in_task) {
+      in_task = block.marker == "##" && block.text == "Task";
+      continue;
     }
+    const bool ends_task = block.kind == Kind::heading || block.kind == Kind::code;
+    if (ends_task || trim(block.text).starts_with('<')) break;
+    paragraphs.push_back(block.marker + std::string(trim(block.text)));
   }
   return paragraphs;
 }

@@ -20,7 +20,7 @@ Workspace handed_in_workspace(const std::filesystem::path& folder) {
   return Workspace(folder);
 }
 
-Mark mark_file(const Bench& bench, const Case& exercise, const std::filesystem::path& file) {
+Score score_file(const Bench& bench, const Case& exercise, const std::filesystem::path& file) {
   try {
     const CheckResult result = check_source(bench, exercise, Source::of_user(file)).front();
     return {result.verdict, result.first_problem()};
@@ -32,8 +32,8 @@ Mark mark_file(const Bench& bench, const Case& exercise, const std::filesystem::
 }  // namespace
 
 std::size_t LearnerGrades::count(std::optional<Verdict> verdict) const {
-  return std::count_if(marks.begin(), marks.end(),
-                       [&](const Mark& mark) { return mark.verdict == verdict; });
+  return std::count_if(scores.begin(), scores.end(),
+                       [&](const Score& score) { return score.verdict == verdict; });
 }
 
 Grades grade(const Bench& bench, std::vector<const Case*> cases,
@@ -63,15 +63,15 @@ Grades grade(const Bench& bench, std::vector<const Case*> cases,
   grades.cases = cases;
   std::vector<std::pair<std::size_t, std::size_t>> submissions;
   for (std::size_t row = 0; row < workspaces.size(); ++row) {
-    grades.learners[row].marks.resize(cases.size(), {.reason = "Not handed in."});
+    grades.learners[row].scores.resize(cases.size(), {.reason = "Not handed in."});
     for (std::size_t column = 0; column < cases.size(); ++column) {
       if (workspaces[row].has_started(*cases[column])) submissions.emplace_back(row, column);
     }
   }
   for_each_in_parallel(submissions.size(), options.parallel, [&](std::size_t index) {
     const auto [row, column] = submissions[index];
-    grades.learners[row].marks[column] =
-        mark_file(bench, *cases[column], workspaces[row].file_of(*cases[column]));
+    grades.learners[row].scores[column] =
+        score_file(bench, *cases[column], workspaces[row].file_of(*cases[column]));
   });
   return grades;
 }

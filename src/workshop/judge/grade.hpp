@@ -11,7 +11,7 @@
 
 namespace casebook::workshop {
 
-struct Mark {
+struct Score {
   std::optional<Verdict> verdict;  ///< none if nothing was handed in
   std::string reason;
 
@@ -20,8 +20,8 @@ struct Mark {
 };
 
 struct LearnerGrades {
-  std::string name;         ///< of their folder: any bytes
-  std::vector<Mark> marks;  ///< one for each case
+  std::string name;           ///< of their folder: any bytes
+  std::vector<Score> scores;  ///< one for each case
 
   std::size_t count(std::optional<Verdict> verdict) const;
 };

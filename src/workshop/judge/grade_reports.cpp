@@ -33,7 +33,7 @@ std::string grades_as_csv(const Grades& grades) {
   csv += "\r\n";
   for (const LearnerGrades& learner : grades.learners) {
     csv += fmt::format("{},{}", csv_text(learner.name), learner.count(Verdict::pass));
-    for (const Mark& mark : learner.marks) csv.append(",").append(mark.word());
+    for (const Score& score : learner.scores) csv.append(",").append(score.word());
     csv += "\r\n";
   }
   // Excel reads UTF-8 only after a byte-order mark.
@@ -46,20 +46,20 @@ std::string grades_as_junit(const Grades& grades) {
   for (const LearnerGrades& learner : grades.learners) {
     pugi::xml_node suite = suites.append_child("testsuite");
     set_text(suite, "name", learner.name);
-    suite.append_attribute("tests") = learner.marks.size();
+    suite.append_attribute("tests") = learner.scores.size();
     suite.append_attribute("failures") = learner.count(Verdict::fail);
     suite.append_attribute("errors") = learner.count(Verdict::not_judged);
     suite.append_attribute("skipped") = learner.count(std::nullopt);
-    for (std::size_t column = 0; column < learner.marks.size(); ++column) {
-      const Mark& mark = learner.marks[column];
+    for (std::size_t column = 0; column < learner.scores.size(); ++column) {
+      const Score& score = learner.scores[column];
       pugi::xml_node test = suite.append_child("testcase");
       set_text(test, "classname", learner.name);
       set_text(test, "name", grades.cases[column]->name);
-      if (mark.verdict == Verdict::pass) continue;
-      const char* outcome = !mark.verdict                   ? "skipped"
-                            : mark.verdict == Verdict::fail ? "failure"
-                                                            : "error";
-      set_text(test.append_child(outcome), "message", mark.reason);
+      if (score.verdict == Verdict::pass) continue;
+      const char* outcome = !score.verdict                   ? "skipped"
+                            : score.verdict == Verdict::fail ? "failure"
+                                                             : "error";
+      set_text(test.append_child(outcome), "message", score.reason);
     }
   }
   std::ostringstream text;

@@ -8,6 +8,7 @@
 #include "evidence/frame_judge.hpp"
 #include "evidence/pack/sources.hpp"
 #include "support/error.hpp"
+#include "support/patch.hpp"
 #include "support/text.hpp"
 #include "workshop/course/solution.hpp"
 #include "workshop/judge/check.hpp"
@@ -52,8 +53,8 @@ Source source_of(const Case& exercise, const std::string& variant) {
   if (variant == "fixed") return Source::shipped(exercise.fixed_file());
   Source source = Source::shipped(exercise.broken_file());
   if (variant == "broken") return source;
-  source.text =
-      apply_patch(source.text, read_file(exercise.solution_folder / (variant + ".patch")));
+  const std::string patch = read_file(exercise.solution_folder / (variant + ".patch"));
+  source.text = apply_patch(read_patch(patch), source.text, source.name);
   return source;
 }
 

@@ -71,7 +71,7 @@ Device find_gpu(const Installation& installation, const Toolchain* toolchain,
       key, [&] { return try_gpu(installation, *toolchain, gpu, stop); }, stop);
   const std::string architecture = line.substr(0, line.find(' '));
   gpu.name = line.substr(line.find(' ') + 1);
-  if (architecture.size() == 2 && architecture < "75") {
+  if (architecture.size() == 2 && architecture < std::to_string(cuda_architecture)) {
     if (!toolchain->supports(architecture)) {
       throw EnvironmentError(
           fmt::format("the {} is too old for nvcc {}", gpu.name, toolchain->version));

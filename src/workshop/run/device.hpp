@@ -5,6 +5,7 @@
 #include <string>
 
 #include "evidence/run.hpp"
+#include "support/architecture.hpp"
 #include "workshop/compile/build.hpp"
 #include "workshop/system/installation.hpp"
 
@@ -18,7 +19,7 @@ struct Device {
   /// Compute Sanitizer, or the folder of the simulator's library.
   std::filesystem::path checker;
   /// Both back ends start from the same PTX, so that they judge the same code.
-  Arguments architecture_flags = {"-arch=compute_75", "-code=compute_75"};
+  Arguments architecture_flags = {"-arch=" + ptx_target(), "-code=" + ptx_target()};
 };
 
 /// Each throws EnvironmentError with what is missing. With a toolchain, they also make sure that

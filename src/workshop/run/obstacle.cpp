@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "support/architecture.hpp"
 #include "support/text.hpp"
 
 namespace casebook::workshop {
@@ -34,7 +35,8 @@ std::string simulator_obstacle(const evidence::Run& run) {
   }
   if (!run.log.empty()) return "";
   return "the program did not load the simulator, so nothing was checked. The simulator runs what "
-         "is built with `nvcc -g -lineinfo -cudart shared -no-compress -arch=compute_75`";
+         "is built with `nvcc -g -lineinfo -cudart shared -no-compress -arch=" +
+         ptx_target() + "`";
 }
 
 std::string gpu_obstacle(const evidence::Run& run) {

@@ -10,7 +10,7 @@
 namespace casebook::cli {
 
 /// What every command works on.
-struct Session {
+struct Context {
   workshop::Installation installation = workshop::Installation::locate();
   workshop::Catalogue catalogue = workshop::Catalogue::read(installation.cases);
   workshop::Workspace workspace{installation.workspace_folder()};
