@@ -64,12 +64,12 @@ TEST(LogForms, LocationsOfEveryVersion) {
        {"k<(int)4>(int *)", "C:\\built in\\k.cu", 7}},
       {"k():0x30 in k.cu:9", {"k()", "k.cu", 9}},
       {"/x/k:5:f(int) (k(int) : 0xc0)", {"f(int)", "/x/k", 5}},
-      {"/x/k.cu:5:f(int) [0x1a]", {"f(int)", "/x/k.cu", 5}},
+      {"/x/k.cu:5:f(int) [0x1a]", {"f(int)", "/x/k.cu", 5, "", 0x1a}},
       {"/lib/libcuda.so (cuLaunchKernel + 0x31a) [0x2b]",
-       {"cuLaunchKernel", "", 0, "/lib/libcuda.so"}},
-      {"./app [0x2a1db]", {"", "", 0, "./app"}},
-      {"[0x2c]", {}},
-      {" main in run.cpp:40 [0x12] in app", {"main", "run.cpp", 40, "app"}},
+       {"cuLaunchKernel", "", 0, "/lib/libcuda.so", 0x2b}},
+      {"./app [0x2a1db]", {"", "", 0, "./app", 0x2a1db}},
+      {"[0x2c]", {.offset = 0x2c}},
+      {" main in run.cpp:40 [0x12] in app", {"main", "run.cpp", 40, "app", 0x12}},
       {" <module> in train.py:8", {"<module>", "train.py", 8}},
   };
   for (const auto& [text, frame] : forms) EXPECT_TRUE(parse_location(text) == frame) << text;

@@ -188,8 +188,8 @@ class HtmlWriter final : public PageWriter {
 
   // Side by side on a wide screen, and unified on a phone and in print.
   void diff(const Diff& diff) override {
-    std::string sides =
-        element("div", "file", diff.left_title) + element("div", "file", diff.right_title);
+    std::string sides = element("div", "file", html_text(diff.left_title)) +
+                        element("div", "file", html_text(diff.right_title));
     bool in_gap = false;
     for (const DiffRow& row : diff.rows) {
       if (row.near_change) {
@@ -200,10 +200,10 @@ class HtmlWriter final : public PageWriter {
       in_gap = !row.near_change;
     }
     add(element("div", "code sides", sides));
-    add(element(
-        "div", "code",
-        element("div", "file", fmt::format("- {}, + {}", diff.left_title, diff.right_title)) +
-            patch_html(unified(diff))));
+    add(element("div", "code",
+                element("div", "file",
+                        html_text(fmt::format("- {}, + {}", diff.left_title, diff.right_title))) +
+                    patch_html(unified(diff))));
   }
 
   void patch(std::span<const DiffLine> lines) override {
