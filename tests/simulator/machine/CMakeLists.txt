@@ -1,1 +1,1 @@
-casebook_add_test_program(machine casebook_simulator_testing)
+casebook_add_test_program(machine casebook_simulator_testing casebook_ptx)
