@@ -266,7 +266,10 @@ class CommandLine {
     add_run_options(verify, verify_.run);
     add_number(verify, "-j,--jobs", verify_.run.jobs, "Variants at once");
     add_number(verify, "--repeat", verify_.repeats, "Runs of each variant");
-    verify->add_option("--only", verify_.only, "Just those with this in their name, as in wrong/");
+    verify
+        ->add_option("--only", verify_.only,
+                     "Just those with this in their name, as in wrong/; may be repeated")
+        ->allow_extra_args(false);
 
     add("new", "Make a working skeleton of a case",
         [this](auto& now) { return run_new(now, word_); })

@@ -23,7 +23,7 @@ struct CheckOptions {
 struct VerifyOptions {
   std::vector<std::string> case_names;  ///< none: all
   int repeats = 1;
-  std::string only;
+  std::vector<std::string> only;
   RunFlags run;
 };
 

@@ -28,6 +28,16 @@ TEST_F(Author, VerifyNamesEachFalseClaim) {
   }
 }
 
+TEST_F(Author, VerifyTracesTheReproAnew) {
+  const std::string verify = "casebook verify --only evidence --only fixed 1";
+  EXPECT_TRUE(ends_with(run("casebook capture 1; " + verify), 0, "traced anew"));
+  // The pack stays current, since no hash covers the arguments, but this size does not fault.
+  edit(manifest, "count=40", "count=-1");
+  const Outcome stale = run(verify);
+  EXPECT_TRUE(ends_with(stale, 1, "the pack has a trace, but a fresh run has none"));
+  EXPECT_TRUE(ends_with(stale, 1, "1 ok, 1 problem"));
+}
+
 TEST_F(Author, AMistakeInOneCaseIsPlacedAndSparesTheOthers) {
   add_second_case();
   edit(manifest, "tools =", "tool =");

@@ -1,18 +1,17 @@
 #include "workshop/judge/verify.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "evidence/frame_judge.hpp"
-#include "evidence/pack/sources.hpp"
+#include "evidence/names.hpp"
 #include "support/error.hpp"
 #include "support/patch.hpp"
 #include "support/text.hpp"
 #include "workshop/course/solution.hpp"
 #include "workshop/judge/check.hpp"
-#include "workshop/system/folders.hpp"
+#include "workshop/judge/prove_evidence.hpp"
 
 namespace casebook::workshop {
 namespace {
@@ -87,38 +86,7 @@ void prove_variant(const Bench& bench, const Case& exercise, int repeats, Claim&
   }
 }
 
-/// Throws InputError with what is wrong.
-std::string prove_evidence(const Case& exercise) {
-  const std::string remedy = fmt::format("run `casebook capture {}`", exercise.short_name());
-  if (!is_present(exercise.pack_folder() / "pack.json")) throw InputError("no pack: " + remedy);
-  const evidence::Pack pack = evidence::load_pack(exercise.pack_folder());
-  if (const auto stale = evidence::stale_sources(pack, exercise.folder); !stale.empty()) {
-    throw InputError(fmt::format("{} changed since the capture: {} on each back end",
-                                 fmt::join(stale, ", "), remedy));
-  }
-  const evidence::TraceStep* step = evidence::origin_step(pack);
-  const auto word = [](std::optional<evidence::OriginKind> kind) {
-    return kind ? name_of(*kind) : "none";
-  };
-  const std::optional<evidence::OriginKind> origin = step ? step->mark : std::nullopt;
-  if (exercise.on_cpu.origin && origin != exercise.on_cpu.origin) {
-    throw InputError(fmt::format("the trace's origin is {}, not {}", word(origin),
-                                 word(exercise.on_cpu.origin)));
-  }
-  std::vector<std::string_view> tools;
-  tools.reserve(pack.runs.size());
-  for (const evidence::Run& run : pack.runs) {
-    if (!run.provenance.source_hashes.contains(broken_file_name)) {
-      throw InputError("a run has no hash of broken.cu: " + remedy);
-    }
-    tools.push_back(run.tool == evidence::Tool::none ? "plain run" : name_of(run.tool));
-  }
-  const bool from_gpu = evidence::primary_run(pack).backend == evidence::Backend::gpu;
-  return fmt::format("current: {}{}{}", fmt::join(tools, ", "), from_gpu ? "" : "; no GPU run yet",
-                     origin ? fmt::format("; origin {}", word(origin)) : "");
-}
-
-std::vector<Claim> claims_of(const Case& exercise, const std::string& only) {
+std::vector<Claim> claims_of(const Case& exercise, const std::vector<std::string>& only) {
   std::vector<Claim> claims = {{"broken"}, {"fixed"}};
   for (const std::string folder : {"right", "wrong"}) {
     for (const std::filesystem::path& patch : patch_files(exercise, folder)) {
@@ -126,7 +94,10 @@ std::vector<Claim> claims_of(const Case& exercise, const std::string& only) {
     }
   }
   claims.push_back({"evidence"});
-  std::erase_if(claims, [&](const Claim& claim) { return !contains(claim.name, only); });
+  std::erase_if(claims, [&](const Claim& claim) {
+    const auto is_in_name = [&](const std::string& part) { return contains(claim.name, part); };
+    return !only.empty() && std::none_of(only.begin(), only.end(), is_in_name);
+  });
   return claims;
 }
 
@@ -154,12 +125,15 @@ std::vector<CaseVerification> verify(const Bench& bench, const std::vector<const
     const auto [exercise, claim] = tasks[index];
     try {
       if (claim->name == "evidence") {
-        claim->detail = prove_evidence(*exercise);
+        claim->detail = prove_evidence(bench, *exercise);
       } else {
         prove_variant(bench, *exercise, options.repeats, *claim);
       }
     } catch (const InputError& error) {
       claim->outcome = Verdict::fail;
+      claim->detail = error.what();
+    } catch (const EnvironmentError& error) {
+      claim->outcome = Verdict::not_judged;
       claim->detail = error.what();
     }
   };

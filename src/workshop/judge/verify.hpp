@@ -27,7 +27,7 @@ struct CaseVerification {
 struct VerifyOptions {
   ParallelOptions parallel;
   int repeats = 1;
-  std::string only;  ///< just the claims with this in their name
+  std::vector<std::string> only;  ///< if any: just the claims with one of these in their name
 };
 
 /// Proves that broken.cu fails as expected, that fixed.cu and each right fix pass, that each wrong

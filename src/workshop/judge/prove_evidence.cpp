@@ -1,0 +1,90 @@
+#include "workshop/judge/prove_evidence.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "evidence/names.hpp"
+#include "evidence/pack/sources.hpp"
+#include "support/error.hpp"
+#include "workshop/judge/capture.hpp"
+#include "workshop/system/folders.hpp"
+
+namespace casebook::workshop {
+namespace {
+
+std::optional<evidence::OriginKind> origin_kind(const evidence::Pack& pack) {
+  const evidence::TraceStep* const step = evidence::origin_step(pack);
+  return step != nullptr ? step->mark : std::nullopt;
+}
+
+void require_origin(const Case& exercise, const evidence::Pack& pack, std::string_view whose) {
+  const std::optional<evidence::OriginKind> expected = exercise.on_cpu.origin;
+  const std::optional<evidence::OriginKind> found = origin_kind(pack);
+  if (!expected || found == expected) return;
+  throw InputError(fmt::format("{} origin is {}, not {}", whose, found ? name_of(*found) : "none",
+                               name_of(*expected)));
+}
+
+/// The steps between may differ, as another nvcc arranges the arithmetic differently.
+void require_same_ends(const evidence::Pack& stored, const evidence::Pack& fresh) {
+  const evidence::Finding* const was = evidence::traced_finding(stored);
+  const evidence::Finding* const is = evidence::traced_finding(fresh);
+  if (is == nullptr) throw InputError("the pack has a trace, but a fresh run has none");
+  for (const evidence::TraceStep* end : {evidence::origin_step(stored), &was->site->trace.back()}) {
+    if (end == nullptr) continue;
+    const auto is_there = [&](const evidence::TraceStep& step) {
+      return step.where.file == end->where.file && step.where.line == end->where.line;
+    };
+    if (std::none_of(is->site->trace.begin(), is->site->trace.end(), is_there)) {
+      throw InputError(fmt::format("a fresh run's trace lacks the pack's step at {}:{}",
+                                   end->where.file, end->where.line));
+    }
+  }
+}
+
+void prove_trace(const Bench& bench, const Case& exercise, const evidence::Pack& stored) {
+  Capture fresh;
+  try {
+    fresh = capture_case(bench, exercise, {});
+  } catch (const CompileError& error) {
+    throw InputError(fmt::format("the repro does not compile: {}", error.what()));
+  }
+  if (!fresh.obstacle.empty()) throw EnvironmentError(fresh.obstacle);
+  require_origin(exercise, fresh.pack, "a fresh run's");
+  require_same_ends(stored, fresh.pack);
+}
+
+}  // namespace
+
+std::string prove_evidence(const Bench& bench, const Case& exercise) {
+  const std::string remedy = fmt::format("run `casebook capture {}`", exercise.short_name());
+  if (!is_present(exercise.pack_folder() / "pack.json")) throw InputError("no pack: " + remedy);
+  const evidence::Pack pack = evidence::load_pack(exercise.pack_folder());
+  if (const auto stale = evidence::stale_sources(pack, exercise.folder); !stale.empty()) {
+    throw InputError(fmt::format("{} changed since the capture: {} on each back end",
+                                 fmt::join(stale, ", "), remedy));
+  }
+  require_origin(exercise, pack, "the trace's");
+  std::vector<std::string_view> tools;
+  tools.reserve(pack.runs.size());
+  for (const evidence::Run& run : pack.runs) {
+    if (!run.provenance.source_hashes.contains(broken_file_name)) {
+      throw InputError("a run has no hash of broken.cu: " + remedy);
+    }
+    tools.push_back(run.tool == evidence::Tool::none ? "plain run" : name_of(run.tool));
+  }
+  const bool traces_anew =
+      bench.device.backend == evidence::Backend::cpu && evidence::traced_finding(pack) != nullptr;
+  if (traces_anew) prove_trace(bench, exercise, pack);
+
+  const bool from_gpu = evidence::primary_run(pack).backend == evidence::Backend::gpu;
+  const std::optional<evidence::OriginKind> origin = origin_kind(pack);
+  return fmt::format("current: {}{}{}{}", fmt::join(tools, ", "),
+                     from_gpu ? "" : "; no GPU run yet",
+                     origin ? fmt::format("; origin {}", name_of(*origin)) : "",
+                     traces_anew ? "; traced anew" : "");
+}
+
+}  // namespace casebook::workshop
