@@ -225,6 +225,13 @@ test_test_builds_all_and_reports_failure() {
   run 1 test
 }
 
+test_only_all_runs_every_variant() {
+  run 0 test --all -L cases
+  expect calls '^ctest .*--no-tests=error -L cases$'
+  run 0 test
+  expect calls '^ctest .*--exclude-regex .\.variants\$$'
+}
+
 test_bench_runs_every_part_despite_a_failure() {
   for status in 0 1 3; do
     mkdir "$checkout/benchmarks/part$status"
