@@ -22,7 +22,7 @@ std::string export_format(const ExportOptions& options) {
       "give --format html, markdown or sarif, or an output that ends in .html, .md or .sarif");
 }
 
-std::string export_text(const evidence::Subject& subject, const evidence::Walkthrough& pages,
+std::string export_text(const evidence::Subject& subject, const evidence::Booklet& pages,
                         const std::string& format) {
   if (format == "html") return evidence::render_html(pages);
   if (format == "markdown") return evidence::render_markdown(pages);
@@ -33,7 +33,8 @@ std::string export_text(const evidence::Subject& subject, const evidence::Walkth
 }  // namespace
 
 int run_export(const evidence::Subject& subject, const ExportOptions& options) {
-  const evidence::Walkthrough pages = evidence::make_walkthrough(subject);
+  const evidence::Walkthrough walkthrough = evidence::make_walkthrough(subject);
+  const evidence::Booklet pages = evidence::compose_booklet(walkthrough);
   const std::string text = export_text(subject, pages, export_format(options));
   // The sender should hear of these before the page's reader does.
   for (const std::string& warning : pages.warnings) {

@@ -25,7 +25,7 @@ void print_raw_log(const evidence::Subject& subject) {
 }  // namespace
 
 int run_show(const evidence::Subject& subject, const ShowOptions& options) {
-  const int pages = static_cast<int>(evidence::page_titles.size());
+  const int pages = evidence::evidence_pages;
   if (options.page && (*options.page < 1 || *options.page > pages)) {
     throw InputError(
         fmt::format("there is no page {}: they count from 1 to {}", *options.page, pages));
@@ -35,9 +35,11 @@ int run_show(const evidence::Subject& subject, const ShowOptions& options) {
   } else if (options.raw_log) {
     print_raw_log(subject);
   } else {
-    std::cout << evidence::render_terminal(
-        evidence::make_walkthrough(subject),
-        {Palette::for_stream(stdout), terminal_width(stdout), options.page});
+    std::optional<evidence::Page> only;
+    if (options.page) only = static_cast<evidence::Page>(*options.page - 1);
+    const evidence::Walkthrough walkthrough = evidence::make_walkthrough(subject);
+    std::cout << evidence::render_terminal(evidence::compose_booklet(walkthrough, only),
+                                           {Palette::for_stream(stdout), terminal_width(stdout)});
   }
   if (!std::cout.flush()) throw EnvironmentError("cannot write to standard output");
   return 0;

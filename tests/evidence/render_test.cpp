@@ -38,14 +38,15 @@ nlohmann::json shown_json(const Pack& pack) {
 
 TEST(Render, TextStaysTextInATerminal) {
   const Walkthrough walkthrough = make_walkthrough(awkward_subject());
-  const std::string text = render_terminal(walkthrough, {});
+  const std::string text = render_terminal(compose_booklet(walkthrough), {});
   EXPECT_THAT(text, HasSubstr("<script>%s ## ``` [a](b) {0} \\x1b]0;x\\x07 \\xff"));
   EXPECT_EQ(printable(text), text);
-  EXPECT_THAT(render_terminal(walkthrough, {.palette = {true}}), HasSubstr("\x1b[1m"));
+  EXPECT_THAT(render_terminal(compose_booklet(walkthrough), {.palette = {true}}),
+              HasSubstr("\x1b[1m"));
 }
 
 TEST(Render, TextStaysTextInHtml) {
-  const std::string html = render_html(make_walkthrough(awkward_subject()));
+  const std::string html = render_html(compose_booklet(make_walkthrough(awkward_subject())));
   EXPECT_THAT(html, Not(HasSubstr("<script")));
   EXPECT_THAT(html, HasSubstr("&lt;script&gt;"));
   EXPECT_THAT(html, HasSubstr("id=\"page5\""));
@@ -54,12 +55,13 @@ TEST(Render, TextStaysTextInHtml) {
 TEST(Render, BackticksInProseBecomeCodeInHtml) {
   Subject subject = subject_of(captured("tail.log"));
   subject.pack.notes.explanation = "Test `i < n`, and mind a lone `.";
-  EXPECT_THAT(render_html(make_walkthrough(subject)),
+  EXPECT_THAT(render_html(compose_booklet(make_walkthrough(subject))),
               HasSubstr("Test <code>i &lt; n</code>, and mind a lone `."));
 }
 
 TEST(Render, TextStaysTextInMarkdown) {
-  const std::string markdown = render_markdown(make_walkthrough(awkward_subject()));
+  const std::string markdown =
+      render_markdown(compose_booklet(make_walkthrough(awkward_subject())));
   std::string fence;
   for (const std::string_view line : split_lines(markdown)) {
     if (!fence.empty()) {

@@ -94,10 +94,10 @@ TEST(Walkthrough, TheHostFrameIsTheLaunchAndNotTheKernelsWrapper) {
 
 TEST(Walkthrough, RacechecksSummaryTellsErrorsFromWarnings) {
   const std::string log = captured("race.log");
-  EXPECT_THAT(render_html(make_walkthrough(subject_of(log))),
+  EXPECT_THAT(render_html(compose_booklet(make_walkthrough(subject_of(log)))),
               HasSubstr("1 hazard displayed (1 error, 0 warnings)"));
   // No line of a log of two processes has their total.
-  EXPECT_THAT(render_html(make_walkthrough(subject_of(log + log))),
+  EXPECT_THAT(render_html(compose_booklet(make_walkthrough(subject_of(log + log)))),
               Not(HasSubstr("2 hazards displayed (")));
 }
 
@@ -114,18 +114,20 @@ TEST(Walkthrough, AsksForLineInformation) {
 TEST(Walkthrough, AnUnsolvedExerciseHoldsNoSpoiler) {
   for (const char* log : {"plane_first_records.log", "clean.log"}) {
     Subject subject = exercise(log);
-    EXPECT_THAT(render_html(make_walkthrough(subject)), HasSubstr("SECRET"));
+    EXPECT_THAT(render_html(compose_booklet(make_walkthrough(subject))), HasSubstr("SECRET"));
     subject.spoilers = false;
     const Walkthrough walkthrough = make_walkthrough(subject);
-    for (const std::string& text : {render_html(walkthrough), render_sarif(subject),
-                                    render_terminal(walkthrough, {.page = 4})}) {
+    for (const std::string& text :
+         {render_html(compose_booklet(walkthrough)), render_sarif(subject),
+          render_terminal(compose_booklet(walkthrough, Page::root_cause), {})}) {
       EXPECT_THAT(text, Not(HasSubstr("SECRET")));
       EXPECT_THAT(text, Not(HasSubstr("2^32")));
     }
   }
   Subject attempt = subject_of(traced_log());
   attempt.spoilers = false;
-  EXPECT_THAT(render_html(make_walkthrough(attempt)), Not(HasSubstr("SECRET step")));
+  EXPECT_THAT(render_html(compose_booklet(make_walkthrough(attempt))),
+              Not(HasSubstr("SECRET step")));
 }
 
 TEST(Walkthrough, TheCausePageMarksTheOrigin) {
@@ -137,17 +139,6 @@ TEST(Walkthrough, TheCausePageMarksTheOrigin) {
   EXPECT_EQ(cause.steps.at(1).values.at(0).text, "-1946157091");
   EXPECT_EQ(cause.steps.at(1).values.at(0).true_value, "2348810205");
   EXPECT_THAT(origin_hint(subject.pack).value_or(""), HasSubstr("pool.cu:8"));
-}
-
-TEST(Walkthrough, TheCausePageDrawsTheAddressThatItsStepsLeadTo) {
-  Subject subject = exercise("tail.log");
-  Finding& traced = subject.pack.runs.at(0).findings.at(0);
-  traced.kind = Kind::out_of_bounds;
-  traced.address = 0x1000;
-  traced.nearest = {.relation = Relation::before, .distance = 512, .base = 0x1200, .size = 64};
-  const CausePage cause = make_walkthrough(subject).cause.value_or(CausePage{});
-  const auto picture = cause.error.value_or(ErrorView{}).address_picture;
-  EXPECT_THAT(picture.value_or(AddressPicture{}).address_label, HasSubstr("512 bytes before"));
 }
 
 TEST(Walkthrough, TheFixPagePairsTheChangedLines) {
@@ -210,6 +201,13 @@ TEST(Pictures, OneByteAndSevenGigabytesBothStandClear) {
         << log;
     EXPECT_TRUE(picture.address > 0 && picture.address < 1) << log;
   }
+}
+
+TEST(Pictures, NoneIsDrawnWhereItsCaptionWouldBeAGuess) {
+  EXPECT_FALSE(address_picture({.nearest = {{.relation = Relation::before, .size = 64}}}));
+  const NearestAllocation around{.relation = Relation::inside, .base = 0x1000, .size = 64};
+  EXPECT_TRUE(address_picture({.address = 0x103f, .nearest = around}));
+  EXPECT_FALSE(address_picture({.address = 0x1040, .nearest = around}));
 }
 
 TEST(Pictures, AnyGridFitsAndKeepsEveryFinding) {

@@ -12,10 +12,11 @@
 inline void render_all(const casebook::evidence::Subject& subject) {
   using namespace casebook::evidence;
   const Walkthrough walkthrough = make_walkthrough(subject);
-  const std::string terminal = render_terminal(walkthrough, {});
+  const Booklet booklet = compose_booklet(walkthrough);
+  const std::string terminal = render_terminal(booklet, {});
   if (casebook::printable(terminal) != terminal) std::abort();
-  if (casebook::contains(render_html(walkthrough), "<script")) std::abort();
-  render_markdown(walkthrough);
+  if (casebook::contains(render_html(booklet), "<script")) std::abort();
+  render_markdown(booklet);
   render_sarif(subject);
   std::ostringstream json;
   write_json(json, subject.pack);

@@ -14,13 +14,14 @@ void Inbox::set_wake(std::function<void()> wake) {
   wake_ = std::move(wake);
 }
 
-void Inbox::deliver() {
+bool Inbox::deliver() {
   std::vector<Message> arrived;
   {
     const std::lock_guard lock(mutex_);
     arrived.swap(messages_);
   }
   for (const Message& message : arrived) message();
+  return !arrived.empty();
 }
 
 bool Inbox::wait_for(std::chrono::milliseconds patience) {

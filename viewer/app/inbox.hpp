@@ -16,8 +16,8 @@ class Inbox {
   /// Called after each post, on the poster's thread. Clear it before its window goes.
   void set_wake(std::function<void()> wake);
 
-  /// Runs the messages that have arrived.
-  void deliver();
+  /// Runs the messages that have arrived. Returns whether there were any.
+  bool deliver();
   /// Returns false if none arrived in time.
   bool wait_for(std::chrono::milliseconds patience);
 

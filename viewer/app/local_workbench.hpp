@@ -29,7 +29,7 @@ class LocalWorkbench final : public Workbench {
   void rethrow_first_failure() const;
 
   const Content& content() const override { return content_; }
-  void deliver() override { inbox_.deliver(); }
+  bool deliver() override { return inbox_.deliver(); }
   void open(const std::string& target) override;
   int opened_count() const override { return opened_count_; }
   void forget_load_error() override { content_.load_error.clear(); }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "viewer/pages/pages.hpp"
+#include "viewer/pages/page.hpp"
 #include "viewer/state/selection.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/panels.hpp"
@@ -33,34 +33,6 @@ void load_warning(Column& column, const Content& content) {
   if (!content.load_error.empty()) warning(column, content.load_error);
 }
 
-void page_contents(Column& column, const PageState& state) {
-  const Navigation& navigation = state.navigation;
-  const Palette& colors = column.ui.colors;
-  load_warning(column, state.content);
-  if (navigation.page <= Page::first_error) {
-    for (const std::string& text : state.walkthrough.warnings) warning(column, text);
-  }
-  if (navigation.raw_log) return raw_log_page(column, state);
-  if (is_locked(navigation.page, state.content)) return gate_page(column, state);
-  switch (navigation.page) {
-    case Page::guide:
-      return guide_page(column, state);
-    case Page::first_error:
-      return first_error_page(column, state);
-    case Page::context:
-      return context_page(column, state);
-    case Page::root_cause:
-      if (const auto& cause = state.walkthrough.cause) root_cause_page(column, state, *cause);
-      return;
-    case Page::fix:
-      page_heading(column, title_of(Page::fix), colors.good, "No Fix Comes With This Evidence");
-      return paragraph(column, "Only the workshop's cases carry a fixed file to compare with.",
-                       {Font::body, colors.muted});
-    case Page::attempt:
-      return attempt_page(column, state);
-  }
-}
-
 /// The line between the panes. Its handle lies in a gap of its own, clear of both scrollbars.
 void splitter(const Column& canvas, const Rect& handle) {
   Ui& ui = canvas.ui;
@@ -81,13 +53,11 @@ void panes(const Column& canvas, const Rect& area, const Screen& screen,
            const evidence::Walkthrough& walkthrough) {
   Ui& ui = canvas.ui;
   Navigation& navigation = screen.navigation;
-  const PageState state{screen.content, walkthrough, navigation, screen.appearance.presenting};
-  if (navigation.page == Page::fix && walkthrough.fix) {
-    const evidence::FixPage& fix = *walkthrough.fix;
+  if (spans_both_panes(screen.page)) {
     scrolling_area(ui, "page", hint_drawer(canvas, area, screen), 0, navigation.page_scroll,
                    [&](Column& column) {
                      load_warning(column, screen.content);
-                     fix_page(column, state, fix, std::round(area.centre().x));
+                     draw_page(column, screen.page, navigation);
                    });
     return;
   }
@@ -102,8 +72,8 @@ void panes(const Column& canvas, const Rect& area, const Screen& screen,
                  [&](Column& column) {
                    column.right = std::min(column.right - handle, column.left + ui.px(1100));
                    column.gap(16);
-                   page_contents(column, state);
-                   column.gap(20);
+                   load_warning(column, screen.content);
+                   draw_page(column, screen.page, navigation);
                  });
   source_pane(canvas, {area.left, area.top, split, area.bottom}, screen);
   splitter(canvas, {split, area.top, split + handle, area.bottom});
@@ -116,10 +86,10 @@ void no_document(const Column& canvas, const Rect& area, const Content& content)
   Column column =
       canvas.within({middle - half, std::round(area.top + area.height() / 4), middle + half});
   if (!content.loading.empty()) {
-    page_heading(column, "Reading", colors.accent, content.loading);
+    page_title(column, {.name = "Reading", .headline = content.loading});
     return;
   }
-  page_heading(column, "Casebook", colors.accent, "Nothing Is Open");
+  page_title(column, {.name = "Casebook", .headline = "Nothing Is Open"});
   load_warning(column, content);
   paragraph(column, "Choose a case, or drop a pack or a sanitizer log on this window.",
             {Font::body, colors.muted});

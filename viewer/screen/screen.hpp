@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "evidence/pages/blocks.hpp"
 #include "viewer/state/appearance.hpp"
 #include "viewer/state/navigation.hpp"
 #include "viewer/widgets/ui.hpp"
@@ -11,6 +12,7 @@ namespace casebook::viewer {
 /// All that a frame shows. Of the navigation, drawing changes only the scrolling.
 struct Screen {
   const Content& content;
+  const evidence::ComposedPage& page;
   Navigation& navigation;
   const Appearance& appearance;
   std::string_view toast;

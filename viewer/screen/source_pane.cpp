@@ -63,10 +63,10 @@ void line_note(Column& column, std::string_view text) {
 }
 
 Rect source_line(Column& column, const SourceSelection& shown, int number,
-                 std::string_view current_step, Page page) {
+                 std::string_view current_step) {
   const evidence::SourceLine& line = shown.files[shown.file].lines[number - 1];
   std::vector<const Mark*> marks;
-  for (const Mark& mark : shown.marks) {
+  for (const Mark& mark : shown.marked.marks) {
     if (mark.place.line == number) marks.push_back(&mark);
   }
   const Mark* chief = chief_mark(marks, current_step);
@@ -83,16 +83,14 @@ Rect source_line(Column& column, const SourceSelection& shown, int number,
                chief->label, tint, strong);
   }
   mark_labels(column, marks, area, text_end);
-  for (const std::string& note : page == Page::root_cause ? line.notes : line.early_notes)
-    line_note(column, note);
+  for (const std::string& note : shown.marked.notes_of(line)) line_note(column, note);
   return area;
 }
 
 void source_lines(Column& column, const SourceSelection& shown, const Screen& screen) {
   const Navigation& navigation = screen.navigation;
   const evidence::SourceView& file = shown.files[shown.file];
-  const std::string current_step =
-      std::to_string(selected_item(navigation, screen.content).index + 1);
+  const std::string current_step = std::to_string(screen.page.item.index + 1);
   std::optional<Rect> chosen;
   std::optional<Rect> marked;
   auto fold = file.folds.begin();
@@ -107,9 +105,9 @@ void source_lines(Column& column, const SourceSelection& shown, const Screen& sc
         continue;
       }
     }
-    const Rect area = source_line(column, shown, number, current_step, navigation.page);
+    const Rect area = source_line(column, shown, number, current_step);
     if (number == shown.line) chosen = area;
-    if (std::any_of(shown.marks.begin(), shown.marks.end(),
+    if (std::any_of(shown.marked.marks.begin(), shown.marked.marks.end(),
                     [&](const Mark& mark) { return mark.place.line == number; })) {
       marked = {area.left, marked ? marked->top : area.top, area.right, area.bottom};
     }
@@ -141,7 +139,7 @@ void source_heading(const Column& canvas, Rect row, const SourceSelection& shown
 void source_pane(const Column& canvas, const Rect& area, const Screen& screen) {
   Ui& ui = canvas.ui;
   fill(canvas, area, ui.colors.source);
-  const SourceSelection shown = selected_source(screen.navigation, screen.content);
+  const SourceSelection shown = selected_source(screen.navigation, screen.content, screen.page);
   if (shown.files.empty()) {
     Column column = canvas.within(area.grown(-ui.px(26), -ui.px(18)));
     paragraph(column, "No Source", {Font::strong, ui.colors.muted});

@@ -88,8 +88,8 @@ void View::lay_out_once() {
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) ||
         ImGui::IsMouseReleased(ImGuiMouseButton_Left))
       ++inputs_;
-    draw_screen(ui,
-                {controller_.content(), controller_.navigation(), appearance, controller_.toast()});
+    draw_screen(ui, {controller_.content(), controller_.page(), controller_.navigation(),
+                     appearance, controller_.toast()});
   });
   focus_ = {.index = focus_.index, .count = ui.controls};
   for (const Request& request : ui.requests) handle(request);

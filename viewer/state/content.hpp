@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "evidence/verdict.hpp"
+#include "evidence/pages/attempt.hpp"
 #include "evidence/walkthrough/walkthrough.hpp"
 
 // Everything that the window can show, as plain data. All of its text is printable.
@@ -55,23 +55,8 @@ struct Document {
   std::optional<Exercise> exercise;
 };
 
-/// A compiler error or a failed test.
-struct Problem {
-  std::string title;
-  std::string detail;
-  evidence::Place place;
-};
-
-/// The outcome of checking the learner's file.
-struct Attempt {
-  evidence::Verdict verdict = evidence::Verdict::not_judged;
-  std::string reason;
-  std::string next_step;
-  std::string tests;  ///< "3 of 4 tests passed"; empty after a pass, or if none ran
-  std::vector<Problem> compiler_errors;
-  std::vector<Problem> failed_tests;
-  evidence::Walkthrough walkthrough;  ///< only its sources, if nothing ran
-};
+using evidence::Attempt;
+using evidence::Problem;
 
 struct Content {
   Course course;

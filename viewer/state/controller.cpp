@@ -18,6 +18,7 @@ Controller::Controller(Workbench& workbench, Appearance appearance, Page first_p
 void Controller::handle(const Request& request) {
   // Any key brings a blanked screen back, and does nothing else.
   if (std::exchange(appearance_.blank, false)) return;
+  page_.reset();
   const auto rest = navigate(navigation_, content(), request, appearance_.presenting);
   if (!rest || adjust(appearance_, *rest)) return;
   try {
@@ -61,7 +62,8 @@ void Controller::perform(const Request& request) {
                                                : Workbench::Reveal::for_good);
       break;
     case Action::copy:
-      copy(request.text.empty() ? page_text(navigation_, content()) : request.text);
+      copy(request.text.empty() ? page_text(navigation_, content(), appearance_.presenting)
+                                : request.text);
       break;
     case Action::dismiss:
       appearance_.presenting = false;
@@ -108,7 +110,7 @@ void Controller::update() {
   const std::size_t hints_before = hints_shown();
   const bool was_checking = !content().checking.empty();
   const bool was_locked = is_locked(navigation_.page, content());
-  workbench_.deliver();
+  if (workbench_.deliver()) page_.reset();
 
   const int opened_before = std::exchange(opened_count_, workbench_.opened_count());
   if (opened_count_ != opened_before && opened_before > 0) {
@@ -122,6 +124,11 @@ void Controller::update() {
   }
   if (hints_shown() > hints_before) navigation_.hint_scroll.to_selection = true;
   if (now_() >= toast_expiry_) toast_.clear();
+}
+
+const evidence::ComposedPage& Controller::page() {
+  if (!page_) page_ = shown_page(navigation_, content(), appearance_.presenting);
+  return *page_;
 }
 
 std::string Controller::window_title() const {

@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "evidence/pages/blocks.hpp"
 #include "viewer/state/appearance.hpp"
 #include "viewer/state/navigation.hpp"
 #include "viewer/state/workbench.hpp"
@@ -26,6 +27,8 @@ class Controller {
   void update();
 
   const Content& content() const { return workbench_.content(); }
+  /// Composed once, and again only after a request or a result.
+  const evidence::ComposedPage& page();
   Navigation& navigation() { return navigation_; }
   const Appearance& appearance() const { return appearance_; }
   std::string window_title() const;
@@ -48,6 +51,7 @@ class Controller {
   std::function<Time()> now_;
   Appearance appearance_;
   Navigation navigation_;
+  std::optional<evidence::ComposedPage> page_;
   int opened_count_ = 0;
   std::string toast_;
   Time toast_expiry_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "evidence/pages/compose.hpp"
 #include "viewer/state/selection.hpp"
 
 namespace casebook::viewer {
@@ -60,7 +61,7 @@ std::optional<Request> advance(Navigation& navigation, const Content& content, i
     return std::nullopt;
   }
   const Page before = navigation.page;
-  turn_to(navigation, static_cast<int>(before) + direction, evidence::page_titles.size());
+  turn_to(navigation, static_cast<int>(before) + direction, evidence::evidence_pages);
   if (navigation.page == Page::root_cause && before != Page::root_cause) {
     navigation.step = direction > 0 ? 0 : selected_item(navigation, content).count - 1;
   }
@@ -187,7 +188,7 @@ std::optional<Request> navigate_pages(Navigation& navigation, const Content& con
       break;
     }
     case toggle_version:
-      navigation.own_version = !navigation.own_version;
+      ++navigation.version;
       break;
     case toggle_hints:
       navigation.hints_open = !navigation.hints_open;
@@ -218,17 +219,12 @@ std::optional<Request> navigate_pages(Navigation& navigation, const Content& con
 
 }  // namespace
 
-std::string_view title_of(Page page) {
-  return page == Page::attempt ? "Your Attempt" : evidence::page_titles[std::size_t(page)];
-}
-
 int page_count(const Content& content) {
-  return static_cast<int>(evidence::page_titles.size()) + (content.started() ? 1 : 0);
+  return evidence::evidence_pages + (content.started() ? 1 : 0);
 }
 
 bool is_locked(Page page, const Content& content) {
-  return (page == Page::root_cause || page == Page::fix) && content.document &&
-         !content.document->walkthrough.cause;
+  return content.document && is_withheld(page, content.document->walkthrough);
 }
 
 void go_to(Navigation& navigation, Page page) {

@@ -3,15 +3,16 @@
 #include <cstdint>
 #include <optional>
 #include <set>
-#include <string_view>
 #include <utility>
 
+#include "evidence/pages/page.hpp"
 #include "viewer/state/content.hpp"
 #include "viewer/state/request.hpp"
 
 namespace casebook::viewer {
 
-enum class Page : std::uint8_t { guide, first_error, context, root_cause, fix, attempt };
+using evidence::Page;
+
 enum class Overlay : std::uint8_t { none, cases, help };
 
 /// Keys post requests here, and the scrolling area carries them out and reports back.
@@ -35,7 +36,7 @@ struct Navigation {
   std::set<std::pair<std::size_t, int>> open_folds;  ///< by source and first line
   bool all_folds_open = false;
   bool raw_log = false;
-  bool own_version = false;  ///< on the Fix page
+  std::size_t version = 0;  ///< on the Fix page; it counts on past the last, and wraps there
   bool hints_open = false;
   bool reveal_armed = false;  ///< the next `forward` at the gate reveals the answer
 
@@ -47,8 +48,6 @@ struct Navigation {
   Scroll hint_scroll;
   Scroll overlay_scroll;
 };
-
-std::string_view title_of(Page page);
 
 /// "Your Attempt" exists once a case is started.
 int page_count(const Content& content);

@@ -17,8 +17,8 @@ class Workbench {
   Workbench& operator=(const Workbench&) = delete;
 
   virtual const Content& content() const = 0;
-  /// Puts what has finished into the content.
-  virtual void deliver() = 0;
+  /// Puts what has finished into the content. Returns whether anything had.
+  virtual bool deliver() = 0;
 
   /// A case, a pack or a log; if empty, the case in hand. Throws InputError if it is none of these.
   virtual void open(const std::string& target) = 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "support/text.hpp"
 #include "viewer/widgets/panels.hpp"
 
 namespace casebook::viewer {
@@ -87,7 +86,7 @@ void cell_map(Column& column, const evidence::CellMap& map) {
       const Rect cell{left, top, left + pitch - seam, top + row_pitch - seam};
       fill(column, cell, map.counts[i] > 0 ? colors.fault : with_alpha(colors.faint, 0.22F));
       if (under_mouse(column, cell.grown(seam / 2, seam / 2))) {
-        column.ui.tooltip = Tooltip{cell, map.labels[i] + ": " + counted(map.counts[i], "record")};
+        column.ui.tooltip = Tooltip{cell, cell_text(map, i)};
       }
     }
   }
@@ -95,30 +94,25 @@ void cell_map(Column& column, const evidence::CellMap& map) {
   if (!map.caption.empty()) paragraph(column, map.caption, {Font::small, colors.faint});
 }
 
-void grid_picture(Column& column, const evidence::GridPicture& picture) {
-  const Contents blocks = [&](Column& part) { cell_map(part, picture.blocks); };
-  const Contents threads = [&](Column& part) { cell_map(part, picture.threads); };
-  if (column.width() >= column.px(500)) {
-    side_by_side(column, column.width() / 2 - column.px(10), blocks, threads);
-    return;
-  }
-  blocks(column);
-  column.gap(10);
-  threads(column);
-}
-
 }  // namespace
 
-void error_pictures(Column& column, const evidence::ErrorView& error) {
-  const PanelStyle style = card_style(column.ui.colors);
-  if (const auto& picture = error.address_picture) {
-    column.gap(8);
-    panel(column, style, [&](Column& inner) { address_picture(inner, *picture); });
-  }
-  if (const auto& picture = error.grid_picture) {
-    column.gap(8);
-    panel(column, style, [&](Column& inner) { grid_picture(inner, *picture); });
-  }
+void address_panel(Column& column, const evidence::AddressPicture& picture) {
+  panel(column, card_style(column.ui.colors),
+        [&](Column& inner) { address_picture(inner, picture); });
+}
+
+void cell_panel(Column& column, std::span<const evidence::CellMap> maps) {
+  panel(column, card_style(column.ui.colors), [&](Column& inner) {
+    if (maps.size() == 2 && inner.width() >= inner.px(500)) {
+      return side_by_side(
+          inner, inner.width() / 2 - inner.px(10), [&](Column& part) { cell_map(part, maps[0]); },
+          [&](Column& part) { cell_map(part, maps[1]); });
+    }
+    for (const evidence::CellMap& map : maps) {
+      if (&map != maps.data()) inner.gap(10);
+      cell_map(inner, map);
+    }
+  });
 }
 
 }  // namespace casebook::viewer

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <span>
+
 #include "viewer/widgets/ui.hpp"
 
 namespace casebook::viewer {
 
-/// The address against its allocation, and the faulting blocks and threads, where the error has
-/// them.
-void error_pictures(Column& column, const evidence::ErrorView& error);
+void address_panel(Column& column, const evidence::AddressPicture& picture);
+
+/// Two stand side by side if there is room.
+void cell_panel(Column& column, std::span<const evidence::CellMap> maps);
 
 }  // namespace casebook::viewer

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "evidence/verdict.hpp"
+#include "evidence/pages/attempt.hpp"
 #include "viewer/widgets/icons.hpp"
 
 namespace casebook::viewer {
@@ -14,9 +14,9 @@ struct VerdictLook {
 };
 
 inline VerdictLook look_of(evidence::Verdict verdict, const Palette& colors) {
-  if (verdict == evidence::Verdict::pass) return {"Passed", Icon::tick, colors.good};
-  if (verdict == evidence::Verdict::fail) return {"Not Fixed Yet", Icon::cross, colors.fault};
-  return {"Could Not Be Judged", Icon::warning, colors.origin};
+  if (verdict == evidence::Verdict::pass) return {headline_of(verdict), Icon::tick, colors.good};
+  if (verdict == evidence::Verdict::fail) return {headline_of(verdict), Icon::cross, colors.fault};
+  return {headline_of(verdict), Icon::warning, colors.origin};
 }
 
 }  // namespace casebook::viewer

@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
-#include <utility>
-
 #include "evidence/render/exports.hpp"
 #include "evidence/render/html_parts.hpp"
-#include "evidence/render/pages.hpp"
+#include "evidence/render/page_writer.hpp"
 #include "evidence/render/text_art.hpp"
 #include "support/markdown.hpp"
 
@@ -31,7 +29,6 @@ constexpr std::string_view token_classes[] = {"",       "keyword", "type",    "c
                                               "number", "string",  "comment", "preprocessor"};
 constexpr std::string_view mark_classes[] = {"fault", "related", "step", "origin"};
 constexpr std::string_view change_classes[] = {"", "removed", "added", "absent"};
-constexpr std::string_view tone_classes[] = {"", "quiet", "warning"};
 
 template <typename Enum, std::size_t Count>
 std::string_view class_of(const std::string_view (&classes)[Count], Enum value) {
@@ -58,10 +55,11 @@ std::string code_html(std::string_view style, std::string_view number, const Cod
          '\n';
 }
 
-std::string source_line_html(const SourceLine& line, const SourceRow& row) {
+std::string source_line_html(const SourceLine& line, const SourceRow& row,
+                             std::span<const std::string> notes) {
   std::string html = code_html(row.mark ? class_of(mark_classes, *row.mark) : "", line.label,
                                line.code, row.mark_labels);
-  for (const std::string& note : line.notes) html += element("div", "note", html_text(note));
+  for (const std::string& note : notes) html += element("div", "note", html_text(note));
   return html;
 }
 
@@ -80,38 +78,39 @@ std::string patch_html(std::span<const DiffLine> lines) {
   return html;
 }
 
+std::string warning_html(std::string_view text) { return element("p", "warning", html_text(text)); }
+
 std::string listing_html(std::span<const std::string> lines) {
   std::string text = "\n";  // HTML drops the first newline.
   for (const std::string& line : lines) text += html_text(line) + '\n';
   return element("pre", "", text);
 }
 
-/// On a wide screen the source stands left of the rest; elsewhere it comes after the page's lead.
+/// Writes one page. On a wide screen the source stands left of the rest; elsewhere it comes after
+/// the page's lead.
 class HtmlWriter final : public PageWriter {
  public:
-  std::string pages() && { return std::move(pages_); }
-
-  void begin_page(int number, std::string_view aside) override {
-    number_ = number;
-    title_ = element("h2", "",
-                     fmt::format("{}. {}{}", number, page_titles[number - 1],
-                                 aside.empty() ? "" : element("span", "", aside)));
+  std::string section(int number) const {
+    return fmt::format("<section id=\"page{}\"{}>{}\n{}{}{}</section>\n", number,
+                       source_.empty() ? "" : " class=\"panes\"", title_,
+                       element("div", "lead", lead_), element("div", "source", source_),
+                       element("div", "rest", rest_));
   }
 
-  void end_page() override {
-    pages_ += fmt::format("<section id=\"page{}\"{}>{}\n{}{}{}</section>\n", number_,
-                          source_.empty() ? "" : " class=\"panes\"", title_,
-                          element("div", "lead", lead_), element("div", "source", source_),
-                          element("div", "rest", rest_));
-    lead_ = source_ = rest_ = "";
+  void title(int number, std::string_view name, std::string_view aside) override {
+    title_ = element("h2", "",
+                     fmt::format("{}. {}{}", number, html_text(name),
+                                 aside.empty() ? "" : element("span", "", html_text(aside))));
   }
 
   void headline(std::string_view text) override { add(element("p", "headline", html_text(text))); }
   void heading(std::string_view text) override { add(element("h3", "", html_text(text))); }
 
   void paragraph(std::string_view text, Tone tone) override {
-    add(element("p", class_of(tone_classes, tone), html_prose(text)));
+    add(element("p", tone == Tone::quiet ? "quiet" : "", html_prose(text)));
   }
+
+  void warning(std::string_view text) override { add(warning_html(text)); }
 
   void bullets(std::span<const std::string> items) override {
     std::string html;
@@ -133,16 +132,19 @@ class HtmlWriter final : public PageWriter {
 
   void listing(std::span<const std::string> lines) override { add(listing_html(lines)); }
 
-  void collapsed_listing(std::string_view title, std::span<const std::string> lines) override {
-    add(element("details", "raw", element("summary", "", title) + listing_html(lines)));
+  void raw_log(const block::RawLog& log) override {
+    add(element("details", "raw",
+                element("summary", "", html_text(log.title)) + listing_html(log.lines)));
   }
 
-  void source(const SourceView& view, std::span<const SourceRow> rows) override {
+  void source(const block::Source& marked, const SourceView& view,
+              std::span<const SourceRow> rows) override {
     std::string html = element(
         "div", "file", html_text(view.name) + " " + element("small", "", html_text(view.caption)));
     for (const SourceRow& row : rows) {
       std::string lines;
-      for (const SourceLine& line : row.lines) lines += source_line_html(line, row);
+      for (const SourceLine& line : row.lines)
+        lines += source_line_html(line, row, marked.notes_of(line));
       html += row.fold == nullptr
                   ? lines
                   : element("details", "", element("summary", "", row.fold->label) + lines);
@@ -173,17 +175,18 @@ class HtmlWriter final : public PageWriter {
     }
     add(element("div", step.mark.kind == MarkKind::origin ? "trace origin" : "trace",
                 element("strong", "", step.mark.label + ". " + html_text(step.mark.place.text)) +
-                    (step.badge.empty() ? "" : element("span", "badge", step.badge)) +
+                    (step.badge.empty() ? "" : element("span", "badge", html_text(step.badge))) +
                     element("p", "", html_text(step.text)) + element("div", "values", values)));
   }
 
   void address_picture(const AddressPicture& picture) override {
-    add(element("figure", "", address_svg(picture) + element("figcaption", "", picture.caption)));
+    add(element("figure", "",
+                address_svg(picture) + element("figcaption", "", html_text(picture.caption))));
   }
 
   void cell_map(const CellMap& map) override {
     add(element("figure", "",
-                cell_svg(map) + element("figcaption", "", map.title + ": " + map.caption)));
+                cell_svg(map) + element("figcaption", "", html_text(cell_caption(map)))));
   }
 
   // Side by side on a wide screen, and unified on a phone and in print.
@@ -215,8 +218,6 @@ class HtmlWriter final : public PageWriter {
  private:
   void add(const std::string& html) { (source_.empty() ? lead_ : rest_) += html + '\n'; }
 
-  std::string pages_;
-  int number_ = 0;
   std::string title_;
   std::string lead_;
   std::string source_;
@@ -225,19 +226,19 @@ class HtmlWriter final : public PageWriter {
 
 }  // namespace
 
-std::string render_html(const Walkthrough& walkthrough) {
-  std::string header =
-      element("h1", "", html_text(walkthrough.title)) +
-      element("p", "quiet", "Evidence from: " + html_text(walkthrough.produced_by));
-  for (const std::string& warning : walkthrough.warnings) {
-    header += element("p", "warning", html_text(warning));
-  }
+std::string render_html(const Booklet& booklet) {
+  std::string header = element("h1", "", html_text(booklet.title)) +
+                       element("p", "quiet", html_text(booklet.byline));
+  for (const std::string& warning : booklet.warnings) header += warning_html(warning);
   std::string links;
-  for (int page = 1; page <= page_count(walkthrough); ++page) {
-    links += fmt::format(R"(<a href="#page{0}">{0}. {1}</a>)", page, page_titles[page - 1]);
+  std::string sections;
+  for (const ComposedPage& page : booklet.pages) {
+    const int number = number_of(page.page);
+    links += fmt::format(R"(<a href="#page{0}">{0}. {1}</a>)", number, title_of(page.page));
+    HtmlWriter writer;
+    write_page(page, booklet.sources, writer);
+    sections += writer.section(number);
   }
-  HtmlWriter writer;
-  write_pages(walkthrough, writer);
   return fmt::format(R"(<!doctype html>
 <html lang="en">
 <head>
@@ -254,8 +255,7 @@ std::string render_html(const Walkthrough& walkthrough) {
 </body>
 </html>
 )",
-                     html_text(walkthrough.title), html_style(), header, links,
-                     std::move(writer).pages());
+                     html_text(booklet.title), html_style(), header, links, sections);
 }
 
 }  // namespace casebook::evidence

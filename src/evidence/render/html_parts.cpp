@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "support/text.hpp"
-
 namespace casebook::evidence {
 
 std::string html_text(std::string_view text) {
@@ -66,10 +64,9 @@ std::string cell_svg(const CellMap& map) {
     if (map.labels[cell].empty()) continue;
     svg += fmt::format(R"(<rect x="{}" y="{}" width="12" height="12" rx="2")",
                        cell % map.columns * pitch, cell / map.columns * pitch);
-    svg += map.counts[cell] == 0
-               ? "/>"
-               : fmt::format(R"( class="hit"><title>{}: {}</title></rect>)", map.labels[cell],
-                             counted(map.counts[cell], "error"));
+    svg += map.counts[cell] == 0 ? "/>"
+                                 : fmt::format(R"( class="hit"><title>{}</title></rect>)",
+                                               html_text(cell_text(map, cell)));
   }
   return svg + "</svg>";
 }

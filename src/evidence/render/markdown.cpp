@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "evidence/render/exports.hpp"
-#include "evidence/render/pages.hpp"
+#include "evidence/render/page_writer.hpp"
 #include "evidence/render/text_art.hpp"
 #include "support/text.hpp"
 
@@ -32,23 +32,22 @@ class MarkdownWriter final : public PageWriter {
  public:
   std::string text() && { return std::move(text_); }
 
-  void title(const Walkthrough& walkthrough) {
-    text_ = fmt::format("# {}\n", markdown_text(walkthrough.title));
-    paragraph("Evidence from: " + walkthrough.produced_by, Tone::normal);
-    for (const std::string& warning : walkthrough.warnings) paragraph(warning, Tone::warning);
+  void cover(const Booklet& booklet) {
+    text_ = fmt::format("# {}\n", markdown_text(booklet.title));
+    paragraph(booklet.byline, Tone::normal);
+    for (const std::string& text : booklet.warnings) warning(text);
   }
 
-  void begin_page(int number, std::string_view aside) override {
-    block(fmt::format("## {}{}", page_titles[number - 1],
-                      aside.empty() ? "" : fmt::format(" ({})", aside)));
+  void title(int, std::string_view name, std::string_view aside) override {
+    chunk(fmt::format("## {}{}", markdown_text(name),
+                      aside.empty() ? "" : fmt::format(" ({})", markdown_text(aside))));
   }
 
-  void headline(std::string_view text) override { block("**" + markdown_text(text) + "**"); }
-  void heading(std::string_view text) override { block("### " + markdown_text(text)); }
+  void headline(std::string_view text) override { chunk("**" + markdown_text(text) + "**"); }
+  void heading(std::string_view text) override { chunk("### " + markdown_text(text)); }
 
-  void paragraph(std::string_view text, Tone tone) override {
-    block((tone == Tone::warning ? "> **Warning:** " : "") + markdown_text(text));
-  }
+  void paragraph(std::string_view text, Tone) override { chunk(markdown_text(text)); }
+  void warning(std::string_view text) override { chunk("> **Warning:** " + markdown_text(text)); }
 
   void bullets(std::span<const std::string> items) override {
     text_ += '\n';
@@ -57,7 +56,7 @@ class MarkdownWriter final : public PageWriter {
 
   void cards(std::span<const Card> cards) override {
     if (cards.empty()) return;
-    block("| | |\n|---|---|");
+    chunk("| | |\n|---|---|");
     for (const Card& card : cards) {
       text_ += fmt::format("| {} | {}{} |\n", markdown_text(card.label), markdown_text(card.value),
                            card.detail.empty() ? "" : " (" + markdown_text(card.detail) + ")");
@@ -67,9 +66,10 @@ class MarkdownWriter final : public PageWriter {
   void listing(std::span<const std::string> lines) override { fenced("text", lines); }
 
   // A review comment has a size limit, and a log would use it up.
-  void collapsed_listing(std::string_view, std::span<const std::string>) override {}
+  void raw_log(const block::RawLog&) override {}
 
-  void source(const SourceView& view, std::span<const SourceRow> rows) override {
+  void source(const block::Source& marked, const SourceView& view,
+              std::span<const SourceRow> rows) override {
     paragraph(view.name + (view.caption.empty() ? "" : " (" + view.caption + ")"), Tone::normal);
     std::vector<std::string> lines;
     for (const SourceRow& row : rows) {
@@ -81,7 +81,7 @@ class MarkdownWriter final : public PageWriter {
       lines.push_back(fmt::format("{}{:>5}  {}{}", row.mark ? '>' : ' ', shown.label,
                                   plain_text(shown.code),
                                   row.mark ? "  // <- " + row.mark_labels : ""));
-      for (const std::string& note : shown.notes) {
+      for (const std::string& note : marked.notes_of(shown)) {
         for (const std::string& part : wrap_text(note, 84)) lines.push_back("        // " + part);
       }
     }
@@ -90,19 +90,15 @@ class MarkdownWriter final : public PageWriter {
 
   void stack(const Stack& stack) override {
     heading(stack.title);
-    std::vector<std::string> lines;
-    for (const FrameView& frame : stack.frames) {
-      lines.push_back((frame.is_user_frame ? "> " : "  ") + frame_line(frame));
-    }
-    listing(lines);
+    listing(stack_lines(stack));
   }
 
   void step(const StepView& step) override {
     const std::string lead = step.mark.label + ". ";
     const std::string& place = step.mark.place.text;
-    block(fmt::format("{}{}{}{}", lead, place.empty() ? "" : markdown_text(place) + ": ",
+    chunk(fmt::format("{}{}{}{}", lead, place.empty() ? "" : markdown_text(place) + ": ",
                       markdown_text(step.text),
-                      step.badge.empty() ? "" : " **(" + step.badge + ")**"));
+                      step.badge.empty() ? "" : " **(" + markdown_text(step.badge) + ")**"));
     for (const ValueView& value : step.values) {
       text_ += std::string(lead.size(), ' ') + "- " + markdown_text(value_line(value)) + '\n';
     }
@@ -114,26 +110,19 @@ class MarkdownWriter final : public PageWriter {
   }
 
   void cell_map(const CellMap& map) override {
-    paragraph(fmt::format("{}: {}", map.title, map.caption), Tone::quiet);
+    paragraph(cell_caption(map), Tone::quiet);
     listing(cell_art(map));
   }
 
   void diff(const Diff& diff) override {
-    paragraph(fmt::format("From {} to {}:", diff.left_title, diff.right_title), Tone::normal);
+    paragraph(diff_caption(diff), Tone::normal);
     patch(unified(diff));
   }
 
-  void patch(std::span<const DiffLine> shown) override {
-    std::vector<std::string> lines;
-    for (const DiffLine& line : shown) {
-      lines.push_back(
-          line.change == Change::absent ? "@@" : change_sign(line.change) + plain_text(line.code));
-    }
-    fenced("diff", lines);
-  }
+  void patch(std::span<const DiffLine> lines) override { fenced("diff", patch_art(lines)); }
 
  private:
-  void block(std::string_view text) { text_ += fmt::format("\n{}\n", text); }
+  void chunk(std::string_view text) { text_ += fmt::format("\n{}\n", text); }
 
   /// The fence is longer than any run of backticks inside it.
   void fenced(std::string_view language, std::span<const std::string> lines) {
@@ -142,7 +131,7 @@ class MarkdownWriter final : public PageWriter {
     std::size_t longest = 2;
     std::size_t run = 0;
     for (const char c : body) longest = std::max(longest, run = c == '`' ? run + 1 : 0);
-    block(fmt::format("{0}{1}\n{2}{0}", std::string(longest + 1, '`'), language, body));
+    chunk(fmt::format("{0}{1}\n{2}{0}", std::string(longest + 1, '`'), language, body));
   }
 
   std::string text_;
@@ -150,10 +139,10 @@ class MarkdownWriter final : public PageWriter {
 
 }  // namespace
 
-std::string render_markdown(const Walkthrough& walkthrough) {
+std::string render_markdown(const Booklet& booklet) {
   MarkdownWriter writer;
-  writer.title(walkthrough);
-  write_pages(walkthrough, writer);
+  writer.cover(booklet);
+  for (const ComposedPage& page : booklet.pages) write_page(page, booklet.sources, writer);
   return std::move(writer).text();
 }
 

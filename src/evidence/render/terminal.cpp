@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "evidence/render/pages.hpp"
+#include "evidence/render/page_writer.hpp"
 #include "evidence/render/text_art.hpp"
 #include "support/text.hpp"
 
@@ -41,18 +41,18 @@ class TerminalWriter final : public PageWriter {
 
   std::string text() && { return std::move(text_); }
 
-  void title(const Walkthrough& walkthrough) {
-    line(paint_(Style::bold, walkthrough.title));
-    line(paint_(Style::dim, "Evidence from: " + walkthrough.produced_by));
-    for (const std::string& warning : walkthrough.warnings) paragraph(warning, Tone::warning);
+  void cover(const Booklet& booklet) {
+    line(paint_(Style::bold, booklet.title));
+    line(paint_(Style::dim, booklet.byline));
+    for (const std::string& text : booklet.warnings) warning(text);
   }
 
-  void begin_page(int number, std::string_view aside) override {
-    const std::string name = fmt::format("{}. {} ", number, page_titles[number - 1]);
+  void title(int number, std::string_view name, std::string_view aside) override {
+    const std::string start = fmt::format("{}. {} ", number, name);
     const std::string end = aside.empty() ? "" : fmt::format(" {}", aside);
     gap();
-    line(paint_(Style::bold, paint_(Style::cyan, name)) +
-         paint_(Style::dim, std::string(width_ - name.size() - end.size(), '-')) + end);
+    line(paint_(Style::bold, paint_(Style::cyan, start)) +
+         paint_(Style::dim, std::string(width_ - start.size() - end.size(), '-')) + end);
   }
 
   void headline(std::string_view text) override {
@@ -67,8 +67,12 @@ class TerminalWriter final : public PageWriter {
 
   void paragraph(std::string_view text, Tone tone) override {
     gap();
-    if (tone == Tone::warning) return wrapped(text, "warning: ", Style::yellow);
     wrapped(text, "", tone == Tone::quiet ? Style::dim : Style::plain);
+  }
+
+  void warning(std::string_view text) override {
+    gap();
+    wrapped(text, "warning: ", Style::yellow);
   }
 
   void bullets(std::span<const std::string> items) override {
@@ -93,11 +97,12 @@ class TerminalWriter final : public PageWriter {
     for (const std::string& text : lines) line(text.empty() ? "" : "  " + text);
   }
 
-  void collapsed_listing(std::string_view, std::span<const std::string>) override {
+  void raw_log(const block::RawLog&) override {
     paragraph("--log prints the raw log.", Tone::quiet);
   }
 
-  void source(const SourceView& view, std::span<const SourceRow> rows) override {
+  void source(const block::Source& marked, const SourceView& view,
+              std::span<const SourceRow> rows) override {
     gap();
     line("  " + paint_(Style::bold, view.name) +
          (view.caption.empty() ? "" : paint_(Style::dim, "  (" + view.caption + ")")));
@@ -112,7 +117,8 @@ class TerminalWriter final : public PageWriter {
       line(paint_(style, fmt::format("{}{:>6} |", row.mark ? '>' : ' ', shown.label)) +
            (shown.code.empty() ? "" : " " + code(shown.code)) +
            (row.mark ? paint_(style, "  <- " + row.mark_labels) : ""));
-      for (const std::string& note : shown.notes) wrapped(note, "          note: ", Style::cyan);
+      for (const std::string& note : marked.notes_of(shown))
+        wrapped(note, "          note: ", Style::cyan);
     }
   }
 
@@ -145,7 +151,7 @@ class TerminalWriter final : public PageWriter {
 
   void cell_map(const CellMap& map) override {
     gap();
-    wrapped(fmt::format("{}: {}", map.title, map.caption), "  ", Style::dim);
+    wrapped(cell_caption(map), "  ", Style::dim);
     for (const std::string& row : cell_art(map)) line("  " + row);
   }
 
@@ -198,10 +204,10 @@ class TerminalWriter final : public PageWriter {
 
 }  // namespace
 
-std::string render_terminal(const Walkthrough& walkthrough, const TerminalOptions& options) {
+std::string render_terminal(const Booklet& booklet, const TerminalOptions& options) {
   TerminalWriter writer(options);
-  writer.title(walkthrough);
-  write_pages(walkthrough, writer, options.page);
+  writer.cover(booklet);
+  for (const ComposedPage& page : booklet.pages) write_page(page, booklet.sources, writer);
   return std::move(writer).text();
 }
 

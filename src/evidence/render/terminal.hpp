@@ -1,9 +1,9 @@
 #pragma once
 
-#include <optional>
+#include <cstddef>
 #include <string>
 
-#include "evidence/walkthrough/walkthrough.hpp"
+#include "evidence/pages/compose.hpp"
 #include "support/terminal.hpp"
 
 namespace casebook::evidence {
@@ -11,9 +11,8 @@ namespace casebook::evidence {
 struct TerminalOptions {
   Palette palette;
   std::size_t width = 100;
-  std::optional<int> page;  ///< from 1; all that the walkthrough has, if none
 };
 
-std::string render_terminal(const Walkthrough& walkthrough, const TerminalOptions& options);
+std::string render_terminal(const Booklet& booklet, const TerminalOptions& options);
 
 }  // namespace casebook::evidence

@@ -53,6 +53,38 @@ std::vector<std::string> cell_art(const CellMap& map) {
   return rows;
 }
 
+std::vector<std::string> patch_art(std::span<const DiffLine> lines) {
+  std::vector<std::string> rows;
+  for (const DiffLine& line : lines) {
+    rows.push_back(
+        line.change == Change::absent ? "@@" : change_sign(line.change) + plain_text(line.code));
+  }
+  return rows;
+}
+
+std::vector<std::string> stack_lines(const Stack& stack) {
+  std::vector<std::string> lines;
+  lines.reserve(stack.frames.size());
+  for (const FrameView& frame : stack.frames) {
+    lines.push_back((frame.is_user_frame ? "> " : "  ") + frame_line(frame));
+  }
+  return lines;
+}
+
+std::string cell_caption(const CellMap& map) { return map.title + ": " + map.caption; }
+
+std::string newer_text(const Diff& diff) {
+  std::string text;
+  for (const DiffRow& row : diff.rows) {
+    if (row.right.change != Change::absent) text += plain_text(row.right.code) + '\n';
+  }
+  return text;
+}
+
+std::string diff_caption(const Diff& diff) {
+  return fmt::format("From {} to {}:", diff.left_title, diff.right_title);
+}
+
 std::string frame_line(const FrameView& frame) {
   const std::string& where = frame.place.text.empty() ? frame.module : frame.place.text;
   return where.empty() ? frame.function : fmt::format("{} in {}", frame.function, where);
@@ -60,7 +92,7 @@ std::string frame_line(const FrameView& frame) {
 
 std::string value_line(const ValueView& value) {
   const std::string truth =
-      value.true_value ? fmt::format(" (true value {})", *value.true_value) : "";
+      value.true_value ? fmt::format(" ({} {})", true_value_label, *value.true_value) : "";
   return fmt::format("{} = {}{}", value.name, value.text, truth);
 }
 

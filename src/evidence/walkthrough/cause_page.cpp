@@ -86,10 +86,7 @@ CausePage cause_page(const Subject& subject, const SourcePane& pane, const Error
 
   if (const Finding* const traced = traced_finding(pack)) {
     add_trace(page, pack, *traced, pane);
-    // The steps may follow another thread than the GPU's first, and the picture goes with them.
-    if (page.error && traced->kind == Kind::out_of_bounds && traced->nearest) {
-      page.error->address_picture = address_picture(*traced);
-    }
+    if (traced->kind == Kind::out_of_bounds) page.traced_address = address_picture(*traced);
   } else if (page.error_is_new) {
     page.provenance = "Found by the CPU simulator.";
   } else if (page.error && simulated) {

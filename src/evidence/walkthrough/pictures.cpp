@@ -114,16 +114,22 @@ CellMap cell_map(std::string title, std::string_view noun, std::vector<Index3> i
 
 }  // namespace
 
+std::string cell_text(const CellMap& map, std::size_t cell) {
+  return map.labels[cell] + ": " + counted(map.counts[cell], "error");
+}
+
 std::optional<AddressPicture> address_picture(const Finding& finding) {
   if (!finding.nearest || finding.nearest->size == 0) return std::nullopt;
   const NearestAllocation& nearest = *finding.nearest;
   AddressPicture picture{.allocation_label = "allocation, " + byte_size(nearest.size)};
   if (nearest.relation != Relation::inside) {
-    place_outside(picture, nearest.relation, nearest.distance.value_or(1));
+    if (!nearest.distance) return std::nullopt;
+    place_outside(picture, nearest.relation, *nearest.distance);
     return picture;
   }
   if (!finding.address || *finding.address < nearest.base) return std::nullopt;
-  const std::uint64_t offset = std::min(*finding.address - nearest.base, nearest.size);
+  const std::uint64_t offset = *finding.address - nearest.base;
+  if (offset >= nearest.size) return std::nullopt;
   picture.allocation_begin = 0.08;
   picture.allocation_end = 0.92;
   picture.address = 0.08 + 0.84 * static_cast<double>(offset) / static_cast<double>(nearest.size);

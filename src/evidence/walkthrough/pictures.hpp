@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -16,6 +17,8 @@ struct AddressPicture {
   struct Tick {
     double position = 0;
     std::string label;  ///< "1 KiB"
+
+    bool operator==(const Tick&) const = default;
   };
 
   double allocation_begin = 0;
@@ -25,6 +28,8 @@ struct AddressPicture {
   std::string allocation_label;  ///< "allocation, 10.0 GiB"
   std::string address_label;     ///< "7.2 GiB before"
   std::string caption;
+
+  bool operator==(const AddressPicture&) const = default;
 };
 
 /// Blocks or threads as at most 64 x 16 cells; a cell may stand for several.
@@ -37,11 +42,15 @@ struct CellMap {
   std::string caption;
 };
 
+/// "(35,0,0): 32 errors"
+std::string cell_text(const CellMap& map, std::size_t cell);
+
 struct GridPicture {
   CellMap blocks;
   CellMap threads;
 };
 
+/// None unless the finding says where the address lies.
 std::optional<AddressPicture> address_picture(const Finding& finding);
 
 /// Without a launch shape, the picture reaches as far as the findings do.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -12,13 +11,10 @@
 #include "evidence/walkthrough/source_view.hpp"
 #include "evidence/walkthrough/subject.hpp"
 
-// What the viewer, the terminal and the exports draw. It owns its data, and its size does not grow
-// with the log's. Every string is valid UTF-8 with no control character but the newline; each
+// The evidence in words, from which the pages are composed. It owns its data, and its size does not
+// grow with the log's. Every string is valid UTF-8 with no control character but the newline; each
 // medium still escapes its own syntax (%s, ##, <, `).
 namespace casebook::evidence {
-
-inline constexpr std::array<std::string_view, 5> page_titles = {
-    "Reading Guide", "First Error", "Runtime Context", "Root Cause", "Fix"};
 
 struct Card {
   std::string label;
@@ -48,17 +44,14 @@ struct ErrorView {
   bool follow_on = false;
   Place place;  ///< the user's frame, else where the tool says
   std::string headline;
-  std::vector<std::string> lines;  ///< the record cut down; draw `summary` below them
+  std::vector<std::string> lines;  ///< the record cut down
   std::vector<Card> cards;
   std::vector<Mark> marks;
   std::vector<Stack> stacks;
-  std::vector<std::string> suggestions;  ///< draw them under `suggestions_title`
+  std::vector<std::string> suggestions;
   std::optional<AddressPicture> address_picture;
   std::optional<GridPicture> grid_picture;
 };
-
-inline constexpr std::string_view suggestions_title = "What the numbers suggest (not proof)";
-inline constexpr std::string_view follow_on_title = "Follow-on errors (results of the first)";
 
 struct GuidePage {
   std::string symptom;               ///< may be empty
@@ -87,6 +80,8 @@ struct ContextPage {
   std::vector<std::string> absent;  ///< a sentence for each part that the evidence lacks
 };
 
+inline constexpr std::string_view true_value_label = "true value";
+
 struct ValueView {
   std::string name;
   std::string text;
@@ -105,10 +100,11 @@ struct CausePage {
   std::string headline;
   std::string provenance;  ///< whose steps these are, or why there are none
   std::vector<StepView> steps;
-  /// The error to draw with its suggestions and pictures: the first, or the simulator's where the
-  /// GPU's log is clean.
+  /// Where the steps end. They may follow another run and another thread than `error`.
+  std::optional<AddressPicture> traced_address;
+  /// The first error, or the simulator's where the GPU's log is clean.
   std::optional<ErrorView> error;
-  bool error_is_new = false;             ///< page 2 does not have it: draw its lines and cards too
+  bool error_is_new = false;             ///< page 2 does not have it
   std::vector<std::string> explanation;  ///< the author's paragraphs
 };
 

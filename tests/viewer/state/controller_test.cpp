@@ -78,6 +78,17 @@ TEST_F(Controlling, ReadingTheSameTargetAgainKeepsThePlace) {
   EXPECT_EQ(place().error, 1U);
 }
 
+TEST_F(Controlling, ThePageIsComposedAgainOnlyAfterARequestOrAResult) {
+  EXPECT_EQ(controller.page().item.index, 0U);
+  place().error = 1;  // Only a page that is composed anew would notice this.
+  controller.update();
+  EXPECT_EQ(controller.page().item.index, 0U);
+  finished([](Content&) {});
+  EXPECT_EQ(controller.page().item.index, 1U);
+  press({"3"});
+  EXPECT_EQ(controller.page().page, Page::context);
+}
+
 TEST_F(Controlling, LookingAroundAsksNothingOfTheWorkbench) {
   press({"1", "2", "3", "4", "5", "PgDn", "o", "f", "n", "t", "+", "l", "Down", "Esc", "?", "Esc"});
   EXPECT_THAT(workbench.take_calls(), IsEmpty());

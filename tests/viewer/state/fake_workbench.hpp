@@ -31,8 +31,10 @@ class FakeWorkbench final : public Workbench {
   std::vector<std::string> take_calls() { return std::exchange(calls_, {}); }
 
   const Content& content() const override { return content_; }
-  void deliver() override {
-    for (const Change& change : std::exchange(finished_, {})) change(content_);
+  bool deliver() override {
+    const std::vector<Change> changes = std::exchange(finished_, {});
+    for (const Change& change : changes) change(content_);
+    return !changes.empty();
   }
   void open(const std::string& target) override {
     note("open " + target);

@@ -63,7 +63,7 @@ TEST_F(Navigating, SelectingAnErrorOrAFrameMovesTheSource) {
   navigate(navigation, content, {.action = Action::show_place, .place = place_at(7, 1)}, false);
   EXPECT_EQ(source().file, 1U);
   EXPECT_EQ(source().line, 7);
-  EXPECT_EQ(source().marks.size(), 1U);
+  EXPECT_EQ(source().marked.marks.size(), 1U);
   press({"Up"});
   EXPECT_EQ(source().line, 20);
 }
@@ -136,7 +136,9 @@ TEST_F(Navigating, ArrowsScrollTheRawLog) {
 
 TEST_F(Navigating, CopyTakesTheSelectedError) {
   press({"2", "Down"});
-  EXPECT_EQ(page_text(navigation, content), "Invalid read\nERROR SUMMARY: 2 errors\n");
+  const std::string text = page_text(navigation, content, presenting);
+  EXPECT_TRUE(text.starts_with("Invalid read\nERROR SUMMARY: 2 errors\n")) << text;
+  EXPECT_EQ(text.find("Invalid write"), std::string::npos);
 }
 
 TEST_F(Navigating, AnyKeysLeaveASelectionInRangeWhileTheContentChanges) {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "evidence/render/text_art.hpp"
 #include "support/text.hpp"
-#include "viewer/pages/pages.hpp"
-#include "viewer/widgets/cards.hpp"
+#include "viewer/pages/looks.hpp"
 #include "viewer/widgets/code.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/panels.hpp"
@@ -13,8 +13,7 @@ namespace casebook::viewer {
 namespace {
 
 using evidence::Change;
-
-constexpr float fix_margin = 24;
+using TemptingEntry = evidence::block::TemptingFixes::Entry;
 
 void diff_line(Column& column, const evidence::DiffLine& line, CodeRow row) {
   const Palette& colors = column.ui.colors;
@@ -61,12 +60,53 @@ void diff_rows(Column& column, const evidence::Diff& diff, float split, bool unf
   }
 }
 
-void comparison(Column& column, const PageState& state, const evidence::FixPage& fix, float split) {
+/// A patch with just one line of context before each change, which is enough to place it. What
+/// it shares with the reference fix is paler than what it does otherwise.
+void changed_lines(Column& column, const TemptingEntry& entry) {
+  const std::vector<evidence::DiffLine>& patch = entry.fix.patch;
+  const auto is_change = [&](std::size_t i) {
+    return i < patch.size() &&
+           (patch[i].change == Change::removed || patch[i].change == Change::added);
+  };
+  std::optional<std::size_t> last_shown;
+  for (std::size_t i = 0; i < patch.size(); ++i) {
+    const bool leads_in = patch[i].change == Change::same && is_change(i + 1);
+    if (!is_change(i) && !leads_in) continue;
+    if (last_shown && *last_shown + 1 != i) column.gap(8);
+    diff_line(column, patch[i], {.strong = !entry.as_reference[i]});
+    last_shown = i;
+  }
+}
+
+void tempting_fix(Column& column, const TemptingEntry& entry, float split) {
   const Palette& colors = column.ui.colors;
-  const bool own = state.navigation.own_version && fix.learner;
-  const evidence::Diff& diff = own && fix.learner ? *fix.learner : fix.fixed;
+  const Contents patch = [&](Column& part) {
+    panel(part, {colors.source, colors.border, 1, 8},
+          [&](Column& inner) { changed_lines(inner, entry); });
+  };
+  const Contents reason = [&](Column& part) {
+    part.gap(4);
+    put_icon(part, Icon::cross,
+             {part.left + part.px(10), part.y + line_height(part.ui, Font::strong) / 2},
+             colors.fault, 14);
+    part.left += part.px(28);
+    paragraph(part, entry.fix.title, {Font::strong, 0, Markup::prose});
+    part.gap(4);
+    paragraph(part, entry.fix.reason, {Font::body, colors.muted, Markup::prose});
+  };
+  side_by_side(column, split - column.left, patch, reason);
+}
+
+}  // namespace
+
+void comparison(Column& column, const evidence::block::Comparison& versions,
+                const Navigation& navigation, float split) {
+  const Palette& colors = column.ui.colors;
+  const std::size_t count = versions.versions.size();
+  const std::size_t shown = navigation.version % count;
+  const evidence::Diff& diff = versions.versions[shown].diff;
   const Contents rows = [&](Column& part) {
-    diff_rows(part, diff, split, state.navigation.all_folds_open);
+    diff_rows(part, diff, split, navigation.all_folds_open);
   };
 
   const Rect heading = column.take(column.px(44));
@@ -77,83 +117,27 @@ void comparison(Column& column, const PageState& state, const evidence::FixPage&
   fill(column, {whole.left, whole.bottom - 1, whole.right, whole.bottom}, colors.border);
   fill(column, {split, whole.top, split + 1, whole.bottom}, colors.border);
 
-  const float margin = column.px(fix_margin);
+  const float margin = column.px(wide_page_margin);
   file_heading(column, {heading.left + margin, heading.top, split - margin, heading.bottom},
                diff.left_title, "before");
   Rect right{split + margin, heading.top, heading.right - margin, heading.bottom};
-  if (fix.learner) {
-    right.right = put_buttons_right(
-        column, right,
-        {{{own ? "Show the reference fix" : "Show yours", {Action::toggle_version}}}});
+  std::vector<Button> buttons;
+  if (count > 1) {
+    buttons.push_back({versions.versions[(shown + 1) % count].offer, {Action::toggle_version}});
   }
+  buttons.push_back(icon_button(Icon::copy, "Copy", {Action::copy, 0, newer_text(diff)}));
+  right.right = put_buttons_right(column, right, buttons);
   file_heading(column, right, diff.right_title, "after");
   column.gap(6);
   rows(column);
   column.y = whole.bottom;
 }
 
-/// A patch with just one line of context before each change, which is enough to place it. What
-/// it shares with the reference fix is paler than what it does otherwise.
-void changed_lines(Column& column, const std::vector<evidence::DiffLine>& patch,
-                   const evidence::Diff& reference) {
-  const auto is_change = [&](std::size_t i) {
-    return i < patch.size() &&
-           (patch[i].change == Change::removed || patch[i].change == Change::added);
-  };
-  std::optional<std::size_t> last_shown;
-  for (std::size_t i = 0; i < patch.size(); ++i) {
-    const bool leads_in = patch[i].change == Change::same && is_change(i + 1);
-    if (!is_change(i) && !leads_in) continue;
-    if (last_shown && *last_shown + 1 != i) column.gap(8);
-    const auto in_reference = [&](const evidence::DiffRow& row) {
-      const evidence::DiffLine& theirs = patch[i].change == Change::added ? row.right : row.left;
-      return theirs.change == patch[i].change && theirs.code == patch[i].code;
-    };
-    diff_line(column, patch[i],
-              {.strong = std::none_of(reference.rows.begin(), reference.rows.end(), in_reference)});
-    last_shown = i;
-  }
-}
-
-void tempting_fix(Column& column, const evidence::TemptingFix& fix, const evidence::Diff& reference,
-                  float split) {
-  const Palette& colors = column.ui.colors;
-  const Contents patch = [&](Column& part) {
-    panel(part, {colors.source, colors.border, 1, 8},
-          [&](Column& inner) { changed_lines(inner, fix.patch, reference); });
-  };
-  const Contents reason = [&](Column& part) {
-    part.gap(4);
-    put_icon(part, Icon::cross,
-             {part.left + part.px(10), part.y + line_height(part.ui, Font::strong) / 2},
-             colors.fault, 14);
-    part.left += part.px(28);
-    paragraph(part, fix.title, {Font::strong, 0, Markup::prose});
-    part.gap(4);
-    paragraph(part, fix.reason, {Font::body, colors.muted, Markup::prose});
-  };
-  side_by_side(column, split - column.left, patch, reason);
-  column.gap(16);
-}
-
-}  // namespace
-
-void fix_page(Column& column, const PageState& state, const evidence::FixPage& fix, float split) {
-  comparison(column, state, fix, split);
-  column.left += column.px(fix_margin);
-  column.right -= column.px(fix_margin);
-  if (!fix.tempting.empty()) {
-    column.gap(22);
-    paragraph(column, "Why the Tempting Fixes Fail", {Font::heading});
-    column.gap(14);
-  }
-  for (const evidence::TemptingFix& tempting : fix.tempting)
-    tempting_fix(column, tempting, fix.fixed, split);
-  if (const Exercise* exercise = state.content.exercise();
-      exercise != nullptr && !exercise->links.empty()) {
-    section(column, "Where this bug comes from");
-    cards(column, exercise->links);
-    column.gap(20);
+void tempting_fixes(Column& column, const evidence::block::TemptingFixes& tempting, float split) {
+  paragraph(column, tempting.title, {Font::heading});
+  for (const TemptingEntry& entry : tempting.entries) {
+    column.gap(&entry == tempting.entries.data() ? 14 : 16);
+    tempting_fix(column, entry, split);
   }
 }
 

@@ -3,12 +3,10 @@
 #include <algorithm>
 
 #include "evidence/walkthrough/numbers.hpp"
-#include "viewer/pages/pages.hpp"
-#include "viewer/state/selection.hpp"
+#include "viewer/pages/looks.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/error_parts.hpp"
 #include "viewer/widgets/panels.hpp"
-#include "viewer/widgets/pictures.hpp"
 
 namespace casebook::viewer {
 namespace {
@@ -37,7 +35,7 @@ void value_row(Column& column, const ValueView& value, float name_width) {
   number(value.text, value.true_value ? ui.colors.fault : ui.colors.text, value.forms);
   if (!value.true_value) return;
 
-  constexpr std::string_view label = "true value";
+  constexpr std::string_view label = evidence::true_value_label;
   const float needed =
       width_of(ui, Font::small, label) + ui.px(12) + width_of(ui, Font::code, *value.true_value);
   if (x + needed > row.right) {
@@ -83,12 +81,12 @@ Rect current_step(Column& column, const StepView& step) {
   });
 }
 
-void other_step(Column& column, const StepView& step, int index, bool withheld) {
+void other_step(Column& column, const StepView& step, int index) {
   const Request select{Action::select_item, index};
   const auto contents = [&](Column& inner) {
     const Rect row = step_heading(inner, step, false);
     const Rect room = put_place(inner, row, step.mark.place.text, inner.ui.colors.faint);
-    if (withheld) return;
+    if (step.text.empty()) return;
     Column text = inner.within({room.left, room.top + inner.px(2), room.right});
     paragraph(text, step.text, {Font::small, inner.ui.colors.muted, Markup::prose});
     inner.y = std::max(inner.y, text.y + inner.px(2));
@@ -96,71 +94,38 @@ void other_step(Column& column, const StepView& step, int index, bool withheld) 
   panel(column, {0, 0, 10, 3}, contents, &select);
 }
 
-void step_list(Column& column, const PageState& state, const evidence::CausePage& cause) {
+}  // namespace
+
+void step_list(Column& column, const evidence::block::Steps& steps, bool scroll_to_current) {
   const Palette& colors = column.ui.colors;
-  const auto [current, count] = selected_item(state.navigation, state.content);
+  const std::size_t count = steps.steps.size();
   if (count > 0) {
     const Rect row = column.take(column.px(32));
-    put_text(column, row.left, row, fmt::format("STEP {} OF {}", current + 1, count),
+    put_text(column, row.left, row, fmt::format("STEP {} OF {}", steps.current + 1, count),
              {Font::label, colors.faint});
     put_buttons_right(column, row,
                       {{icon_button(Icon::left, "Previous step", {Action::previous_item}),
                         icon_button(Icon::right, "Next step", {Action::next_item})}});
   }
-  // Until the origin has been shown, an audience gets to predict each step before it sees it.
-  bool predicting = state.presenting;
   for (std::size_t i = 0; i < count; ++i) {
-    if (i <= current && cause.steps[i].mark.kind == evidence::MarkKind::origin) predicting = false;
     column.gap(2);
-    if (i != current) {
-      other_step(column, cause.steps[i], static_cast<int>(i), predicting && i > current);
-    } else if (const Rect area = current_step(column, cause.steps[i]);
-               state.navigation.page_scroll.to_selection) {
+    if (i != steps.current) {
+      other_step(column, steps.steps[i], static_cast<int>(i));
+    } else if (const Rect area = current_step(column, steps.steps[i]); scroll_to_current) {
       bring_into_view(column, area);
     }
   }
   column.gap(8);
-  balanced_paragraph(column, cause.provenance, {Font::small, colors.faint, Markup::prose});
+  balanced_paragraph(column, steps.caption, {Font::small, colors.faint, Markup::prose});
 }
 
-void explanation(Column& column, const evidence::CausePage& cause) {
-  put_text(column, column.left, column.take(column.px(32)), "THE AUTHOR'S EXPLANATION",
-           {Font::label, column.ui.colors.faint});
-  for (const std::string& text : cause.explanation) {
-    if (&text != cause.explanation.data()) column.gap(10);
-    paragraph(column, text, {Font::body, 0, Markup::prose});
+void explanation(Column& column, const evidence::block::Explanation& text) {
+  column.gap(-12);  // level with the steps' own heading
+  section(column, text.title);
+  for (const std::string& part : text.paragraphs) {
+    if (&part != text.paragraphs.data()) column.gap(10);
+    paragraph(column, part, {Font::body, 0, Markup::prose});
   }
-}
-
-}  // namespace
-
-void root_cause_page(Column& column, const PageState& state, const evidence::CausePage& cause) {
-  const std::size_t current = selected_item(state.navigation, state.content).index;
-  page_heading(column, title_of(Page::root_cause), column.ui.colors.origin, cause.headline,
-               cause.steps.empty() ? evidence::Place{} : cause.steps[current].mark.place);
-  column.gap(-8);
-
-  const Contents steps = [&](Column& part) { step_list(part, state, cause); };
-  const Contents account = [&](Column& part) { explanation(part, cause); };
-  if (cause.explanation.empty()) {
-    steps(column);
-  } else if (!cause.steps.empty() && column.width() >= column.px(760)) {
-    side_by_side(column, column.width() * 0.58F, steps, account);
-  } else {
-    steps(column);
-    column.gap(8);
-    account(column);
-  }
-
-  if (!cause.error) return;
-  if (cause.error_is_new) {
-    section(column, "What the simulator found");
-    error_record(column, *cause.error, {});
-  } else {
-    column.gap(10);
-  }
-  error_pictures(column, *cause.error);
-  error_suggestions(column, *cause.error);
 }
 
 }  // namespace casebook::viewer

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "evidence/walkthrough/walkthrough.hpp"
+#include "evidence/pages/blocks.hpp"
 
 namespace casebook::evidence {
 
@@ -19,24 +18,24 @@ struct SourceRow {
   std::string mark_labels;       ///< "2, 3"
 };
 
-enum class Tone : std::uint8_t { normal, quiet, warning };
-
-/// A medium for the pages. `write_pages` decides what they hold, and a writer how each part looks.
+/// A medium that runs from top to bottom, with nothing to select or press. `write_page` breaks each
+/// block into these shapes, and a writer gives them their look.
 class PageWriter {
  public:
   virtual ~PageWriter() = default;
 
-  virtual void begin_page(int number, std::string_view aside) = 0;
-  virtual void end_page() {}
+  virtual void title(int number, std::string_view name, std::string_view aside) = 0;
   virtual void headline(std::string_view text) = 0;
   virtual void heading(std::string_view text) = 0;
   virtual void paragraph(std::string_view text, Tone tone) = 0;
+  virtual void warning(std::string_view text) = 0;
   virtual void bullets(std::span<const std::string> items) = 0;
   virtual void cards(std::span<const Card> cards) = 0;
   virtual void listing(std::span<const std::string> lines) = 0;
-  /// For what is a click away; a medium with no clicks may leave it out.
-  virtual void collapsed_listing(std::string_view title, std::span<const std::string> lines) = 0;
-  virtual void source(const SourceView& view, std::span<const SourceRow> rows) = 0;
+  /// A medium that cannot collapse it may leave it out.
+  virtual void raw_log(const block::RawLog& log) = 0;
+  virtual void source(const block::Source& marked, const SourceView& view,
+                      std::span<const SourceRow> rows) = 0;
   virtual void stack(const Stack& stack) = 0;
   virtual void step(const StepView& step) = 0;
   virtual void address_picture(const AddressPicture& picture) = 0;
@@ -44,15 +43,13 @@ class PageWriter {
   virtual void diff(const Diff& diff) = 0;
   virtual void patch(std::span<const DiffLine> lines) = 0;
 
+  virtual void missing_source(std::string_view reason) { paragraph(reason, Tone::quiet); }
   /// The lines to show on either side of a mark.
   virtual int context_lines() const { return 3; }
 };
 
-/// One page, counted from 1, or all that the walkthrough has.
-void write_pages(const Walkthrough& walkthrough, PageWriter& writer,
-                 std::optional<int> page = std::nullopt);
-
-int page_count(const Walkthrough& walkthrough);
+/// `sources` are those that the page's marks point into.
+void write_page(const ComposedPage& page, std::span<const SourceView> sources, PageWriter& writer);
 
 /// The changed rows and their neighbours, one above the other. An `absent` line parts the hunks.
 std::vector<DiffLine> unified(const Diff& diff);

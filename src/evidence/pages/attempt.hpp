@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "evidence/verdict.hpp"
+#include "evidence/walkthrough/walkthrough.hpp"
+
+namespace casebook::evidence {
+
+/// A compiler error or a failed test.
+struct Problem {
+  std::string title;
+  std::string detail;
+  Place place;
+};
+
+/// The outcome of checking the learner's file. All of its text is printable.
+struct Attempt {
+  Verdict verdict = Verdict::not_judged;
+  std::string reason;
+  std::string next_step;
+  std::string tests;  ///< "3 of 4 tests passed"; empty after a pass, or if none ran
+  std::vector<Problem> compiler_errors;
+  std::vector<Problem> failed_tests;
+  Walkthrough walkthrough;  ///< only its sources, if nothing ran
+};
+
+/// "Not Fixed Yet"
+std::string_view headline_of(Verdict verdict);
+
+}  // namespace casebook::evidence

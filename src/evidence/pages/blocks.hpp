@@ -1,0 +1,220 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "evidence/pages/attempt.hpp"
+#include "evidence/pages/page.hpp"
+#include "evidence/walkthrough/walkthrough.hpp"
+
+// What a page is made of. A block has its words, and a medium gives it a look. Blocks own their
+// data, and every string is as printable as the walkthrough's.
+namespace casebook::evidence {
+
+enum class Tone : std::uint8_t {
+  normal,
+  quiet,    ///< beside the point
+  lively,   ///< under way, or inviting
+  caution,  ///< unproven, or about to spoil
+  good,
+  bad,
+};
+
+/// Something that the reader can ask for. A medium with nothing to press leaves it out.
+struct Offer {
+  enum class Deed : std::uint8_t { show_page, open_case, edit, check, hint, reveal, copy, back };
+
+  std::string label;
+  Deed deed = Deed::show_page;
+  Page page = Page::guide;  ///< to show
+  std::string case_name;    ///< to open
+  bool primary = false;
+};
+
+namespace block {
+
+/// Opens the page. Only warnings come before it.
+struct Title {
+  std::string name;  ///< "First Error"
+  Tone tone = Tone::lively;
+  std::string headline;     ///< may be empty
+  Place place;              ///< the line that the page is about
+  std::string place_label;  ///< "line 40"; empty if there is none
+  std::vector<Offer> offers;
+  bool locked = false;  ///< the page is a gate, in place of one that would spoil
+};
+
+struct Warning {
+  std::string text;
+};
+
+struct Heading {
+  std::string text;
+};
+
+struct Paragraph {
+  std::string text;
+  Tone tone = Tone::normal;
+};
+
+struct Bullets {
+  std::vector<std::string> items;
+  Tone tone = Tone::normal;
+};
+
+/// What went wrong with a run, other than its findings.
+struct Notices {
+  std::vector<std::string> items;
+};
+
+struct Offers {
+  std::vector<Offer> offers;
+};
+
+/// Values to work with.
+struct Cards {
+  std::vector<Card> cards;
+};
+
+/// Values to look up.
+struct Facts {
+  std::vector<Card> facts;
+};
+
+/// Lines as a program printed them.
+struct Listing {
+  std::vector<std::string> lines;
+  bool whole_page = false;
+};
+
+/// A listing that is one step away, as it is long and seldom needed.
+struct RawLog {
+  std::string title;
+  std::vector<std::string> lines;
+};
+
+/// A tool's record cut down to its few lines, and the run's summary. Either may be empty.
+struct Record {
+  std::vector<std::string> lines;
+  std::string summary;
+};
+
+/// The page's marks in the walkthrough's sources. A page has at most one.
+struct Source {
+  std::vector<Mark> marks;
+  std::size_t chief = 0;    ///< the mark to look at first
+  bool whole = false;       ///< the main file is wanted, with or without marks
+  std::string absent;       ///< stands in for a whole file that the pack lacks
+  bool with_answer = true;  ///< whether the notes that give the cause away are shown
+
+  std::vector<Mark> marks_in(std::size_t file) const {
+    std::vector<Mark> own = marks;
+    std::erase_if(own, [&](const Mark& mark) { return mark.place.source != file; });
+    return own;
+  }
+
+  const std::vector<std::string>& notes_of(const SourceLine& line) const {
+    return with_answer ? line.notes : line.early_notes;
+  }
+};
+
+/// Where the faulting threads lie: a map of the blocks, of one block's threads, or both.
+struct CellMaps {
+  std::vector<CellMap> maps;
+};
+
+/// Groups of errors, of which the page tells one.
+struct ErrorList {
+  struct Row {
+    std::size_t item = 0;  ///< what selects it
+    bool selected = false;
+    std::size_t count = 0;
+    std::string title;
+    std::string place;
+  };
+
+  std::vector<Row> rows;
+  Tone tone = Tone::bad;
+};
+
+/// A step whose text is empty is still withheld.
+struct Steps {
+  std::string caption;  ///< whose steps these are, or why there are none
+  std::vector<StepView> steps;
+  std::size_t current = 0;
+};
+
+/// Someone's own words.
+struct Explanation {
+  std::string title;
+  std::vector<std::string> paragraphs;
+};
+
+/// The broken file against each other version of it. There is at least one.
+struct Comparison {
+  struct Version {
+    std::string title;  ///< empty for the first, which the page's own title names
+    std::string offer;  ///< "Show yours", where one version is shown at a time
+    Diff diff;
+  };
+
+  std::vector<Version> versions;
+};
+
+struct TemptingFixes {
+  struct Entry {
+    TemptingFix fix;
+    std::vector<bool> as_reference;  ///< for each line of its patch: the true fix does the same
+  };
+
+  std::string title;  ///< true of each of them
+  std::vector<Entry> entries;
+};
+
+/// Why an attempt got its verdict.
+struct Ruling {
+  Tone tone = Tone::bad;
+  std::string reason;
+  std::vector<std::string> remarks;
+};
+
+struct Problems {
+  std::vector<Problem> problems;
+};
+
+}  // namespace block
+
+/// Every medium visits this with no catch-all, so one that misses a block does not compile.
+using Block =
+    std::variant<block::Title, block::Warning, block::Heading, block::Paragraph, block::Bullets,
+                 block::Notices, block::Offers, block::Cards, block::Facts, block::Listing,
+                 block::RawLog, block::Record, block::Source, Stack, AddressPicture,
+                 block::CellMaps, block::ErrorList, block::Steps, block::Explanation,
+                 block::Comparison, block::TemptingFixes, block::Ruling, block::Problems>;
+
+/// Which of a page's errors or steps it tells.
+struct ItemSelection {
+  std::size_t index = 0;
+  std::size_t count = 0;
+};
+
+struct ComposedPage {
+  Page page = Page::guide;
+  std::vector<Block> blocks;
+  ItemSelection item;
+
+  /// The first block of that type, or null.
+  template <typename Type>
+  const Type* find() const {
+    for (const Block& candidate : blocks) {
+      if (const Type* const found = std::get_if<Type>(&candidate)) return found;
+    }
+    return nullptr;
+  }
+};
+
+}  // namespace casebook::evidence

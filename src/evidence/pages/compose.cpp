@@ -1,0 +1,116 @@
+#include "evidence/pages/compose.hpp"
+
+#include <algorithm>
+
+#include "evidence/pages/composer.hpp"
+
+namespace casebook::evidence {
+namespace {
+
+void compose_gate(Composer& out) {
+  const Reader& reader = out.reader;
+  if (!reader.turns_pages) {
+    out.title(Tone::caution, "");
+    out.add(block::Paragraph{
+        "This page gives the answer away. It opens once the case is solved, or with --review.",
+        Tone::quiet});
+    return;
+  }
+  out.add(block::Title{
+      .name = std::string(title_of(out.page.page)),
+      .tone = Tone::caution,
+      .headline = reader.presenting ? "Where Does It Go Wrong?" : "This Page Gives the Answer Away",
+      .locked = true});
+  std::vector<Offer> offers;
+  if (!reader.presenting) {
+    out.add(block::Paragraph{
+        "It opens once your fix passes the check. If you are stuck, a hint gives away less. "
+        "Revealing opens both Root Cause and Fix, for good.",
+        Tone::quiet});
+    offers.push_back({.label = "Take a hint", .deed = Offer::Deed::hint, .primary = true});
+  } else if (reader.reveal_armed) {
+    out.add(block::Paragraph{"Press forward once more to show the answer.", Tone::caution});
+  } else {
+    out.add(block::Paragraph{"Press forward twice to show the answer.", Tone::quiet});
+  }
+  offers.push_back({"Reveal the answer", Offer::Deed::reveal});
+  out.add(block::Offers{std::move(offers)});
+}
+
+/// The log takes the place of the page, whose marks stay in the source beside it.
+void turn_into_raw_log(Composer& out) {
+  std::erase_if(out.page.blocks,
+                [](const Block& part) { return !std::holds_alternative<block::Source>(part); });
+  out.page.blocks.insert(
+      out.page.blocks.begin(),
+      block::Title{.name = "Raw Log",
+                   .offers = {{"Copy", Offer::Deed::copy}, {"Back", Offer::Deed::back}}});
+  out.add(block::Listing{out.walkthrough.first_error.raw_log, true});
+}
+
+void compose_contents(Composer& out) {
+  if (is_withheld(out.page.page, out.walkthrough)) return compose_gate(out);
+  switch (out.page.page) {
+    case Page::guide:
+      return compose_guide(out);
+    case Page::first_error:
+      return compose_first_error(out);
+    case Page::context:
+      return compose_context(out);
+    case Page::root_cause:
+      if (const auto& cause = out.walkthrough.cause) compose_root_cause(out, *cause);
+      return;
+    case Page::fix:
+      return compose_fix(out);
+    case Page::attempt:
+      if (const auto& learner = out.reader.learner) compose_attempt(out, *learner);
+      return;
+  }
+}
+
+}  // namespace
+
+void Composer::title(Tone tone, std::string headline, const Place& place, std::string_view name) {
+  add(block::Title{std::string(name.empty() ? title_of(page.page) : name), tone,
+                   std::move(headline), place,
+                   place.shown_line > 0 ? "line " + std::to_string(place.shown_line) : ""});
+}
+
+std::size_t Composer::select(std::size_t count, std::size_t at_first) {
+  page.item = {count > 0 ? std::min(reader.item.value_or(at_first), count - 1) : 0, count};
+  return page.item.index;
+}
+
+void Composer::source(block::Source marked) {
+  marked.with_answer = !reader.turns_pages || page.page == Page::root_cause;
+  add(std::move(marked));
+}
+
+bool is_withheld(Page page, const Walkthrough& walkthrough) {
+  return (page == Page::root_cause || page == Page::fix) && !walkthrough.cause;
+}
+
+ComposedPage compose_page(const Walkthrough& walkthrough, Page page, const Reader& reader) {
+  Composer out{walkthrough, reader, {page}};
+  // A reader begins on one of these two.
+  if (reader.turns_pages && page <= Page::first_error) {
+    for (const std::string& warning : walkthrough.warnings) out.add(block::Warning{warning});
+  }
+  compose_contents(out);
+  if (reader.wants_raw_log) turn_into_raw_log(out);
+  return std::move(out.page);
+}
+
+Booklet compose_booklet(const Walkthrough& walkthrough, std::optional<Page> only) {
+  Booklet booklet{walkthrough.title, "Evidence from: " + walkthrough.produced_by,
+                  walkthrough.warnings, walkthrough.sources};
+  const Page last = only.value_or(walkthrough.fix     ? Page::fix
+                                  : walkthrough.cause ? Page::root_cause
+                                                      : Page::context);
+  for (int page = static_cast<int>(only.value_or(Page::guide)); Page(page) <= last; ++page) {
+    booklet.pages.push_back(compose_page(walkthrough, Page(page), {}));
+  }
+  return booklet;
+}
+
+}  // namespace casebook::evidence

@@ -1,0 +1,42 @@
+#include "evidence/pages/composer.hpp"
+
+namespace casebook::evidence {
+namespace {
+
+std::vector<Offer> ways_on(const Reader& reader) {
+  std::vector<Offer> offers{
+      {.label = "See the evidence", .page = Page::first_error, .primary = true}};
+  if (reader.learner && reader.learner->first_case) {
+    const CaseName& first = *reader.learner->first_case;
+    offers.push_back({.label = "New here? Begin with " + first.short_name,
+                      .deed = Offer::Deed::open_case,
+                      .case_name = first.name});
+  }
+  return offers;
+}
+
+}  // namespace
+
+bool add_task(Composer& out) {
+  const auto& learner = out.reader.learner;
+  if (!learner || learner->task.empty()) return false;
+  out.add(block::Heading{"Your task"});
+  for (const std::string& text : learner->task) out.add(block::Paragraph{text});
+  return true;
+}
+
+void compose_guide(Composer& out) {
+  const Walkthrough& walkthrough = out.walkthrough;
+  const GuidePage& guide = walkthrough.guide;
+  out.title(Tone::lively, out.reader.turns_pages ? walkthrough.title : "");
+  if (!guide.symptom.empty()) out.add(block::Paragraph{guide.symptom});
+  const bool has_task = add_task(out);
+  if (!out.reader.presenting) out.add(block::Offers{ways_on(out.reader)});
+  if (has_task) out.add(block::Heading{"The evidence"});
+  out.add(block::Facts{guide.facts});
+  out.source({.whole = true, .absent = walkthrough.no_source});
+  out.section<block::Facts>("Runs", guide.runs);
+  out.section<block::Bullets>("How to read it", guide.reading, Tone::lively);
+}
+
+}  // namespace casebook::evidence

@@ -1,0 +1,69 @@
+#include <algorithm>
+
+#include "evidence/pages/composer.hpp"
+
+namespace casebook::evidence {
+namespace {
+
+/// The number of steps, if none is the origin.
+std::size_t origin_index(const std::vector<StepView>& steps) {
+  const auto is_origin = [](const StepView& step) { return step.mark.kind == MarkKind::origin; };
+  return std::find_if(steps.begin(), steps.end(), is_origin) - steps.begin();
+}
+
+void add_steps(Composer& out, const CausePage& cause) {
+  const std::size_t current = out.page.item.index;
+  std::vector<StepView> steps = cause.steps;
+  // Until the origin has been shown, an audience gets to predict each step before it sees it.
+  if (out.reader.presenting && current < origin_index(steps)) {
+    for (std::size_t coming = current + 1; coming < steps.size(); ++coming) {
+      steps[coming].text.clear();
+      steps[coming].values.clear();
+    }
+  }
+  out.add(block::Steps{cause.provenance, std::move(steps), current});
+  if (cause.steps.empty()) return;
+  block::Source marked{.chief = current};
+  for (const StepView& step : cause.steps) marked.marks.push_back(step.mark);
+  out.source(std::move(marked));
+}
+
+/// The steps may be of another run and another thread than the error. So each picture stands under
+/// a heading that says whose it is.
+void add_error(Composer& out, const CausePage& cause, ErrorView error) {
+  if (cause.traced_address && cause.traced_address != error.address_picture) {
+    out.add(block::Heading{"The address that the steps lead to"});
+    out.add(*cause.traced_address);
+    error.address_picture.reset();
+  }
+  std::vector<Block> pictures = error_pictures(error);
+  if (cause.error_is_new) {
+    out.add(block::Heading{"What the simulator found"});
+    add_record(out, error, "");
+  } else if (cause.steps.empty() && !out.reader.turns_pages) {
+    // With no steps to hold it against, a booklet would only repeat page 2.
+    return add_suggestions(out, error);
+  } else if (!pictures.empty()) {
+    out.add(block::Heading{"The first error, as page 2 has it"});
+  }
+  if (cause.steps.empty()) add_error_source(out, error);
+  for (Block& picture : pictures) out.add(std::move(picture));
+  add_suggestions(out, error);
+}
+
+}  // namespace
+
+void compose_root_cause(Composer& out, const CausePage& cause) {
+  const std::size_t origin = origin_index(cause.steps);
+  const std::size_t current =
+      out.select(cause.steps.size(), origin < cause.steps.size() ? origin : 0);
+  out.title(Tone::caution, cause.headline,
+            cause.steps.empty() ? Place{} : cause.steps[current].mark.place);
+  add_steps(out, cause);
+  if (!cause.explanation.empty()) {
+    out.add(block::Explanation{"The author's explanation", cause.explanation});
+  }
+  if (cause.error) add_error(out, cause, *cause.error);
+}
+
+}  // namespace casebook::evidence

@@ -1,0 +1,178 @@
+#include "evidence/render/page_writer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <variant>
+
+#include "evidence/walkthrough/source_pane.hpp"
+#include "support/text.hpp"
+
+namespace casebook::evidence {
+namespace {
+
+std::vector<SourceRow> source_rows(const SourceView& view, std::span<const FoldView> folds,
+                                   std::span<const Mark> marks) {
+  std::vector<SourceRow> rows;
+  const std::span<const SourceLine> lines = view.lines;
+  for (int line = 1; line <= static_cast<int>(lines.size()); ++line) {
+    if (!folds.empty() && folds.front().first == line) {
+      const FoldView& fold = folds.front();
+      rows.push_back({lines.subspan(line - 1, fold.last - line + 1), &fold});
+      line = fold.last;
+      folds = folds.subspan(1);
+      continue;
+    }
+    SourceRow& row = rows.emplace_back(SourceRow{lines.subspan(line - 1, 1)});
+    for (const Mark& mark : marks) {
+      if (mark.place.line != line) continue;
+      if (!row.mark || mark.kind == MarkKind::origin) row.mark = mark.kind;
+      row.mark_labels += (row.mark_labels.empty() ? "" : ", ") + mark.label;
+    }
+  }
+  return rows;
+}
+
+/// Has a call for each type of block.
+class BlockWriter {
+ public:
+  BlockWriter(Page page, std::span<const SourceView> sources, PageWriter& writer)
+      : page_(page), sources_(sources), out_(writer) {}
+
+  void operator()(const block::Title& title) {
+    out_.title(number_of(page_), title.name, title.place_label);
+    if (!title.headline.empty()) out_.headline(title.headline);
+  }
+
+  void operator()(const block::Warning& warning) { out_.warning(warning.text); }
+  void operator()(const block::Heading& heading) { out_.heading(heading.text); }
+  void operator()(const block::Paragraph& text) { out_.paragraph(text.text, text.tone); }
+  void operator()(const block::Bullets& bullets) { out_.bullets(bullets.items); }
+  void operator()(const block::Notices& notices) { out_.bullets(notices.items); }
+  void operator()(const block::Offers&) {}
+  void operator()(const block::Cards& cards) { out_.cards(cards.cards); }
+  void operator()(const block::Facts& facts) { out_.cards(facts.facts); }
+  void operator()(const block::Listing& listing) { out_.listing(listing.lines); }
+  void operator()(const block::RawLog& log) { out_.raw_log(log); }
+  void operator()(const Stack& stack) { out_.stack(stack); }
+  void operator()(const AddressPicture& picture) { out_.address_picture(picture); }
+
+  void operator()(const block::Record& record) {
+    std::vector<std::string> lines = record.lines;
+    if (!record.summary.empty()) lines.push_back(record.summary);
+    out_.listing(lines);
+  }
+
+  void operator()(const block::Source& marked) {
+    if (!marked.whole) {
+      for (std::size_t file = 0; file < sources_.size(); ++file) excerpt(marked, file);
+    } else if (sources_.empty()) {
+      out_.missing_source(marked.absent);
+    } else {
+      const SourceView& main = sources_.front();
+      out_.source(marked, main, source_rows(main, main.folds, marked.marks_in(0)));
+    }
+  }
+
+  void operator()(const block::CellMaps& cells) {
+    for (const CellMap& map : cells.maps) out_.cell_map(map);
+  }
+
+  void operator()(const block::ErrorList& list) {
+    std::vector<std::string> rows;
+    rows.reserve(list.rows.size());
+    for (const block::ErrorList::Row& row : list.rows) {
+      rows.push_back(fmt::format("{} x {}{}{}", row.count, row.title,
+                                 row.place.empty() ? "" : " at ", row.place));
+    }
+    out_.bullets(rows);
+  }
+
+  void operator()(const block::Steps& steps) {
+    out_.paragraph(steps.caption, Tone::quiet);
+    for (const StepView& step : steps.steps) out_.step(step);
+  }
+
+  void operator()(const block::Explanation& explanation) {
+    out_.heading(explanation.title);
+    for (const std::string& text : explanation.paragraphs) out_.paragraph(text, Tone::normal);
+  }
+
+  void operator()(const block::Comparison& comparison) {
+    for (const block::Comparison::Version& version : comparison.versions) {
+      if (!version.title.empty()) out_.heading(version.title);
+      out_.diff(version.diff);
+    }
+  }
+
+  void operator()(const block::TemptingFixes& tempting) {
+    for (const block::TemptingFixes::Entry& entry : tempting.entries) {
+      out_.heading(tempting.title + ": " + entry.fix.title);
+      out_.paragraph(entry.fix.reason, Tone::normal);
+      out_.patch(entry.fix.patch);
+    }
+  }
+
+  void operator()(const block::Ruling& ruling) {
+    out_.paragraph(ruling.reason, ruling.tone);
+    for (const std::string& remark : ruling.remarks) out_.paragraph(remark, Tone::quiet);
+  }
+
+  void operator()(const block::Problems& list) {
+    for (const Problem& problem : list.problems) {
+      std::vector<std::string> lines{problem.title};
+      for (const std::string_view line : split_lines(problem.detail)) lines.emplace_back(line);
+      out_.listing(lines);
+    }
+  }
+
+ private:
+  /// If the file has a mark, it is folded down to the lines around them.
+  void excerpt(const block::Source& marked, std::size_t file) {
+    const std::vector<Mark> marks = marked.marks_in(file);
+    if (marks.empty()) return;
+    const SourceView& view = sources_[file];
+    std::vector<bool> hidden(view.lines.size(), true);
+    const auto at = [&](int lines) {
+      return hidden.begin() + std::clamp(lines, 0, static_cast<int>(hidden.size()));
+    };
+    for (const Mark& mark : marks) {
+      std::fill(at(mark.place.line - 1 - out_.context_lines()),
+                at(mark.place.line + out_.context_lines()), false);
+    }
+    const std::vector<FoldView> folds = fold_rows(view, hidden, 3);
+    out_.source(marked, view, source_rows(view, folds, marks));
+  }
+
+  Page page_;
+  std::span<const SourceView> sources_;
+  PageWriter& out_;
+};
+
+}  // namespace
+
+void write_page(const ComposedPage& page, std::span<const SourceView> sources, PageWriter& writer) {
+  BlockWriter blocks(page.page, sources, writer);
+  for (const Block& next : page.blocks) std::visit(blocks, next);
+}
+
+std::vector<DiffLine> unified(const Diff& diff) {
+  std::vector<DiffLine> lines;
+  std::vector<DiffLine> added;
+  bool gap = false;
+  for (const DiffRow& row : diff.rows) {
+    if (row.left.change == Change::same) {
+      lines.insert(lines.end(), added.begin(), added.end());
+      added.clear();
+    }
+    if (row.near_change && gap && !lines.empty()) lines.emplace_back();
+    gap = !row.near_change;
+    if (gap) continue;
+    if (row.left.change != Change::absent) lines.push_back(row.left);
+    if (row.right.change == Change::added) added.push_back({Change::added, 0, row.right.code});
+  }
+  lines.insert(lines.end(), added.begin(), added.end());
+  return lines;
+}
+
+}  // namespace casebook::evidence
