@@ -72,6 +72,8 @@ struct RelatedPlace {
   bool operator==(const RelatedPlace&) const = default;
 };
 
+struct TraceFacts;
+
 /// The text of a finding. A flood repeats it thousands of times, so records share one copy.
 struct Site {
   std::string title;                 ///< "Invalid __global__ write of size 4 bytes"
@@ -81,7 +83,9 @@ struct Site {
   std::vector<RelatedPlace> related;
   std::optional<ApiError> api_error;
   std::optional<LaunchShape> launch;
+  /// Worded from `facts` when the log is read, or taken as it is from a log of format 1.
   Trace trace;
+  std::shared_ptr<const TraceFacts> facts;  ///< null unless the simulator traced the finding
 
   bool operator==(const Site&) const = default;
 };

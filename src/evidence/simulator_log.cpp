@@ -1,6 +1,8 @@
 #include "evidence/simulator_log.hpp"
 
+#include "evidence/facts/facts_json.hpp"
 #include "evidence/json_fields.hpp"
+#include "evidence/logs/read_log.hpp"
 
 // What is empty is left out, and 64-bit patterns are hex strings, which any JSON tool keeps exact.
 namespace casebook::evidence::simulator_log {
@@ -76,15 +78,14 @@ void put_site(Json& record, const Site& site) {
     record["launch"]["grid"] = site.launch->grid;
     record["launch"]["block"] = site.launch->block;
   }
-  put(record, "trace", site.trace, encode_step);
 }
 
 }  // namespace
 
-std::string start_line(const std::string& harness) {
+std::string start_line(const std::string& harness, bool traced) {
   Json record;
   record[record_key] = "start";
-  record["format"] = format;
+  record["format"] = traced ? format : untraced_format;
   if (!harness.empty()) record["harness"] = harness;
   return as_line(record);
 }
@@ -108,6 +109,12 @@ std::string finding_line(const Finding& finding) {
     nearest["size"] = finding.nearest->size;
   }
   put_site(record, *finding.site);
+  if (finding.site->facts) {
+    record["facts"] = facts::encode(*finding.site->facts);
+    if (std::string line = as_line(record); line.size() <= max_line_bytes) return line;
+    record.erase("facts");
+  }
+  put(record, "trace", finding.site->trace, encode_step);
   return as_line(record);
 }
 

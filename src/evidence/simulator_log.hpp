@@ -18,12 +18,16 @@ inline constexpr const char* budget_variable = "CASEBOOK_SIM_BUDGET";  ///< warp
 inline constexpr const char* print_limit_variable = "CASEBOOK_SIM_PRINT_LIMIT";  ///< 100; 0: all
 inline constexpr const char* harness_variable = "CASEBOOK_SIM_HARNESS";  ///< FrameJudge::harness
 
-inline constexpr int format = 1;
+/// A traced run's findings hold facts, which a reader of format 1 would pass over in silence. Other
+/// runs need nothing that format 1 lacks.
+inline constexpr int untraced_format = 1;
+inline constexpr int format = 2;
 /// The first key of every line, whose value says which of the four it is.
 inline constexpr const char* record_key = "casebook_simulator";
 
 /// It names the harness, so that whoever reads the log alone judges its frames as the run did.
-std::string start_line(const std::string& harness = "");
+std::string start_line(const std::string& harness = "", bool traced = false);
+/// It holds the site's facts if it has any and they fit a line of a log, else its worded steps.
 std::string finding_line(const Finding& finding);
 /// The run met something that the simulator lacks, so it cannot be judged.
 std::string unsupported_line(const std::string& what, const Frame& where);

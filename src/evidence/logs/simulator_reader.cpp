@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
+#include "evidence/facts/facts_json.hpp"
 #include "evidence/json_fields.hpp"
 #include "evidence/logs/readers.hpp"
 #include "evidence/logs/scanner.hpp"
 #include "evidence/simulator_log.hpp"
+#include "evidence/story/story.hpp"
 #include "support/text.hpp"
 
 namespace casebook::evidence {
@@ -58,10 +60,15 @@ Site decode_site(const Json& record) {
   if (const Json* const launch = find_field(record, "launch")) {
     site.launch = {field_or<Index3>(*launch, "grid"), field_or<Index3>(*launch, "block")};
   }
+  if (const Json* const json = find_field(record, "facts")) {
+    site.facts = std::make_shared<const TraceFacts>(facts::decode(*json));
+  }
   return site;
 }
 
-Finding decode_finding(const Json& record, const std::vector<Finding>& earlier) {
+Finding decode_finding(const Json& record, const std::vector<Finding>& earlier,
+                       const FrameJudge& judge) {
+  const auto site = std::make_shared<Site>(decode_site(record));
   Finding finding{.kind = field<Kind>(record, "kind").value_or(Kind::other),
                   .space = field<Space>(record, "space"),
                   .access = field<Access>(record, "access"),
@@ -69,23 +76,30 @@ Finding decode_finding(const Json& record, const std::vector<Finding>& earlier) 
                   .thread = field<Index3>(record, "thread"),
                   .block = field<Index3>(record, "block"),
                   .address = hex_field(record, "address"),
-                  .site = share_site(decode_site(record), earlier)};
+                  .site = site};
   if (const Json* const nearest = find_field(record, "nearest")) {
     finding.nearest = {.relation = field_or<Relation>(*nearest, "relation"),
                        .distance = field<std::uint64_t>(*nearest, "distance"),
                        .base = hex_field(*nearest, "base").value_or(0),
                        .size = field_or<std::uint64_t>(*nearest, "size")};
   }
+  if (site->trace.empty()) site->trace = story::tell_steps(finding, judge);
+  finding.site = share_site(std::move(*site), earlier);
   return finding;
 }
 
-void add_simulator_record(const Json& record, Run& run) {
+void add_simulator_record(const Json& record, std::size_t line, Run& run, FrameJudge& judge) {
   const auto type = field_or<std::string>(record, simulator_log::record_key);
   if (type == "start") {
     check_format(record, simulator_log::format, "simulator log");
     run.complete = false;
+    judge.harness = field_or<std::string>(record, "harness");
   } else if (type == "finding") {
-    run.findings.push_back(decode_finding(record, run.findings));
+    try {
+      run.findings.push_back(decode_finding(record, run.findings, judge));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("line {} has bad facts: {}", line, error.what()));
+    }
   } else if (type == "unsupported" && !run.unsupported) {
     run.unsupported = {field_or<std::string>(record, "what"), decode_frame(record.at("where"))};
   } else if (type == "summary") {
@@ -99,6 +113,7 @@ void add_simulator_record(const Json& record, Run& run) {
 
 Run read_simulator_log(std::string_view text) {
   Run run{.backend = Backend::cpu, .tool = Tool::simulator};
+  FrameJudge judge;
   const std::string opening = fmt::format("{{\"{}\"", simulator_log::record_key);
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = take_line(text);
@@ -108,7 +123,7 @@ Run read_simulator_log(std::string_view text) {
     if (start != 0) run.program_output.append(line.substr(0, start)) += '\n';
     if (start == std::string_view::npos) continue;
     try {
-      add_simulator_record(parse_json(line.substr(start)), run);
+      add_simulator_record(parse_json(line.substr(start)), number, run, judge);
     } catch (const Json::exception& error) {
       if (!text.empty()) throw InputError(fmt::format("line {}: {}", number, json_problem(error)));
       run.complete = false;  // It was cut off in this line.

@@ -1,15 +1,9 @@
 // Accesses that are out of bounds, misaligned, or to memory whose life has ended.
-#include <fmt/format.h>
-
 #include <utility>
 
-#include "evidence/function_name.hpp"
-#include "evidence/names.hpp"
 #include "simulator/checks/check_factories.hpp"
-#include "simulator/checks/phrases.hpp"
 #include "simulator/checks/places.hpp"
-#include "simulator/trace/fault_story.hpp"
-#include "support/text.hpp"
+#include "simulator/trace/fault_facts.hpp"
 
 namespace casebook::simulator {
 namespace {
@@ -30,28 +24,6 @@ evidence::Kind kind_of(BadAccess::Cause cause) {
   return evidence::Kind::other;
 }
 
-/// What the finding's fields cannot say; empty if there is nothing.
-std::string detail_of(const BadAccess& bad) {
-  if (bad.cause == BadAccess::Cause::read_only) return "Kernels can only read this memory.";
-  if (bad.cause == BadAccess::Cause::dead_frame) {
-    const DeadFrame* dead = bad.dead_frame;
-    if (dead == nullptr) return "The address is in the stack frame of a call that has returned.";
-    return fmt::format(
-        "The address is in the stack frame of {}, which returned at {}.",
-        evidence::short_name(dead->function->name()),
-        file_and_line(located_frames(*dead->function, *dead->return_instruction).front()));
-  }
-  if (bad.cause != BadAccess::Cause::outside || bad.object_base == 0) return "";
-  if (bad.space == evidence::Space::shared) {
-    return fmt::format("The nearest object is {}.",
-                       phrases::shared_object(bad.warp.block().launch(), bad.object_base));
-  }
-  if (bad.allocation == nullptr) return "The nearest object is a stack frame of this thread.";
-  if (!bad.allocation->live) return "The nearest allocation has been freed.";
-  if (bad.allocation->name.empty()) return "";
-  return fmt::format("The nearest object is {}.", phrases::allocation(*bad.allocation));
-}
-
 class BadAccessCheck final : public RareEventCheck {
  public:
   BadAccessCheck(Findings findings, const trace::Tracer* tracer)
@@ -62,16 +34,11 @@ class BadAccessCheck final : public RareEventCheck {
   void on_bad_access(const BadAccess& bad) override {
     if (!findings_.admit()) return;
     const Block& block = bad.warp.block();
-    evidence::Site site =
-        findings_.kernel_site(block.launch(),
-                              fmt::format("Invalid {} {} of size {}", phrases::space(bad.space),
-                                          evidence::name_of(bad.access), counted(bad.size, "byte")),
-                              located_frames(bad.warp.running()));
-    if (std::string detail = detail_of(bad); !detail.empty()) site.details = {std::move(detail)};
-    if (bad.allocation != nullptr) findings_.relate(site, *bad.allocation);
-    if (tracer_ != nullptr && std::exchange(is_first_, false)) {
-      site.trace = trace::explain(bad, *tracer_, findings_);
-    }
+    const bool is_first = std::exchange(is_first_, false);
+    facts::BadAccess known =
+        trace::facts_of(bad, is_first ? tracer_ : nullptr, findings_.symbolize());
+    evidence::Site site = findings_.kernel_site(block.launch(), located_frames(bad.warp.running()));
+    if (known.nearest) relate(site, *known.nearest);
 
     evidence::Finding finding{.kind = kind_of(bad.cause),
                               .space = bad.space,
@@ -83,7 +50,8 @@ class BadAccessCheck final : public RareEventCheck {
     if (bad.object_base != 0 && bad.cause != BadAccess::Cause::dead_frame) {
       finding.nearest = position_against(bad.address, bad.object_base, bad.object_size);
     }
-    findings_.report(std::move(finding), std::move(site));
+    findings_.report(std::move(finding), std::move(site), std::move(known),
+                     is_first ? Findings::Story::fresh : Findings::Story::repeated);
   }
 
  private:

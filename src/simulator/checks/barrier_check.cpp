@@ -1,12 +1,9 @@
 // A __syncthreads() that opens because the block's threads wait at different ones.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 
 #include "simulator/checks/check_factories.hpp"
 #include "simulator/checks/crowd.hpp"
-#include "simulator/checks/phrases.hpp"
 #include "simulator/checks/places.hpp"
 
 namespace casebook::simulator {
@@ -52,24 +49,16 @@ class BarrierCheck final : public RareEventCheck {
 
   void report(const Block& block, const std::vector<Crowd>& crowds) const {
     evidence::Site site =
-        findings_.kernel_site(block.launch(), "Threads of a block wait at different barriers",
-                              located_frames(crowds.front().strand));
+        findings_.kernel_site(block.launch(), located_frames(crowds.front().strand));
+    facts::SplitBarrier barrier{.block_size = block.thread_count()};
     for (const Crowd& crowd : crowds) {
-      const bool is_first = &crowd == &crowds.front();
-      const std::string place = is_first ? "at this barrier." : "at this other barrier instead.";
-      site.trace.push_back(crowd.step("arrives " + place, "arrive " + place));
-      site.details.push_back(fmt::format("At {}: {}.", file_and_line(site.trace.back().where),
-                                         phrases::threads(crowd.lanes_by_warp)));
-      if (!is_first) site.related.push_back(crowd.as_related());
+      barrier.crowds.push_back(crowd.as_facts());
+      if (&crowd != &crowds.front()) site.related.push_back(crowd.as_related());
     }
-    site.trace.push_back(
-        {.where = site.trace.front().where,
-         .text = "Every thread that has not exited must reach the same barrier. A GPU may hang "
-                 "here, or count the arrivals together and let each group go on from its own."});
     findings_.report({.kind = evidence::Kind::barrier,
                       .thread = crowds.front().first_thread(),
                       .block = block.index()},
-                     std::move(site));
+                     std::move(site), std::move(barrier));
   }
 
   Findings findings_;

@@ -1,10 +1,7 @@
 #include "simulator/checks/crowd.hpp"
 
 #include <algorithm>
-#include <bit>
 
-#include "simulator/checks/findings.hpp"
-#include "simulator/checks/phrases.hpp"
 #include "simulator/checks/places.hpp"
 #include "simulator/machine/block.hpp"
 
@@ -15,14 +12,25 @@ evidence::RelatedPlace Crowd::as_related() const {
       .thread = first_thread(), .block = warp->block().index(), .frames = located_frames(strand)};
 }
 
-evidence::TraceStep Crowd::step(const std::string& singular, const std::string& plural) const {
-  std::uint64_t count = 0;
-  for (const LaneMask lanes : lanes_by_warp) count += std::popcount(lanes);
-  return {.where = shown_frame(located_frames(strand)),
-          .text = phrases::capitalised(phrases::threads(lanes_by_warp)) + ' ' +
-                  (count == 1 ? singular : plural),
-          .values = {count_value("threads here", count),
-                     count_value("threads in the block", warp->block().thread_count())}};
+evidence::facts::Crowd Crowd::as_facts() const {
+  using State = evidence::facts::Crowd::State;
+  evidence::facts::Crowd crowd{
+      .state = strand.state == Strand::State::ready ? State::running : State::at_barrier,
+      .frames = located_frames(strand),
+      .threads = {lanes_by_warp.begin(),
+                  lanes_by_warp.begin() + std::ssize(warp->block().warps())}};
+  if (strand.state == Strand::State::at_warp_sync) {
+    crowd.state = State::at_warp_sync;
+    crowd.mask = strand.awaited;
+    crowd.awaited = threads_of(*warp, strand.awaited & warp->alive() & ~strand.lanes);
+  }
+  return crowd;
+}
+
+evidence::facts::ThreadSet threads_of(const Warp& warp, LaneMask lanes) {
+  evidence::facts::ThreadSet threads(warp.index());
+  threads.push_back(lanes);
+  return threads;
 }
 
 bool at_same_place(const Strand& one, const Strand& other) {

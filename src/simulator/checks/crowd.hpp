@@ -1,8 +1,8 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
+#include "evidence/facts/trace_facts.hpp"
 #include "evidence/finding.hpp"
 #include "simulator/machine/warp.hpp"
 
@@ -16,9 +16,10 @@ struct Crowd {
 
   evidence::Index3 first_thread() const { return warp->thread(first_lane(strand.lanes)); }
   evidence::RelatedPlace as_related() const;
-  /// A step at its place: "Threads 0-31 " and what they do.
-  evidence::TraceStep step(const std::string& singular, const std::string& plural) const;
+  evidence::facts::Crowd as_facts() const;
 };
+
+evidence::facts::ThreadSet threads_of(const Warp& warp, LaneMask lanes);
 
 /// Whether two strands are at one instruction, reached through the same calls.
 bool at_same_place(const Strand& one, const Strand& other);

@@ -1,44 +1,46 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
+#include "evidence/facts/trace_facts.hpp"
 #include "evidence/finding.hpp"
 #include "simulator/checks/reporter.hpp"
 #include "simulator/machine/launch.hpp"
+#include "simulator/trace/memory_objects.hpp"
 
 namespace casebook::simulator {
+
+namespace facts = evidence::facts;
 
 /// Fills in what the findings of every check have in common, and sends them to the reporter.
 class Findings {
  public:
+  /// Whether a traced run logs the facts. Those of a repeat would only tell the same story again.
+  enum class Story : bool { repeated, fresh };
+
   Findings(Reporter& reporter, bool traced) : reporter_(&reporter), traced_(traced) {}
 
   /// Counts one error. If true, report() must follow.
   bool admit() const { return reporter_->admit(); }
   bool traced() const { return traced_; }
-  void report(evidence::Finding finding, evidence::Site site) const;
+  /// The site gets its title and details from the event.
+  void report(evidence::Finding finding, evidence::Site site, facts::Event event,
+              Story story = Story::fresh) const;
 
-  evidence::Site kernel_site(const Launch& launch, std::string title,
-                             evidence::Frames frames) const;
+  evidence::Site kernel_site(const Launch& launch, evidence::Frames frames) const;
   evidence::Frames host_frames(const HostStack& stack) const;
-  /// The device's frames for malloc and free in a kernel, else the host's.
-  evidence::Frames frames_of(const CallSite& call) const;
-  /// Adds where the allocation was made and, if it was, released.
-  void relate(evidence::Site& site, const Allocation& allocation) const;
-  /// Adds the step that makes the allocation, unless it is a variable. `sequel` ends its sentence.
-  void add_allocation_step(evidence::Trace& trace, const Allocation& allocation,
-                           const std::string& sequel = "") const;
+  trace::Symbolize symbolize() const;
+  facts::MemoryObject object_of(const Allocation& allocation) const;
 
  private:
   Reporter* reporter_;
   bool traced_;
 };
 
+/// Adds where the object was allocated and, if it was, released.
+void relate(evidence::Site& site, const facts::MemoryObject& object);
+
 evidence::NearestAllocation position_against(std::uint64_t address, std::uint64_t base,
                                              std::uint64_t size);
-
-evidence::TraceValue address_value(std::string name, std::uint64_t address);
-evidence::TraceValue count_value(std::string name, std::uint64_t count);
 
 }  // namespace casebook::simulator

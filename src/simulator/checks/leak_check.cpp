@@ -1,9 +1,5 @@
 // Allocations that the program never frees.
-#include <fmt/format.h>
-
 #include "simulator/checks/check_factories.hpp"
-#include "simulator/checks/places.hpp"
-#include "support/text.hpp"
 
 namespace casebook::simulator {
 namespace {
@@ -37,21 +33,13 @@ class LeakCheck final : public RareEventCheck {
 
  private:
   void report(const Allocation& allocation) const {
-    const bool on_heap = allocation.kind == Allocation::Kind::heap;
-    evidence::Site site{.title = fmt::format("Leaked {}{}", counted(allocation.size, "byte"),
-                                             on_heap ? " on the device heap" : ""),
-                        .device_frames = allocation.allocated.device,
-                        .host_frames = findings_.host_frames(allocation.allocated.host)};
-    findings_.add_allocation_step(site.trace, allocation);
-    if (!site.trace.empty()) {
-      site.trace.push_back({.where = site.trace.front().where,
-                            .text = "The program ends, and nothing has freed that allocation."});
-    }
     findings_.report({.kind = evidence::Kind::leak,
                       .space = evidence::Space::global,
                       .size = allocation.size,
                       .address = allocation.base},
-                     std::move(site));
+                     {.device_frames = allocation.allocated.device,
+                      .host_frames = findings_.host_frames(allocation.allocated.host)},
+                     facts::Leak{findings_.object_of(allocation)});
   }
 
   Findings findings_;

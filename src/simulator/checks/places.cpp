@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "evidence/function_name.hpp"
 #include "evidence/simulator_log.hpp"
 
 namespace casebook::simulator {
@@ -36,20 +35,6 @@ const evidence::FrameJudge& program_judge() {
   static const char* const harness = std::getenv(evidence::simulator_log::harness_variable);
   static const evidence::FrameJudge judge{.harness = harness != nullptr ? harness : ""};
   return judge;
-}
-
-evidence::Frame shown_frame(const evidence::Frames& frames) {
-  if (const evidence::Frame* own = program_judge().user_frame(frames)) return *own;
-  const auto located = std::find_if(frames.begin(), frames.end(), has_line);
-  if (located != frames.end()) return *located;
-  return frames.empty() ? evidence::Frame{} : frames.front();
-}
-
-std::string file_and_line(const evidence::Frame& frame) {
-  if (!has_line(frame)) {
-    return frame.function.empty() ? "an unknown line" : evidence::short_name(frame.function);
-  }
-  return fmt::format("{}:{}", frame.file.substr(frame.file.rfind('/') + 1), frame.line);
 }
 
 std::string place_key(const evidence::Frames& frames) {

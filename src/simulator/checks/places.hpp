@@ -15,12 +15,6 @@ evidence::Frames located_frames(const Strand& strand);
 /// The judge of this program's frames, which knows the harness that its environment names.
 const evidence::FrameJudge& program_judge();
 
-/// The frame to show: the innermost in the user's own code, else the innermost with a line.
-evidence::Frame shown_frame(const evidence::Frames& frames);
-
-/// "kernel.cu:12"
-std::string file_and_line(const evidence::Frame& frame);
-
 /// Equal for call stacks that run through the same lines.
 std::string place_key(const evidence::Frames& frames);
 

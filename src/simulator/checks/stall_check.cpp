@@ -1,11 +1,8 @@
 // Launches that cannot finish: every thread waits, or some never leave a loop.
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "simulator/checks/check_factories.hpp"
 #include "simulator/checks/crowd.hpp"
-#include "simulator/checks/phrases.hpp"
 #include "simulator/checks/places.hpp"
 
 namespace casebook::simulator {
@@ -21,21 +18,6 @@ std::vector<Crowd> crowds_in(const Block& block) {
     return left.strand.state < right.strand.state;
   });
   return crowds;
-}
-
-evidence::TraceStep stalled_step(const Crowd& crowd) {
-  const Strand& strand = crowd.strand;
-  if (strand.state == Strand::State::ready) {
-    return crowd.step("is still running here.", "are still running here.");
-  }
-  std::string rest = "here for the rest of the block.";
-  if (strand.state == Strand::State::at_warp_sync) {
-    std::vector<LaneMask> missing(crowd.warp->index() + 1);
-    missing.back() = strand.awaited & crowd.warp->alive() & ~strand.lanes;
-    rest = fmt::format("here with the mask 0x{:08x}, which also names {}.", strand.awaited,
-                       phrases::threads(missing));
-  }
-  return crowd.step("waits " + rest, "wait " + rest);
 }
 
 class StallCheck final : public RareEventCheck {
@@ -56,24 +38,16 @@ class StallCheck final : public RareEventCheck {
 
     const Crowd& first = crowds.front();
     const Block& block = first.warp->block();
-    evidence::Site site =
-        findings_.kernel_site(block.launch(),
-                              stall.over_budget ? "The kernel does not finish: an endless loop?"
-                                                : "Deadlock: every thread waits for another",
-                              located_frames(first.strand));
-    if (stall.over_budget) {
-      site.details.push_back(fmt::format(
-          "No block ended within {} warp instructions. CASEBOOK_SIM_BUDGET sets that limit.",
-          block.launch().budget));
-    }
+    evidence::Site site = findings_.kernel_site(block.launch(), located_frames(first.strand));
+    facts::Stall known{.block_size = block.thread_count()};
+    if (stall.over_budget) known.spent_budget = block.launch().budget;
     for (const Crowd& crowd : crowds) {
-      const evidence::TraceStep& step = site.trace.emplace_back(stalled_step(crowd));
-      site.details.push_back(fmt::format("{}: {}", file_and_line(step.where), step.text));
+      known.crowds.push_back(crowd.as_facts());
       if (&crowd != &first) site.related.push_back(crowd.as_related());
     }
     findings_.report(
         {.kind = evidence::Kind::deadlock, .thread = first.first_thread(), .block = block.index()},
-        std::move(site));
+        std::move(site), std::move(known));
   }
 
  private:

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "evidence/facts/causes.hpp"
 #include "evidence/finding.hpp"
 #include "simulator/machine/block.hpp"
 #include "simulator/machine/device_memory.hpp"
@@ -33,7 +34,7 @@ struct MemoryAccess {
 
 /// One lane's access that cannot be made. The launch ends after those of this instruction.
 struct BadAccess {
-  enum class Cause : std::uint8_t { outside, misaligned, released, dead_frame, read_only };
+  using Cause = evidence::facts::AccessFault;
 
   const Warp& warp;
   const Instruction& instruction;
@@ -52,15 +53,7 @@ struct BadAccess {
 
 /// Lanes of the running strand that end the launch.
 struct Abort {
-  enum class Cause : std::uint8_t {
-    assertion,
-    trap,
-    stack_overflow,
-    not_in_mask,  ///< a lane ran a `_sync` operation whose mask leaves it out
-    bad_call,     ///< through a pointer that is no function
-    bad_free,
-    bad_barrier,  ///< its number or thread count is out of range
-  };
+  using Cause = evidence::facts::AbortCause;
 
   const Warp& warp;
   LaneMask lanes;

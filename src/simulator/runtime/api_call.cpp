@@ -5,7 +5,6 @@
 #include <new>
 #include <string_view>
 
-#include "simulator/checks/places.hpp"
 #include "simulator/runtime/error_texts.hpp"
 #include "simulator/runtime/lifetime.hpp"
 
@@ -28,11 +27,7 @@ void report_failure(Reporter& reporter, const ApiFailure& failure, const char* f
                                            static_cast<int>(failure.code), texts.description),
                       .host_frames = reporter.host_frames(capture_host_stack()),
                       .api_error = evidence::ApiError{failure.code, texts.name, call}};
-  if (!failure.reason.empty()) {
-    site.details = {failure.reason};
-    site.trace = {{.where = shown_frame(site.host_frames),
-                   .text = fmt::format("{} fails with {}. {}", call, texts.name, failure.reason)}};
-  }
+  if (!failure.reason.empty()) site.details = {failure.reason};
   reporter.report({.kind = evidence::Kind::api_error,
                    .site = std::make_shared<const evidence::Site>(std::move(site))});
 }

@@ -3,18 +3,17 @@
 #include <algorithm>
 
 #include "simulator/trace/data_flow.hpp"
-#include "simulator/trace/narration.hpp"
+#include "simulator/trace/slicer.hpp"
 #include "simulator/trace/source_names.hpp"
 
 namespace casebook::simulator::trace {
 
 AddressChain::AddressChain(const Tracer& tracer, const Warp& warp, unsigned lane)
-    : warp_(warp),
-      lane_(lane),
-      address_(follow_address(tracer.tape_of(warp), warp, lane, graph_)) {}
+    : warp_(warp), address_(follow_address(tracer.tape_of(warp), warp, lane, graph_)) {}
 
-evidence::Trace AddressChain::steps(const Findings& findings, const Blame& blame) const {
-  return narrate(graph_, address_, blame, warp_, lane_, findings);
+evidence::facts::ValueSlice AddressChain::slice(const Blame& blame,
+                                                const Symbolize& symbolize) const {
+  return cut_slice(graph_, address_, blame, warp_, symbolize);
 }
 
 std::vector<ValueId> AddressChain::pointer_path() const {

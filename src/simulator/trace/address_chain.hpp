@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "evidence/trace.hpp"
-#include "simulator/checks/findings.hpp"
+#include "evidence/facts/value_slice.hpp"
 #include "simulator/trace/losses.hpp"
+#include "simulator/trace/memory_objects.hpp"
 #include "simulator/trace/tracer.hpp"
 #include "simulator/trace/value_graph.hpp"
 
@@ -19,7 +19,7 @@ class AddressChain {
 
   Blame losses(Suspicion suspicion) const { return find_losses(graph_, address_, suspicion); }
   /// From the thread's indices and the kernel's parameters to the address.
-  evidence::Trace steps(const Findings& findings, const Blame& blame) const;
+  evidence::facts::ValueSlice slice(const Blame& blame, const Symbolize& symbolize) const;
 
   /// The pointer that the address was computed from; null if none is seen.
   const Value* base_pointer() const;
@@ -32,7 +32,6 @@ class AddressChain {
   std::vector<ValueId> pointer_path() const;
 
   const Warp& warp_;
-  unsigned lane_;
   ValueGraph graph_;
   ValueId address_;
 };

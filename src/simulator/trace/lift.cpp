@@ -1,10 +1,7 @@
 #include "simulator/trace/lift.hpp"
 
-#include <fmt/format.h>
-
 #include <bit>
 #include <optional>
-#include <string_view>
 
 namespace casebook::simulator::trace {
 namespace {
@@ -46,22 +43,23 @@ std::optional<Operation> plain_operation(Opcode opcode) {
 }
 
 /// Empty if C++ has no operator for it.
-std::string_view operator_of(Comparison comparison) {
+std::optional<evidence::facts::Comparison::Relation> relation_of(Comparison comparison) {
+  using Relation = evidence::facts::Comparison::Relation;
   switch (comparison) {
     case Comparison::equal:
-      return "==";
+      return Relation::equal;
     case Comparison::not_equal:
-      return "!=";
+      return Relation::unequal;
     case Comparison::less:
-      return "<";
+      return Relation::less;
     case Comparison::less_equal:
-      return "<=";
+      return Relation::at_most;
     case Comparison::greater:
-      return ">";
+      return Relation::greater;
     case Comparison::greater_equal:
-      return ">=";
+      return Relation::at_least;
     default:
-      return "";
+      return std::nullopt;
   }
 }
 
@@ -123,15 +121,12 @@ struct Lifter {
 
   ValueId comparison() {
     result.type = ptx::types::pred;
-    result.label.clear();
-    const auto number = [&](ValueId id) {
-      if (instruction.type.is_float()) return fmt::format("{:.7g}", graph[id].real());
-      return std::to_string(graph[id].integer(instruction.type.is_signed()));
-    };
-    const std::string_view symbol = operator_of(instruction.comparison);
-    if (!symbol.empty() && instruction.combiner == Combiner::none) {
-      result.label = fmt::format("{} {} {}, which is {}", number(sources[0]), symbol,
-                                 number(sources[1]), result.bits != 0);
+    const auto relation = relation_of(instruction.comparison);
+    if (relation && instruction.combiner == Combiner::none) {
+      const auto number = [&](ValueId id) {
+        return graph[id].number(instruction.type.is_signed());
+      };
+      result.test = {*relation, number(sources[0]), number(sources[1]), result.bits != 0};
     }
     return make(Operation::unknown, {});
   }
@@ -151,7 +146,7 @@ struct Lifter {
     if (opcode == Opcode::compare) return comparison();
     if (opcode == Opcode::select) {
       const Value& condition = graph[sources[2]];
-      result.label = condition.operation == Operation::unknown ? condition.label : "";
+      if (condition.operation == Operation::unknown) result.test = condition.test;
       return make(Operation::select, {sources[condition.bits != 0 ? 0 : 1]});
     }
     // The carry flag is a source that the graph does not hold.

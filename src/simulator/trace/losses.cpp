@@ -1,10 +1,9 @@
 #include "simulator/trace/losses.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 #include <set>
 
 namespace casebook::simulator::trace {
@@ -112,8 +111,8 @@ class Recomputation {
       pending.pop_back();
       const Exact& exact = exact_[id][reading.index()];
       if (exact.error == 0 || !visited.emplace(id, reading.index()).second) continue;
-      Damage& damage = blame.damaged[id];
-      if (!damage.loss) damage = {true_value(id, reading), exact.loss, reading.is_signed};
+      evidence::facts::Damage& damage = blame.damaged[id];
+      if (!damage.loss) damage = {true_bits(id, reading), exact.loss, reading.is_signed};
       for (const ValueId input : graph_[id].inputs) {
         pending.emplace_back(input, reading_of_inputs(graph_[id], reading, suspicion_));
       }
@@ -244,14 +243,10 @@ class Recomputation {
     return result;
   }
 
-  std::string true_value(ValueId id, Reading reading) const {
-    const Value& value = graph_[id];
+  std::uint64_t true_bits(ValueId id, Reading reading) const {
     const Exact& exact = exact_[id][reading.index()];
-    if (exact.loss == OriginKind::saturation) {
-      return fmt::format("{:.0f}", graph_[value.inputs[0]].real());
-    }
-    const Wide corrected = Wide{value.integer(reading.is_signed)} + exact.error;
-    return std::to_string(exact.loss ? exact.before_loss : static_cast<std::int64_t>(corrected));
+    const Wide corrected = Wide{graph_[id].integer(reading.is_signed)} + exact.error;
+    return static_cast<std::uint64_t>(exact.loss ? exact.before_loss : corrected);
   }
 
   const ValueGraph& graph_;
@@ -273,8 +268,8 @@ std::vector<bool> signedness_by_use(const ValueGraph& graph, ValueId address) {
   for (ValueId id = address + 1; id-- > 0;) {
     if (!feeds[id]) continue;
     for (const ValueId input : graph[id].inputs) {
-      const bool is_negative_offset =
-          can_wrap(graph[id]) && graph[input].inputs.empty() && graph[input].is_small_negative();
+      const bool is_negative_offset = can_wrap(graph[id]) && graph[input].inputs.empty() &&
+                                      graph[input].number().is_small_negative();
       is_signed[input] =
           is_negative_offset ||
           reading_of_inputs(graph[id], {is_signed[id]}, Suspicion::any_loss).is_signed;

@@ -2,31 +2,17 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
-#include <string>
 #include <vector>
 
-#include "evidence/trace.hpp"
+#include "evidence/facts/value_slice.hpp"
 #include "simulator/trace/value_graph.hpp"
 
 namespace casebook::simulator::trace {
 
-/// A value on the way to the address that is not what unbounded integers would have given.
-struct Damage {
-  std::string true_value;
-  /// Set where bits were lost; empty where the inputs were already wrong.
-  std::optional<evidence::OriginKind> loss;
-  bool is_signed = true;
-};
-
+/// The values on the way to an address that are not what unbounded integers would have given.
 struct Blame {
-  std::map<ValueId, Damage> damaged;
+  std::map<ValueId, evidence::facts::Damage> damaged;
   std::int64_t address_error = 0;  ///< added to the address, it undoes the losses
-
-  std::optional<evidence::OriginKind> loss_at(ValueId id) const {
-    const auto found = damaged.find(id);
-    return found != damaged.end() ? found->second.loss : std::nullopt;
-  }
 };
 
 enum class Suspicion : std::uint8_t {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 
 #include "evidence/function_name.hpp"
@@ -12,6 +11,9 @@
 
 namespace casebook::simulator::trace {
 namespace {
+
+using evidence::facts::Assignment;
+using evidence::facts::Operation;
 
 bool has_token(Tokens tokens, std::string_view text) {
   return std::find(tokens.begin(), tokens.end(), text) != tokens.end();
@@ -114,7 +116,7 @@ Tokens struct_body(SourceText& source, const std::string& path, std::string_view
 
 std::vector<Tokens> parameter_list(SourceText& source, const Function& kernel) {
   constexpr int longest_heading = 3;
-  const evidence::Frame heading = heading_of(kernel);
+  const evidence::Frame heading = kernel.heading();
   const std::string qualified = evidence::qualified_name(heading.function);
   const std::string name = qualified.substr(qualified.rfind(':') + 1);
   const Tokens tokens = source.file(heading.file);
@@ -128,66 +130,65 @@ std::vector<Tokens> parameter_list(SourceText& source, const Function& kernel) {
   return {};
 }
 
-ExpressionShape shape_of(Tokens expression) {
-  ExpressionShape shape;
+/// `symbol` is an operator's first character.
+std::optional<Operation> operation_of(std::string_view symbol) {
+  using enum Operation;
+  constexpr std::pair<std::string_view, Operation> operators[] = {
+      {"+", add},        {"-", subtract},    {"*", multiply}, {"/", divide},
+      {"%", remainder},  {"&", bit_and},     {"|", bit_or},   {"^", bit_xor},
+      {"<", shift_left}, {">", shift_right}, {"?", select}};
+  for (const auto& [text, operation] : operators) {
+    if (text == symbol) return operation;
+  }
+  return std::nullopt;
+}
+
+Assignment shape_of(Tokens expression) {
+  Assignment shape;
   for (std::size_t index = 1; index < expression.size(); ++index) {
     const Token& token = expression[index];
     const Token& previous = expression[index - 1];
-    const bool follows_operand = previous.is_name() || previous == ")" || previous == "]" ||
-                                 previous == "}" ||
-                                 std::isdigit(static_cast<unsigned char>(previous.text[0])) != 0;
+    const bool follows_operand = previous.is_name() || previous.is_number() || previous == ")" ||
+                                 previous == "]" || previous == "}";
+    const bool is_angle = token == "<" || token == ">";
     if (token == "[") {
       const std::size_t end = index + bracketed(expression.subspan(index)).size() + 1;
       shape.is_load = end + 1 == expression.size();
       index = end;
     } else if (token == "(" && previous.is_name()) {
       ++shape.calls;
-    } else if ((token == previous.text && (token == "<" || token == ">")) ||
-               (token.text.size() == 1 && contains("+-*/%&|^?", token.text) && follows_operand)) {
-      shape.operators += token.text;
+    } else if (const std::optional<Operation> operation = operation_of(token.text);
+               operation && (is_angle ? token == previous.text : follows_operand)) {
+      shape.operators.push_back(*operation);
     }
   }
   shape.is_load &= shape.operators.empty() && shape.calls == 0;
   return shape;
 }
 
-/// The compiler reorders operators, and trades each for its cheaper twin.
-std::string kinds_of(std::string operators) {
-  constexpr std::string_view twins = "-|<>&";
-  constexpr std::string_view kinds = "++*/%";
-  for (char& symbol : operators) {
-    if (const std::size_t twin = twins.find(symbol); twin != std::string_view::npos)
-      symbol = kinds[twin];
-  }
-  std::sort(operators.begin(), operators.end());
-  return operators;
-}
-
-std::string name_in(Tokens tokens, const ExpressionShape& shape) {
+std::optional<Assignment> assignment_in(Tokens tokens) {
   Tokens target = before(tokens, "=");
-  if (target.empty() || target.size() + 1 >= tokens.size()) return "";
+  if (target.empty() || target.size() + 1 >= tokens.size()) return std::nullopt;
   const Tokens expression = tokens.subspan(target.size() + 1);
-  ExpressionShape written = shape_of(expression);
-  if (target.size() == 2 && contains("+-*/%^&|", target.back().text)) {
-    written.operators += target.back().text;
-    written.is_load = false;
+  Assignment assignment = shape_of(expression);
+  const std::optional<Operation> compound = operation_of(target.back().text);
+  if (target.size() == 2 && compound && !contains("<>?", target.back().text)) {
+    assignment.operators.push_back(*compound);
+    assignment.is_load = false;
     target = target.first(1);
   }
   const bool is_plain = std::all_of(target.begin(), target.end(), [](const Token& token) {
     return token.is_name() || token == "::" || token == "*";
   });
-  if (!is_plain || target[0] == "*" || !target.back().is_name() || has_token(expression, "="))
-    return "";
-  if (has_token(target, "*") && !shape.is_address) return "";
-  const bool matches =
-      kinds_of(written.operators) == kinds_of(shape.operators) && written.calls >= shape.calls &&
-      written.calls <= shape.calls + shape.conversions && written.is_load == shape.is_load;
-  return matches ? target.back().text : "";
+  if (!is_plain || target[0] == "*" || !target.back().is_name() || has_token(expression, "=")) {
+    return std::nullopt;
+  }
+  assignment.variable = target.back().text;
+  assignment.declares_pointer = has_token(target, "*");
+  return assignment;
 }
 
 }  // namespace
-
-evidence::Frame heading_of(const Function& function) { return function.heading(); }
 
 std::string parameter_name(SourceText& source, const Function& kernel, std::uint64_t offset,
                            std::uint64_t size) {
@@ -199,7 +200,7 @@ std::string parameter_name(SourceText& source, const Function& kernel, std::uint
     if (offset - slot.offset >= slot.size || words.size() < 2 || !words.back().is_name()) continue;
     if (slot.type.bytes == slot.size) return words.back().text;
     const std::string member = member_at(
-        struct_body(source, heading_of(kernel).file, words[words.size() - 2].text),
+        struct_body(source, kernel.heading().file, words[words.size() - 2].text),
         {static_cast<std::uint32_t>(offset - slot.offset), static_cast<std::uint32_t>(size)},
         slot.size);
     return member.empty() ? "" : words.back().text + '.' + member;
@@ -207,24 +208,19 @@ std::string parameter_name(SourceText& source, const Function& kernel, std::uint
   return "";
 }
 
-int last_line_naming(SourceText& source, const std::string& file, int first, int last,
-                     std::string_view name) {
-  for (int line = last; line >= first; --line) {
-    if (has_token(source.line(file, line), name)) return line;
-  }
-  return 0;
+bool line_names(SourceText& source, const evidence::Frame& line, std::string_view name) {
+  return has_token(source.line(line.file, line.line), name);
 }
 
-std::string assigned_name(SourceText& source, const evidence::Frame& line,
-                          const ExpressionShape& shape) {
+std::optional<Assignment> assignment_on(SourceText& source, const evidence::Frame& line) {
   const Tokens tokens = source.line(line.file, line.line);
   if (tokens.size() > 1 && tokens[0] == "for") {
     const Tokens header = bracketed(tokens.subspan(1));
     const bool has_own_body = header.size() + 4 < tokens.size();
-    return has_own_body ? "" : name_in(before(header, ";"), shape);
+    return has_own_body ? std::nullopt : assignment_in(before(header, ";"));
   }
   const Tokens statement = before(tokens, ";");
-  return statement.size() + 1 == tokens.size() ? name_in(statement, shape) : "";
+  return statement.size() + 1 == tokens.size() ? assignment_in(statement) : std::nullopt;
 }
 
 }  // namespace casebook::simulator::trace

@@ -1,7 +1,6 @@
 #include "simulator/trace/source_text.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 
 #include "support/error.hpp"
@@ -11,33 +10,15 @@
 namespace casebook::simulator::trace {
 namespace {
 
-bool is_word_character(char character) {
-  return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
-}
-
-std::size_t token_length(std::string_view text) {
-  const auto through = [&](std::string_view end, std::size_t from) {
-    const std::size_t found = text.find(end, from);
-    return found == std::string_view::npos ? text.size() : found + end.size();
-  };
-  if (text.starts_with("//")) return through("\n", 2);
-  if (text.starts_with("/*")) return through("*/", 2);
-  if (text.starts_with('"')) return std::min(through("\"", 1), through("\n", 1));
-  if (text.starts_with("->") || text.starts_with("::")) return 2;
-  const auto word = std::find_if_not(text.begin(), text.end(), is_word_character) - text.begin();
-  return std::max<std::size_t>(word, 1);
-}
-
 std::vector<Token> tokenise(std::string_view text) {
+  using Kind = evidence::Lexeme::Kind;
+  evidence::CppLexer lexer;
   std::vector<Token> tokens;
-  for (int line = 1; !text.empty();) {
-    const std::string_view token = text.substr(0, token_length(text));
-    if (!trim(token).empty() && token != "\n" && !token.starts_with("//") &&
-        !token.starts_with("/*")) {
-      tokens.push_back({std::string(token), line});
+  for (int line = 1; !text.empty(); ++line) {
+    for (const evidence::Lexeme& lexeme : lexer.split(take_line(text))) {
+      if (lexeme.kind == Kind::space || lexeme.kind == Kind::comment) continue;
+      tokens.push_back({lexeme.kind, std::string(lexeme.text), line});
     }
-    line += static_cast<int>(std::count(token.begin(), token.end(), '\n'));
-    text.remove_prefix(token.size());
   }
   return tokens;
 }
@@ -48,10 +29,6 @@ int depth_change(const Token& token, std::string_view openers, std::string_view 
 }
 
 }  // namespace
-
-bool Token::is_name() const {
-  return is_word_character(text[0]) && std::isdigit(static_cast<unsigned char>(text[0])) == 0;
-}
 
 Tokens SourceText::file(const std::string& path) {
   const auto [entry, is_new] = files_.try_emplace(path);
@@ -83,7 +60,8 @@ std::vector<std::string> SourceText::includes(const std::string& path) {
   const Tokens tokens = file(path);
   for (std::size_t index = 0; index + 1 < tokens.size(); ++index) {
     const std::string& quoted = tokens[index + 1].text;
-    if (tokens[index] != "include" || !quoted.starts_with('"') || quoted.size() < 3) continue;
+    if (!tokens[index].text.ends_with("include") || !quoted.starts_with('"') || quoted.size() < 3)
+      continue;
     paths.push_back(
         std::filesystem::path(path).replace_filename(quoted.substr(1, quoted.size() - 2)));
   }

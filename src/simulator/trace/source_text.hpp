@@ -6,14 +6,18 @@
 #include <string_view>
 #include <vector>
 
+#include "evidence/cpp_lexer.hpp"
+
 namespace casebook::simulator::trace {
 
-/// A word, a number, a quoted string or a single mark.
+/// A lexeme that is neither space nor comment.
 struct Token {
+  evidence::Lexeme::Kind kind;
   std::string text;
   int line = 0;
 
-  bool is_name() const;
+  bool is_name() const { return kind == evidence::Lexeme::Kind::word; }
+  bool is_number() const { return kind == evidence::Lexeme::Kind::number; }
   bool operator==(std::string_view other) const { return text == other; }
 };
 using Tokens = std::span<const Token>;

@@ -1,7 +1,5 @@
 #include "simulator/trace/value_graph.hpp"
 
-#include <bit>
-
 namespace casebook::simulator::trace {
 namespace {
 
@@ -13,15 +11,11 @@ bool looks_like_address(const Value& value) {
 
 }  // namespace
 
-std::int64_t Value::integer(bool as_signed) const {
-  const unsigned unused = 64 - width();
-  return as_signed ? static_cast<std::int64_t>(bits << unused) >> unused
-                   : static_cast<std::int64_t>(bits);
-}
-
-double Value::real() const {
-  if (type.bytes == 8) return std::bit_cast<double>(bits);
-  return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+evidence::facts::Number Value::number(bool as_signed) const {
+  using enum evidence::ValueType;
+  const evidence::ValueType whole = as_signed ? signed_integer : unsigned_integer;
+  return {type.is_float() && !type.is_half() ? floating : whole, static_cast<std::uint8_t>(width()),
+          bits};
 }
 
 ptx::Type integer_type(std::uint8_t bytes, bool is_signed) {

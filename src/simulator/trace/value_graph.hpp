@@ -2,51 +2,19 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "evidence/facts/value_slice.hpp"
 #include "simulator/trace/tape.hpp"
 
 namespace casebook::simulator::trace {
 
-using ValueId = std::uint32_t;
+using evidence::facts::Operation;
+using evidence::facts::ValueId;
 
-enum class Operation : std::uint8_t {
-  // With no inputs.
-  literal,
-  special,    ///< `label` is "threadIdx.x" or the like
-  parameter,  ///< of the kernel; `origin` is its offset
-  loaded,     ///< from global, shared or constant memory; `origin` is the generic address
-  frame,      ///< the address of a call's local variables
-  unknown,
-
-  add,
-  subtract,
-  multiply,
-  divide,
-  remainder,
-  shift_left,
-  shift_right,
-  bit_and,
-  bit_or,
-  bit_xor,
-  negate,
-  bit_not,
-  minimum,
-  maximum,
-  absolute,
-  multiply_high,
-  extend,
-  narrow,
-  to_integer,
-  to_float,
-  select,   ///< its input is the one chosen; `label` says why
-  rebase,   ///< the same address in another space
-  skipped,  ///< its input, after rounds of a loop that the tape has dropped
-  other,    ///< `label` is the opcode
-};
-
-/// One value that a thread computed.
+/// One value that a thread computed, while the machine that ran it is still there to ask.
 struct Value {
   Operation operation = Operation::unknown;
   /// Signedness counts only for operations that depend on it; for `extend` it is the input's.
@@ -54,17 +22,16 @@ struct Value {
   std::uint64_t bits = 0;
   std::vector<ValueId> inputs;
   ProgramPoint place;
-  std::string label;
-  std::uint64_t origin = 0;
+  std::string label;         ///< the name of a special register, or of an `other` operation
+  std::uint64_t origin = 0;  ///< a parameter's offset, or the generic address of a load
+  std::optional<evidence::facts::Comparison> test;  ///< of a predicate, and a select that reads it
   bool is_address = false;
   bool is_split = false;  ///< its upper part is used on its own, so it is two values in one
 
   unsigned width() const { return 8U * type.bytes; }
-  /// The number that its bits stand for, modulo 2^64.
-  std::int64_t integer(bool as_signed) const;
-  double real() const;
-  /// Even in unsigned arithmetic, such a value is far likelier to be -5 than 4294967291.
-  bool is_small_negative() const { return integer(true) < 0 && integer(true) > -(1 << 24); }
+  evidence::facts::Number number(bool as_signed = true) const;
+  std::int64_t integer(bool as_signed) const { return number().integer(as_signed); }
+  double real() const { return number().real(); }
 };
 
 /// The data flow of one thread. A value's inputs come before it.

@@ -4,7 +4,9 @@
 #include <string_view>
 #include <vector>
 
+#include "evidence/logs/read_log.hpp"
 #include "evidence/names.hpp"
+#include "evidence/simulator_log.hpp"
 #include "simulator/checks/all_checks.hpp"
 #include "simulator/support/ptx_kernel.hpp"
 
@@ -54,7 +56,11 @@ class CheckedKernel : public PtxKernel, private simulator::Reporter {
 
  private:
   bool admit() override { return true; }
-  void report(const evidence::Finding& finding) override { findings.push_back(finding); }
+  /// Through the log, whose reader words the steps.
+  void report(const evidence::Finding& finding) override {
+    findings.push_back(
+        evidence::read_log(evidence::simulator_log::finding_line(finding)).findings.at(0));
+  }
   /// A stack's first address stands for its line.
   evidence::Frames host_frames(const simulator::HostStack& stack) override {
     if (stack.empty()) return {};

@@ -10,14 +10,26 @@ namespace {
 constexpr std::string_view two_lines =
     "int row = a * b + c;  // d - e\nint x = 1; int y = a + b;\n";
 
-TEST(SourceNames, ALineNamesAValueOnlyIfItsOperatorsMatch) {
+evidence::facts::Assignment assignment_in(std::string_view text, int line = 1) {
   const TemporaryFolder folder;
   const std::string file = folder.path() / "kernel.cu";
-  write_file(file, two_lines);
+  write_file(file, text);
   SourceText source;
-  EXPECT_EQ(assigned_name(source, {.file = file, .line = 1}, {.operators = "+*"}), "row");
-  EXPECT_EQ(assigned_name(source, {.file = file, .line = 1}, {.operators = "*"}), "");
-  EXPECT_EQ(assigned_name(source, {.file = file, .line = 2}, {.operators = "+"}), "");
+  return assignment_on(source, {.file = file, .line = line})
+      .value_or(evidence::facts::Assignment{});
+}
+
+TEST(SourceNames, ALineIsAnAssignmentOnlyIfItHoldsNothingElse) {
+  EXPECT_EQ(assignment_in(two_lines, 1).variable, "row");
+  EXPECT_EQ(assignment_in(two_lines, 2).variable, "");
+}
+
+TEST(SourceNames, CommentsAndLiteralsHoldNoOperators) {
+  using enum evidence::facts::Operation;
+  EXPECT_EQ(assignment_in(two_lines).operators, (std::vector{multiply, add}));
+  EXPECT_EQ(assignment_in("\tbin += x * 1e-3f /* - y */;\r\n").operators,
+            (std::vector{multiply, add}));
+  EXPECT_EQ(assignment_in("int key = f(';') << p->shift;").operators, std::vector{shift_left});
 }
 
 TEST(SourceNames, ACachedObjectFindsItsSourceInTheWorkingDirectory) {

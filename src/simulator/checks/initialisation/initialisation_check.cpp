@@ -1,17 +1,12 @@
 // Reads of global memory that nothing has written, by kernels and by copies to the host.
-#include <fmt/format.h>
-
 #include <map>
 #include <set>
 
-#include "evidence/names.hpp"
 #include "simulator/checks/check_factories.hpp"
 #include "simulator/checks/initialisation/value_use.hpp"
 #include "simulator/checks/initialisation/written_bytes.hpp"
-#include "simulator/checks/phrases.hpp"
 #include "simulator/checks/places.hpp"
 #include "simulator/trace/address_chain.hpp"
-#include "support/text.hpp"
 
 namespace casebook::simulator {
 namespace {
@@ -102,74 +97,40 @@ class InitialisationCheck final : public Observer {
   void report_read(const MemoryAccess& access, unsigned lane, Gap gap) {
     if (!findings_.admit()) return;
     const Block& block = access.warp.block();
-    evidence::Site site =
-        findings_.kernel_site(block.launch(),
-                              fmt::format("Uninitialized __global__ memory read of size {}",
-                                          counted(access.size, "byte")),
-                              located_frames(access.warp.running()));
-    const Index3 thread = access.warp.thread(lane);
-    if (tracer_ != nullptr && traced_.insert(&access.instruction).second) {
-      site.trace = allocation_story(*access.allocation);
-      const evidence::Trace chain =
-          trace::AddressChain(*tracer_, access.warp, lane).steps(findings_, {});
-      site.trace.insert(site.trace.end(), chain.begin(), chain.end());
-      site.trace.push_back(read_step(phrases::thread(thread, block.index()), site.device_frames,
-                                     *access.allocation, gap));
+    facts::UninitializedRead read{findings_.object_of(*access.allocation), gap.begin, gap.end};
+    const bool is_traced = tracer_ != nullptr && traced_.insert(&access.instruction).second;
+    if (is_traced) {
+      read.bytes_written = state_of(*access.allocation).count();
+      read.address =
+          trace::AddressChain(*tracer_, access.warp, lane).slice({}, findings_.symbolize());
     }
     report({.size = access.size,
-            .thread = thread,
+            .thread = access.warp.thread(lane),
             .block = block.index(),
             .address = access.base + access.offsets[lane]},
-           std::move(site), *access.allocation, gap);
+           findings_.kernel_site(block.launch(), located_frames(access.warp.running())),
+           std::move(read), is_traced ? Findings::Story::fresh : Findings::Story::repeated);
   }
 
   void report_copy(const HostAccess& access, Gap gap) {
     if (!findings_.admit()) return;
-    evidence::Site site{
-        .title = fmt::format("Copy of {} to the host reads uninitialized __global__ memory",
-                             counted(access.size, "byte")),
-        .host_frames = findings_.host_frames(access.stack),
-        .trace = allocation_story(access.allocation)};
-    site.trace.push_back(read_step("this copy", site.host_frames, access.allocation, gap));
-    report({.size = access.size, .address = access.allocation.base + gap.begin}, std::move(site),
-           access.allocation, gap);
+    report({.size = access.size, .address = access.allocation.base + gap.begin},
+           {.host_frames = findings_.host_frames(access.stack)},
+           {findings_.object_of(access.allocation), gap.begin, gap.end,
+            state_of(access.allocation).count()},
+           Findings::Story::fresh);
   }
 
-  void report(evidence::Finding finding, evidence::Site site, const Allocation& allocation,
-              Gap gap) const {
+  void report(evidence::Finding finding, evidence::Site site, facts::UninitializedRead read,
+              Findings::Story story) const {
+    const facts::MemoryObject& allocation = read.allocation;
     finding.kind = evidence::Kind::uninitialized;
     finding.space = evidence::Space::global;
     finding.access = evidence::Access::read;
     finding.nearest =
-        position_against(allocation.base + gap.begin, allocation.base, allocation.size);
-    site.details = {fmt::format("Nothing has written {} of the allocation.", bytes_in(gap))};
-    findings_.relate(site, allocation);
-    findings_.report(std::move(finding), std::move(site));
-  }
-
-  evidence::Trace allocation_story(const Allocation& allocation) const {
-    evidence::Trace trace;
-    findings_.add_allocation_step(trace, allocation, ". New device memory holds no defined value");
-    return trace;
-  }
-
-  evidence::TraceStep read_step(const std::string& reader, const evidence::Frames& frames,
-                                const Allocation& allocation, Gap gap) {
-    const std::uint64_t count = state_of(allocation).count();
-    return {.where = shown_frame(frames),
-            .text = fmt::format(
-                "{} reads {} of the allocation, which no kernel, copy or memset has written. {}",
-                phrases::capitalised(reader), bytes_in(gap),
-                count == 0 ? "Nothing in it has been written."
-                           : fmt::format("Of its {} bytes, {} have been.", allocation.size, count)),
-            .values = {address_value("address", allocation.base + gap.begin),
-                       count_value("offset in bytes", gap.begin),
-                       count_value("bytes never written", allocation.size - count)}};
-  }
-
-  static std::string bytes_in(Gap gap) {
-    if (gap.end - gap.begin == 1) return fmt::format("byte {}", gap.begin);
-    return fmt::format("bytes {} to {}", gap.begin, gap.end - 1);
+        position_against(allocation.base + read.gap_begin, allocation.base, allocation.size);
+    relate(site, allocation);
+    findings_.report(std::move(finding), std::move(site), std::move(read), story);
   }
 
   Findings findings_;

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "simulator/checks/findings.hpp"
 #include "simulator/checks/races/access_history.hpp"
@@ -15,13 +16,13 @@ namespace casebook::simulator::races {
 
 /// A synchronisation that a race's story may mention.
 struct SyncEvent {
-  enum class Kind : std::uint8_t { barrier, partial_barrier, warp_sync, warp_exchange, fence };
+  using Kind = facts::SyncKind;
 
   Kind kind;
   Stamp stamp;  ///< of a warp that took part, just after it
 };
 
-/// Words races as findings, one for each pair of places.
+/// Reports races as findings, one for each pair of places.
 class RaceReport {
  public:
   RaceReport(Findings findings, const Sites& sites, const HappensBefore& order)
@@ -37,8 +38,8 @@ class RaceReport {
   void report(const MemoryAccess& access, const Horizon& horizon, const Suspect& suspect);
 
  private:
-  void add_events(evidence::Trace& trace, const Horizon& horizon, Stamp earlier) const;
-  void add_last_barrier(evidence::Trace& trace, const Horizon& horizon) const;
+  std::vector<facts::Synchronisation> events_between(Stamp earlier, const Horizon& horizon) const;
+  evidence::Frames last_barrier(const Horizon& horizon) const;
 
   Findings findings_;
   const Sites& sites_;

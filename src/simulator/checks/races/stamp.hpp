@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "evidence/facts/causes.hpp"
 #include "simulator/machine/machine.hpp"
 
 namespace casebook::simulator::races {
@@ -37,8 +38,7 @@ class Stamp {
   std::uint64_t bits_ = 0;
 };
 
-/// How far another thread is from this one.
-enum class Distance : std::uint8_t { same_thread, same_warp, same_block, other_block };
+using evidence::facts::Distance;
 
 /// What a warp knows to lie in its past through barriers and whole-warp synchronisation alone.
 struct Horizon {

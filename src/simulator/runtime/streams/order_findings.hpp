@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <vector>
 
 #include "simulator/checks/findings.hpp"
 #include "simulator/machine/observer.hpp"
@@ -9,7 +9,7 @@
 
 namespace casebook::simulator {
 
-/// Words what the stream-order check finds. `access` is null for a copy or a memset.
+/// Reports what the stream-order check finds. `access` is null for a copy or a memset.
 class OrderFindings {
  public:
   explicit OrderFindings(Findings findings) : findings_(findings) {}
@@ -22,12 +22,11 @@ class OrderFindings {
                               const Footprint& use, const MemoryAccess* access);
 
  private:
-  evidence::Site site_of(const Footprint& footprint) const;
-  evidence::TraceStep queueing_step(const StreamWork& work, const std::string& sequel) const;
-  void add_use_steps(evidence::Trace& trace, const Footprint& use, const std::string& when_queued,
-                     const std::string& what) const;
+  facts::StreamWork facts_of(const StreamWork& work) const;
+  facts::StreamWork facts_of(const Footprint& footprint) const;
   void report(evidence::Kind kind, const Allocation& allocation, std::uint64_t offset,
-              const Footprint& footprint, const MemoryAccess* access, evidence::Site site);
+              const facts::StreamWork& use, const MemoryAccess* access,
+              std::vector<evidence::RelatedPlace> related, facts::Event event);
 
   Findings findings_;
 };

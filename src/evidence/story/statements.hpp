@@ -3,15 +3,20 @@
 #include <map>
 #include <vector>
 
-#include "evidence/frame.hpp"
-#include "simulator/trace/losses.hpp"
-#include "simulator/trace/value_graph.hpp"
+#include "evidence/facts/value_slice.hpp"
+#include "evidence/story/scene.hpp"
 
-namespace casebook::simulator::trace {
+namespace casebook::evidence::story {
+
+using facts::Line;
+using facts::Operation;
+using facts::Value;
+using facts::ValueId;
+using facts::ValueSlice;
 
 /// A value together with those that its own line computed on the way to it.
 struct Statement {
-  evidence::Frame where;
+  Line where;
   unsigned operators = 0;
   unsigned distance = 0;       ///< how many statements lie between it and the address
   bool is_on_own_line = true;  ///< else it had none, and has that of the statement that uses it
@@ -31,11 +36,9 @@ struct Statements {
 /// Whether the operation shows in no expression, since it leaves the number as it is.
 bool is_transparent(const Value& value);
 
-Statements gather_statements(const ValueGraph& graph, ValueId address, const Blame& blame,
-                             const evidence::Frame& access);
+Statements gather_statements(const ValueSlice& slice, const Scene& scene);
 
 /// The few that tell the story, in the order in which they ran.
-std::vector<ValueId> choose_statements(const ValueGraph& graph, ValueId address, const Blame& blame,
-                                       const Statements& statements);
+std::vector<ValueId> choose_statements(const ValueSlice& slice, const Statements& statements);
 
-}  // namespace casebook::simulator::trace
+}  // namespace casebook::evidence::story

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "evidence/facts/causes.hpp"
+#include "evidence/facts/memory_object.hpp"
+#include "evidence/facts/value_slice.hpp"
+#include "evidence/finding.hpp"
+
+// What the simulator knows of a finding beyond the finding's own fields. There is no sentence here,
+// and no choice of the frame to show: both are made by evidence/story, each time a log is read.
+namespace casebook::evidence::facts {
+
+/// A call that has returned, and whose frame is still in use.
+struct ReturnedCall {
+  Frame heading;
+  std::optional<Frame> address_taken;
+  Frame returned;
+  Frames call;
+};
+
+struct BadAccess {
+  AccessFault cause = AccessFault::outside;
+  std::optional<MemoryObject> nearest;
+  std::optional<ReturnedCall> returned_call;  ///< empty if it returned too long ago
+
+  // For a wrong address.
+  std::optional<ValueSlice> address;
+  std::optional<MemoryObject> intended;           ///< what the thread meant to reach
+  std::optional<std::uint64_t> lossless_address;  ///< set if that one lies in the intended object
+  std::string pointer;                            ///< the parameter that the address started from
+  bool pointer_is_null = false;
+};
+
+/// By a thread, or by a copy to the host if the finding has no thread.
+struct UninitializedRead {
+  MemoryObject allocation;
+  std::uint64_t gap_begin = 0;
+  std::uint64_t gap_end = 0;
+  std::uint64_t bytes_written = 0;
+  std::optional<ValueSlice> address;
+};
+
+struct Leak {
+  MemoryObject allocation;
+};
+
+struct Synchronisation {
+  SyncKind kind = SyncKind::barrier;
+  Frames frames;
+};
+
+/// Within a launch. The finding is the later access.
+struct Race {
+  MemoryObject object;
+  Distance distance = Distance::other_block;
+  RelatedPlace earlier;
+  Frames last_barrier;                   ///< that both threads passed
+  std::vector<Synchronisation> between;  ///< none of which orders the accesses
+};
+
+/// Threads of a block, as a mask of lanes for each warp.
+using ThreadSet = std::vector<std::uint32_t>;
+
+/// The threads of a block that are at one place.
+struct Crowd {
+  enum class State : std::uint8_t { running, at_warp_sync, at_barrier };
+
+  State state = State::at_barrier;
+  Frames frames;
+  ThreadSet threads;
+  std::uint32_t mask = 0;  ///< of the warp operation
+  ThreadSet awaited;       ///< those that the mask names, and that have not come
+};
+
+struct SplitBarrier {
+  std::vector<Crowd> crowds;
+  std::uint32_t block_size = 0;
+};
+
+struct Stall {
+  std::optional<std::uint64_t> spent_budget;  ///< empty if every thread waits
+  std::vector<Crowd> crowds;
+  std::uint32_t block_size = 0;
+};
+
+struct Abort {
+  AbortCause cause = AbortCause::trap;
+  ThreadSet threads;
+  std::string condition;    ///< of an assertion
+  std::uint64_t value = 0;  ///< the first lane's mask or pointer
+  std::uint32_t call_depth = 0;
+};
+
+/// A launch, copy, memset, allocation or free in a stream, and its access to an allocation.
+struct StreamWork {
+  /// Streams are numbered in the order of their creation. Empty for the default stream.
+  std::optional<std::uint64_t> stream;
+  std::string call;    ///< the API function
+  std::string kernel;  ///< empty unless it is a launch
+  Frames host_frames;
+  std::optional<Access> access;  ///< empty for an allocation or a free
+  Frames device_frames;
+};
+
+/// The finding's address is the first byte that both use.
+struct StreamRace {
+  MemoryObject allocation;
+  StreamWork earlier;
+  StreamWork later;
+};
+
+struct FreedInUse {
+  MemoryObject allocation;
+  StreamWork use;
+  StreamWork free;
+};
+
+struct UsedBeforeAllocation {
+  StreamWork allocation;
+  StreamWork use;
+};
+
+using Event = std::variant<BadAccess, UninitializedRead, Leak, Race, SplitBarrier, Stall, Abort,
+                           StreamRace, FreedInUse, UsedBeforeAllocation>;
+
+}  // namespace casebook::evidence::facts
+
+namespace casebook::evidence {
+
+/// A struct, so that finding.hpp can name it without all of the above.
+struct TraceFacts {
+  facts::Event event;
+};
+
+}  // namespace casebook::evidence

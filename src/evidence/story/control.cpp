@@ -1,0 +1,140 @@
+// Threads that wait in the wrong place, never finish, or end the launch.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cctype>
+
+#include "evidence/names.hpp"
+#include "evidence/simulator_log.hpp"
+#include "evidence/story/events.hpp"
+#include "evidence/story/phrases.hpp"
+
+namespace casebook::evidence::story {
+namespace {
+
+using facts::AbortCause;
+using facts::Crowd;
+
+/// A step at its place: "Threads 0-31 ", the verb that fits their number, and the rest.
+TraceStep crowd_step(const Scene& scene, const Crowd& crowd, std::uint32_t block_size,
+                     std::string_view singular, std::string_view plural, std::string_view rest) {
+  std::uint64_t count = 0;
+  for (const std::uint32_t lanes : crowd.threads) count += std::popcount(lanes);
+  std::string text = fmt::format("{} {} {}", phrases::threads(crowd.threads),
+                                 count == 1 ? singular : plural, rest);
+  text[0] = static_cast<char>(std::toupper(text[0]));
+  return {.where = scene.shown(crowd.frames),
+          .text = std::move(text),
+          .values = {count_card("threads here", count),
+                     count_card("threads in the block", block_size)}};
+}
+
+TraceStep stalled_step(const Scene& scene, const Crowd& crowd, std::uint32_t block_size) {
+  if (crowd.state == Crowd::State::running) {
+    return crowd_step(scene, crowd, block_size, "is", "are", "still running here.");
+  }
+  return crowd_step(scene, crowd, block_size, "waits", "wait",
+                    crowd.state == Crowd::State::at_barrier
+                        ? "here for the rest of the block."
+                        : fmt::format("here with the mask 0x{:08x}, which also names {}.",
+                                      crowd.mask, phrases::threads(crowd.awaited)));
+}
+
+/// An abort's threads are of one warp, which is the last of its set.
+unsigned first_lane_of(const facts::Abort& abort) {
+  return abort.threads.empty() ? 0 : std::countr_zero(abort.threads.back());
+}
+
+std::string mask_sentence(const facts::Abort& abort) {
+  return fmt::format(
+      "Lane {0} passes the mask 0x{1:08x}, in which bit {0} is not set. Every lane that takes "
+      "part must name itself.",
+      first_lane_of(abort), abort.value);
+}
+
+}  // namespace
+
+Record record_of(const Scene& scene, const facts::SplitBarrier& barrier) {
+  Record record{"Threads of a block wait at different barriers"};
+  for (const Crowd& crowd : barrier.crowds) {
+    record.details.push_back(fmt::format("At {}: {}.",
+                                         phrases::file_and_line(scene.shown(crowd.frames)),
+                                         phrases::threads(crowd.threads)));
+  }
+  return record;
+}
+
+Trace steps_of(const Scene& scene, const facts::SplitBarrier& barrier) {
+  Trace trace;
+  for (const Crowd& crowd : barrier.crowds) {
+    trace.push_back(
+        crowd_step(scene, crowd, barrier.block_size, "arrives", "arrive",
+                   trace.empty() ? "at this barrier." : "at this other barrier instead."));
+  }
+  if (trace.empty()) return trace;
+  trace.push_back(
+      {.where = trace.front().where,
+       .text = "Every thread that has not exited must reach the same barrier. A GPU may hang "
+               "here, or count the arrivals together and let each group go on from its own."});
+  return trace;
+}
+
+Record record_of(const Scene& scene, const facts::Stall& stall) {
+  Record record{stall.spent_budget ? "The kernel does not finish: an endless loop?"
+                                   : "Deadlock: every thread waits for another"};
+  if (stall.spent_budget) {
+    record.details.push_back(
+        fmt::format("No block ended within {} warp instructions. {} sets that limit.",
+                    *stall.spent_budget, simulator_log::budget_variable));
+  }
+  for (const TraceStep& step : steps_of(scene, stall)) {
+    record.details.push_back(fmt::format("{}: {}", phrases::file_and_line(step.where), step.text));
+  }
+  return record;
+}
+
+Trace steps_of(const Scene& scene, const facts::Stall& stall) {
+  Trace trace;
+  for (const Crowd& crowd : stall.crowds)
+    trace.push_back(stalled_step(scene, crowd, stall.block_size));
+  return trace;
+}
+
+Record record_of(const Scene&, const facts::Abort& abort) {
+  const std::string value = format_address(abort.value);
+  switch (abort.cause) {
+    case AbortCause::assertion:
+      return {"Assertion failed", {fmt::format("`{}` is false.", abort.condition)}};
+    case AbortCause::trap:
+      return {"Trap", {"The thread ran a trap instruction, which ends the kernel."}};
+    case AbortCause::stack_overflow:
+      return {"Stack overflow", {fmt::format("The calls are nested {} deep.", abort.call_depth)}};
+    case AbortCause::not_in_mask:
+      return {"Warp operation whose mask leaves out the calling thread", {mask_sentence(abort)}};
+    case AbortCause::bad_call:
+      return {"Call through an invalid function pointer",
+              {fmt::format("No device function has the address {}.", value)}};
+    case AbortCause::bad_free:
+      return {"Invalid free in a kernel",
+              {fmt::format("{} is not the start of a live allocation of the device heap.", value)}};
+    case AbortCause::bad_barrier:
+      break;
+  }
+  return {"Barrier with invalid arguments",
+          {"Its number must be below 16, and its thread count a multiple of 32."}};
+}
+
+Trace steps_of(const Scene& scene, const facts::Abort& abort) {
+  if (abort.cause != AbortCause::not_in_mask || abort.threads.empty()) return {};
+  facts::ThreadSet named(abort.threads.size());
+  named.back() = static_cast<std::uint32_t>(abort.value);
+  return {{.where = scene.shown(scene.finding.site->device_frames),
+           .text = fmt::format("{} The mask names {}. Left out of their own masks: {}.",
+                               mask_sentence(abort), phrases::threads(named),
+                               phrases::threads(abort.threads)),
+           .values = {count_card("lane", first_lane_of(abort)),
+                      {"mask", ValueType::address, 32, abort.value}}}};
+}
+
+}  // namespace casebook::evidence::story

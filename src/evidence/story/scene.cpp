@@ -1,0 +1,44 @@
+#include "evidence/story/scene.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "evidence/names.hpp"
+#include "support/text.hpp"
+
+namespace casebook::evidence::story {
+
+Frame Scene::shown(const Frames& frames) const {
+  if (const Frame* own = judge.user_frame(frames)) return *own;
+  const auto located = std::find_if(frames.begin(), frames.end(),
+                                    [](const Frame& frame) { return frame.line != 0; });
+  if (located != frames.end()) return *located;
+  return frames.empty() ? Frame{} : frames.front();
+}
+
+Frame Scene::shown_in(const Frames& frames, const std::string& file) const {
+  FrameJudge partial = judge;
+  partial.own_files = {file};
+  return Scene{finding, partial}.shown(frames);
+}
+
+TraceValue address_card(std::string name, std::uint64_t address) {
+  return {std::move(name), ValueType::address, 64, address};
+}
+
+TraceValue count_card(std::string name, std::uint64_t count) {
+  return {std::move(name), ValueType::unsigned_integer, 64, count};
+}
+
+Trace allocation_step(const Scene& scene, const facts::MemoryObject& object,
+                      std::string_view sequel) {
+  if (object.allocated.empty() || !object.name.empty()) return {};
+  return {{.where = scene.shown(object.allocated),
+           .text = fmt::format("This line allocates {} at {}{}.", counted(object.size, "byte"),
+                               format_address(object.base), sequel),
+           .values = {address_card("allocation", object.base),
+                      count_card("size in bytes", object.size)}}};
+}
+
+}  // namespace casebook::evidence::story

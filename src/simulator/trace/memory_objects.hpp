@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "evidence/facts/memory_object.hpp"
+#include "simulator/machine/block.hpp"
+#include "simulator/machine/device_memory.hpp"
+#include "simulator/machine/launch.hpp"
+
+// The machine's memory, as facts.
+namespace casebook::simulator::trace {
+
+using evidence::facts::MemoryObject;
+using Symbolize = std::function<evidence::Frames(const HostStack&)>;
+
+MemoryObject object_of(const Allocation& allocation, const Symbolize& symbolize);
+/// The one whose slot holds the address.
+MemoryObject shared_object(const Launch& launch, std::uint64_t address);
+/// The name of the variable that starts at a shared or global address; empty if none does.
+std::string variable_at(const Block& block, std::uint64_t address);
+
+}  // namespace casebook::simulator::trace
