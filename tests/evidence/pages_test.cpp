@@ -137,6 +137,13 @@ TEST(Pages, WhoeverTurnsThemMeetsTheAnswersNotesOnlyAtTheRootCause) {
   }
 }
 
+TEST(Pages, TheAnswersNotesAreShownEvenWhereNoToolSeesTheBug) {
+  const ComposedPage page = compose_page(make_walkthrough(subject_of(captured("clean.log"))),
+                                         Page::root_cause, {.turns_pages = true});
+  ASSERT_NE(page.find<block::Source>(), nullptr);
+  EXPECT_TRUE(page.find<block::Source>()->with_answer);
+}
+
 TEST(Pages, TheRawLogIsCopiedAsItIs) {
   const std::string log = captured("noline.log");
   const Walkthrough walkthrough = make_walkthrough(subject_of(log));

@@ -57,6 +57,8 @@ TEST(Render, BackticksInProseBecomeCodeInHtml) {
   subject.pack.notes.explanation = "Test `i < n`, and mind a lone `.";
   EXPECT_THAT(render_html(compose_booklet(make_walkthrough(subject))),
               HasSubstr("Test <code>i &lt; n</code>, and mind a lone `."));
+  EXPECT_THAT(render_html(compose_booklet(make_walkthrough(subject))),
+              HasSubstr("as in <code>launch = blocks"));
 }
 
 TEST(Render, TextStaysTextInMarkdown) {

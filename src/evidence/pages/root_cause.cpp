@@ -64,6 +64,8 @@ void compose_root_cause(Composer& out, const CausePage& cause) {
     out.add(block::Explanation{"The author's explanation", cause.explanation});
   }
   if (cause.error) add_error(out, cause, *cause.error);
+  // With no line to mark, the source still has the author's notes on the cause.
+  if (out.page.find<block::Source>() == nullptr) out.source({});
 }
 
 }  // namespace casebook::evidence

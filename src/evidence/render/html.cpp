@@ -114,7 +114,7 @@ class HtmlWriter final : public PageWriter {
 
   void bullets(std::span<const std::string> items) override {
     std::string html;
-    for (const std::string& item : items) html += element("li", "", html_text(item));
+    for (const std::string& item : items) html += element("li", "", html_prose(item));
     add(element("ul", "", html));
   }
 
