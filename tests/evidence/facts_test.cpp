@@ -97,6 +97,24 @@ TEST(Facts, TheLogSaysWhichFramesAreTheHarness) {
   EXPECT_THAT(steps_in(log_of(leak, "rig")), HasSubstr("30: This line allocates"));
 }
 
+TEST(Facts, WorkInTwoStreamsIsToldFromTheLinesThatQueuedIt) {
+  const auto on_line = [](int line) { return Frames{{"main", "k.cu", line}}; };
+  const StreamWork use{1,           "cudaLaunchKernel", "fill(char*)",
+                       on_line(21), Access::write,      on_line(4)};
+  const StreamWork free{.call = "cudaFreeAsync", .host_frames = on_line(22)};
+  EXPECT_EQ(
+      steps_in(log_of(FreedInUse{{.base = 0x100, .size = 8, .allocated = on_line(20)}, use, free})),
+      "20: This line allocates 8 bytes at 0x100.\n"
+      "21: This line queues kernel fill on stream 1. The host goes on without waiting for it.\n"
+      "4: That kernel writes that allocation.\n"
+      "22: This line queues cudaFreeAsync on the default stream. No event or synchronisation "
+      "makes it wait for that work on stream 1. The memory can be reused while it is still in "
+      "use.\n");
+  const StreamWork allocation{2, "cudaMallocAsync", "", on_line(20)};
+  EXPECT_THAT(steps_in(log_of(UsedBeforeAllocation{allocation, use})),
+              HasSubstr("on stream 2.\n4: That kernel writes memory that may not exist yet."));
+}
+
 TEST(Facts, OnlyATracedLogNeedsFormatTwo) {
   EXPECT_THAT(simulator_log::start_line(), HasSubstr("\"format\":1"));
   EXPECT_THAT(simulator_log::start_line("", true), HasSubstr("\"format\":2"));
