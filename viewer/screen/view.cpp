@@ -53,9 +53,11 @@ void View::handle(const Request& request) {
 void View::lay_out() {
   // Dear ImGui scrolls a frame after it is asked to, and by what the frame before that held.
   constexpr int frames_to_settle = 3;
-  for (int frame = 0; frame < frames_to_settle; ++frame) {
-    while (Window::input_pending()) lay_out_once();
+  for (int quiet_frames = 0; quiet_frames < frames_to_settle;) {
+    // What a click asks for is known only after its frame, so the count then begins again.
+    const int inputs_before = inputs_;
     lay_out_once();
+    quiet_frames = inputs_ == inputs_before && !Window::input_pending() ? quiet_frames + 1 : 0;
   }
   window_.set_title(controller_.window_title());
   if (const auto text = controller_.take_copied_text()) window_.copy_to_clipboard(*text);

@@ -39,7 +39,7 @@ class View {
   Focus focus_;
   std::array<float, 3> geometry_{};  ///< the scale, the split and the height of the last frame
   std::optional<Transcriber> transcriber_;
-  int inputs_ = 0;
+  int inputs_ = 0;  ///< as a transcript counts them
 };
 
 }  // namespace casebook::viewer

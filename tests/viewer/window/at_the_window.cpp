@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <csignal>
 #include <set>
 #include <sstream>
 
@@ -38,6 +39,8 @@ workshop::ProcessResult AtTheWindow::quit() {
   viewer_.reset();
   return result;
 }
+
+int AtTheWindow::process_id() const { return std::stoi(xdotool({"getwindowpid", window_})); }
 
 Transcript AtTheWindow::frame() const {
   return std::filesystem::exists(path("frame.json")) ? read_transcript(path("frame.json"))
@@ -105,6 +108,16 @@ void AtTheWindow::click(std::string_view name) {
   if (!area) return;
   move_pointer(area->centre());
   send({"click", "1"}, 2);
+}
+
+void AtTheWindow::tap(std::string_view name) {
+  point_at(name);
+  const int viewer = process_id();
+  const int before = frame().inputs;
+  kill(viewer, SIGSTOP);
+  xdotool({"click", "1"});
+  kill(viewer, SIGCONT);
+  EXPECT_TRUE(await("the tap", [&](const Transcript& seen) { return seen.inputs >= before + 2; }));
 }
 
 void AtTheWindow::drag(std::string_view name, float pixels_right) {

@@ -25,6 +25,8 @@ class AtTheWindow : public Desktop {
   void press(const std::string& keys);
   void point_at(std::string_view name);
   void click(std::string_view name);
+  /// A click whose press and release reach the viewer together, as a touchpad's can.
+  void tap(std::string_view name);
   /// The control must follow the pointer while the button is down.
   void drag(std::string_view name, float pixels_right);
   /// Presses Tab until that control has the focus.
@@ -43,7 +45,7 @@ class AtTheWindow : public Desktop {
   Transcript frame() const;
   Rect pane(std::string_view name);
   std::string title() const { return xdotool({"getwindowname", window_}); }
-  const std::string& window() const { return window_; }
+  int process_id() const;
 
  private:
   Answer await(const std::string& what, const std::function<bool(const Transcript&)>& condition);

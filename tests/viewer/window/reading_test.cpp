@@ -126,7 +126,7 @@ TEST_F(Reading, TheKeyListCoversThePageUntilEscape) {
   EXPECT_TRUE(shows("by thread (8,0,0)"));
 }
 
-TEST_F(Reading, ALongSourceOpensOnTheFaultAndScrolls) {
+TEST_F(Reading, ALongSourceOpensOnTheFaultAndATapScrollsBackToIt) {
   std::string source;
   for (int line = 1; line <= 300; ++line) source += "call_" + std::to_string(line) + "();\n";
   write_file(path("source/kernel.cu"), source);
@@ -138,7 +138,7 @@ TEST_F(Reading, ALongSourceOpensOnTheFaultAndScrolls) {
     press("shift+Down");
     return find_phrase(frame(), "call_150();").empty();
   }));
-  click("line 150");
+  tap("line 150");
   EXPECT_TRUE(shows("call_150();", "source"));
 }
 
@@ -151,8 +151,7 @@ TEST_F(Reading, AnIconTellsItsNameAndKeyUnderThePointer) {
 
 TEST_F(Reading, AnIdleWindowNeverWakes) {
   open_log();
-  const std::string status =
-      "/proc/" + std::string(trim(xdotool({"getwindowpid", window()}))) + "/status";
+  const std::string status = "/proc/" + std::to_string(process_id()) + "/status";
   const auto switches = [&] {
     const std::string text = read_file(status);
     return contains(text, "S (sleeping)") ? text.substr(text.find("voluntary_ctxt_switches")) : "";
