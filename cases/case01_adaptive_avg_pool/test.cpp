@@ -56,4 +56,35 @@ TEST_F(AdaptiveAvgPool, WideRows) {
   expect_pooled({1, 180'001}, {1, 25'000}, 0, 1);
 }
 
+void expect_sample_pooled(PlaneSize in, PlaneSize out, int planes, uint3 reported_block) {
+  const std::int64_t in_area = in.height * in.width;
+  const std::int64_t out_area = out.height * out.width;
+  const auto values = harness::random_values<float>(planes * in_area, 1, 2);
+  const DeviceBuffer input(values);
+  const auto output = DeviceBuffer<float>::poisoned(planes * out_area);
+  const harness::Sample sample(text(planes, " planes from ", tuple(in.height, in.width), " to ",
+                                    tuple(out.height, out.width)),
+                               {reported_block}, [&] {
+                                 adaptive_avg_pool(input.data(), output.data(), in, out, 0, planes);
+                               });
+
+  const auto expected = [&](std::int64_t i) {
+    return pooled_value(&values[i / out_area * in_area], in, out, i % out_area / out.width,
+                        i % out.width);
+  };
+  const auto describe = [&](std::int64_t i) {
+    return text("plane ", i / out_area, ", output ",
+                tuple(i % out_area / out.width, i % out.width));
+  };
+  harness::expect_right(sample.compare(output, expected, describe, {0, 1e-5}));
+}
+
+TEST_F(AdaptiveAvgPool, LargeAsReported) {
+  expect_sample_pooled({40, 40}, {1, 67'108'607}, 40, {35, 0, 0});
+}
+
+TEST_F(AdaptiveAvgPool, LargeBeyondTwoTo32) {
+  expect_sample_pooled({3, 5}, {257, 1021}, 16'500, {16'400, 0, 0});
+}
+
 }  // namespace

@@ -11,12 +11,17 @@
 #include "harness/cuda_check.hpp"
 #include "harness/data.hpp"
 #include "harness/device_buffer.hpp"
+#include "harness/edges.hpp"
 #include "harness/outcome.hpp"
+#include "harness/sample.hpp"
 #include "harness/text.hpp"
+#include "harness/usage.hpp"
+#include "harness/verdict.hpp"
 
 namespace harness {
 
 // The fixture of every case: `using Pooling = harness::DeviceTest;`, then TEST_F(Pooling, ...).
+// A test whose name starts with `Large` runs only once all the others have passed.
 class DeviceTest : public ::testing::Test {
  protected:
   void SetUp() override {

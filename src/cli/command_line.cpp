@@ -270,6 +270,8 @@ class CommandLine {
         ->add_option("--only", verify_.only,
                      "Just those with this in their name, as in wrong/; may be repeated")
         ->allow_extra_args(false);
+    verify->add_flag("--mutants", verify_.mutants,
+                     "Break fixed.cu in small ways, and list those that still pass");
 
     add("new", "Make a working skeleton of a case",
         [this](auto& now) { return run_new(now, word_); })

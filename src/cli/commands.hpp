@@ -24,6 +24,7 @@ struct VerifyOptions {
   std::vector<std::string> case_names;  ///< none: all
   int repeats = 1;
   std::vector<std::string> only;
+  bool mutants = false;
   RunFlags run;
 };
 
@@ -54,6 +55,8 @@ int run_check(const Context& context, const CheckOptions& options);
 int run_watch(const Context& context, const CheckOptions& options);
 int run_doctor(const Context& context, const RunFlags& flags);
 int run_verify(const Context& context, const VerifyOptions& options);
+int run_mutants(const Context& context, const std::vector<const workshop::Case*>& cases,
+                const VerifyOptions& options);
 int run_capture(const Context& context, const CaptureOptions& options);
 int run_new(const Context& context, const std::string& name);
 int run_grade(const Context& context, const GradeOptions& options);

@@ -53,6 +53,7 @@ int run_verify(const Context& context, const VerifyOptions& options) {
   if (options.case_names.empty() && !unreadable.empty())
     throw InputError(unreadable.begin()->second);
   const std::vector<const workshop::Case*> cases = context.catalogue.select(options.case_names);
+  if (options.mutants) return run_mutants(context, cases, options);
   const workshop::Bench bench(context.installation, job_for(options.run, nullptr));
 
   StatusLine status;

@@ -52,9 +52,10 @@ bool is_library_file(std::string_view file) {
 
 bool is_library_function(const Frame& frame) {
   const std::string name = qualified_name(frame.function);
-  if (starts_with_any(name, {"cub::", "thrust::", "cuda::", "std::", "cooperative_groups::",
-                             "nvcuda::", "nvtx3::", "__gnu_cxx::", "testing::", "__cuda", "__nv_",
-                             "__libc_", "__assert", "libcudart_static", "RUN_ALL_TESTS"})) {
+  if (starts_with_any(
+          name, {"cub::", "thrust::", "cuda::", "std::", "cooperative_groups::", "nvcuda::",
+                 "nvtx3::", "__gnu_cxx::", "testing::", "__cuda", "__nv_", "__wrap_", "__libc_",
+                 "__assert", "libcudart_static", "RUN_ALL_TESTS"})) {
     return true;
   }
   // People give their own functions such names too, so only where no source file says otherwise.

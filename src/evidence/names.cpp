@@ -30,6 +30,7 @@ constexpr auto words_for(OriginKind) {
 }
 constexpr auto words_for(ValueType) { return word_list("signed", "unsigned", "float", "address"); }
 constexpr auto words_for(Backend) { return word_list("gpu", "cpu"); }
+constexpr auto words_for(Schedule) { return word_list("lockstep", "hostile"); }
 constexpr auto words_for(Tool) {
   return word_list("unknown", "memcheck", "racecheck", "initcheck", "synccheck", "simulator",
                    "none");
@@ -51,6 +52,7 @@ std::string_view name_of(RelatedPlace::Role value) { return word_for(value); }
 std::string_view name_of(OriginKind value) { return word_for(value); }
 std::string_view name_of(ValueType value) { return word_for(value); }
 std::string_view name_of(Backend value) { return word_for(value); }
+std::string_view name_of(Schedule value) { return word_for(value); }
 std::string_view name_of(Tool value) { return word_for(value); }
 
 template <typename Enum>
@@ -61,6 +63,7 @@ std::optional<Enum> from_name(std::string_view name) {
   return static_cast<Enum>(found - words.begin());
 }
 
+template std::optional<Schedule> from_name(std::string_view);
 template std::optional<Kind> from_name(std::string_view);
 template std::optional<Space> from_name(std::string_view);
 template std::optional<Access> from_name(std::string_view);

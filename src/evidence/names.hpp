@@ -18,6 +18,7 @@ std::string_view name_of(OriginKind value);
 std::string_view name_of(ValueType value);
 std::string_view name_of(Backend value);
 std::string_view name_of(Tool value);
+std::string_view name_of(Schedule value);
 
 /// The inverse, for any of the enums above: `from_name<Kind>("assert")`.
 template <typename Enum>

@@ -22,6 +22,12 @@ enum class Tool : std::uint8_t {
   none,  ///< a plain run, which has output and no log
 };
 
+/// The order in which the simulator runs threads.
+enum class Schedule : std::uint8_t {
+  lockstep,  ///< blocks one after another, and lanes together wherever they can be
+  hostile,   ///< blocks interleaved, and lanes apart unless the code makes them meet
+};
+
 /// How a run was made. What is not known is empty.
 struct Provenance {
   std::string device;
@@ -42,7 +48,8 @@ struct Unsupported {
 struct Run {
   Backend backend = Backend::gpu;
   Tool tool = Tool::unknown;
-  std::string log;  ///< as it was printed
+  Schedule schedule = Schedule::lockstep;  ///< of a run on the simulator
+  std::string log;                         ///< as it was printed
   /// The reader puts here the lines of the log that are not the tool's.
   std::string program_output;
   std::optional<int> exit_status;

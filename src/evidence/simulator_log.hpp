@@ -16,7 +16,8 @@ inline constexpr const char* kernel_variable = "CASEBOOK_SIM_KERNEL";  ///< a ke
 inline constexpr const char* block_variable = "CASEBOOK_SIM_BLOCK";    ///< ...and its X,Y,Z to run
 inline constexpr const char* budget_variable = "CASEBOOK_SIM_BUDGET";  ///< warp steps for a block
 inline constexpr const char* print_limit_variable = "CASEBOOK_SIM_PRINT_LIMIT";  ///< 100; 0: all
-inline constexpr const char* harness_variable = "CASEBOOK_SIM_HARNESS";  ///< FrameJudge::harness
+inline constexpr const char* schedule_variable = "CASEBOOK_SIM_SCHEDULE";  ///< a Schedule's name
+inline constexpr const char* harness_variable = "CASEBOOK_SIM_HARNESS";    ///< FrameJudge::harness
 
 /// A traced run's findings hold facts, which a reader of format 1 would pass over in silence. Other
 /// runs need nothing that format 1 lacks.

@@ -125,6 +125,8 @@ Attempt describe_attempt(workshop::CheckResult result) {
   for (const workshop::Diagnostic& error : result.compiler_errors) {
     attempt.compiler_errors.push_back(problem_of(error, attempt.walkthrough));
   }
+  for (const std::string& sample : result.samples) attempt.samples.push_back(printable(sample));
+  for (const std::string& remark : result.remarks) attempt.remarks.push_back(printable(remark));
   using TestStatus = workshop::TestResult::Status;
   std::size_t passed = 0;
   for (const workshop::TestResult& test : result.tests) {

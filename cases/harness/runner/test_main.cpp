@@ -1,8 +1,9 @@
 // The main of every case's test. It tells Casebook what ran through a file of its own, so that
 // nothing that the code under test prints, and no early exit, can pass for a result.
 //
-// The report has one fact a line: `test NAME` for each that exists; then for each that runs,
-// `begin NAME`, any `message TEXT`, and `passed`, `failed` or `skipped`; and lastly `done`.
+// The report has one fact a line: `test NAME` for each test of this run, and `later NAME` for each
+// large one that it leaves out; then for each that runs, `begin NAME`, any `message`, `sample` and
+// `remark` with its TEXT, and `passed`, `failed` or `skipped`; and lastly `done`.
 
 #include <gtest/gtest.h>
 
@@ -10,6 +11,8 @@
 #include <cstdlib>
 #include <sstream>
 #include <string>
+
+#include "harness/verdict.hpp"
 
 namespace {
 
@@ -61,17 +64,32 @@ class Reporter : public testing::EmptyTestEventListener {
 
 }  // namespace
 
+void harness::remark(const std::string& sentence) { report("remark " + sentence); }
+
+void harness::report_sample(const std::string& sentence) {
+  std::printf("[test] sampled %s\n", sentence.c_str());
+  report("sample " + sentence);
+}
+
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   testing::UnitTest& tests = *testing::UnitTest::GetInstance();
   delete tests.listeners().Release(tests.listeners().default_result_printer());
   tests.listeners().Append(new Reporter);
 
+  // Run by hand, with no part named, it runs them all.
+  const char* const variable = std::getenv("CASEBOOK_TEST_PART");
+  const std::string part = variable != nullptr ? variable : "";
+  if (!part.empty()) testing::GTEST_FLAG(filter) = part == "large" ? "*.Large*" : "-*.Large*";
+
   // Filtered and disabled tests are listed too, so that leaving one out is never a pass.
   for (int i = 0; i < tests.total_test_suite_count(); ++i) {
     const testing::TestSuite& suite = *tests.GetTestSuite(i);
     for (int j = 0; j < suite.total_test_count(); ++j) {
-      report("test " + name_of(*suite.GetTestInfo(j)));
+      const std::string name = name_of(*suite.GetTestInfo(j));
+      const bool is_large = name.find(".Large") != std::string::npos;
+      if (is_large || part != "large")
+        report((is_large && part == "cheap" ? "later " : "test ") + name);
     }
   }
   const int status = RUN_ALL_TESTS();

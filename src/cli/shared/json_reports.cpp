@@ -110,9 +110,33 @@ void print_check_json(const workshop::Case& exercise, const std::filesystem::pat
        {"line", result.line == 0 ? Json() : Json(result.line)},
        {"compiler_errors", array_of(result.compiler_errors, diagnostic_json)},
        {"tests", array_of(result.tests, test_json)},
+       {"samples", result.samples},
+       {"remarks", result.remarks},
+       {"schedule", ran && result.backend == evidence::Backend::cpu
+                        ? Json(name_of(evidence::primary_run(result.attempt).schedule))
+                        : Json()},
        {"findings", Json::parse(findings)},
        {"program_output", ran ? evidence::primary_run(result.attempt).program_output : ""}},
       -1);
+}
+
+void print_mutants_json(const std::vector<workshop::CaseMutants>& cases,
+                        workshop::Verdict verdict) {
+  const auto mutant_json = [](const workshop::MutantResult& result) -> Json {
+    return {{"line", result.mutant.line},
+            {"change", describe(result.mutant.kind)},
+            {"becomes", result.mutant.becomes},
+            {"fate", name_of(result.fate)},
+            {"detail", result.detail}};
+  };
+  const auto case_json = [&](const workshop::CaseMutants& tried) -> Json {
+    return {{"name", tried.case_name},
+            {"mutants", array_of(tried.mutants, mutant_json)},
+            {"problems", tried.problems}};
+  };
+  print_document({{"verdict", name_of(verdict)},
+                  {"backend", name_of(evidence::Backend::cpu)},
+                  {"cases", array_of(cases, case_json)}});
 }
 
 void print_verify_json(const std::vector<workshop::CaseVerification>& cases,

@@ -7,6 +7,7 @@
 
 #include "cli/shared/context.hpp"
 #include "workshop/judge/grade.hpp"
+#include "workshop/judge/mutants.hpp"
 #include "workshop/judge/verify.hpp"
 
 // What each command prints under --json. Scripts depend on these fields: add, but never rename.
@@ -30,6 +31,7 @@ void print_solution_json(const workshop::Case& exercise, const std::string& writ
 /// On one line, so that `watch` gives JSON Lines.
 void print_check_json(const workshop::Case& exercise, const std::filesystem::path& file,
                       const workshop::CheckResult& result);
+void print_mutants_json(const std::vector<workshop::CaseMutants>& cases, workshop::Verdict verdict);
 void print_verify_json(const std::vector<workshop::CaseVerification>& cases,
                        workshop::Verdict verdict, evidence::Backend backend);
 void print_grades_json(const workshop::Grades& grades);

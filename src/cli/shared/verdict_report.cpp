@@ -58,6 +58,14 @@ void print_tests(const std::vector<workshop::TestResult>& tests, bool after_find
   }
 }
 
+void print_sentences(std::string_view label, Style style,
+                     const std::vector<std::string>& sentences) {
+  if (!sentences.empty()) fmt::print("\n");
+  for (const std::string& sentence : sentences) {
+    print_beside("  " + paint(style, label) + " ", label.size() + 3, sentence);
+  }
+}
+
 void print_own_output(const std::string& output) {
   std::vector<std::string_view> lines = split_lines(output);
   std::erase_if(lines, [](auto line) { return line.starts_with(workshop::test_output_mark); });
@@ -120,6 +128,8 @@ void print_verdict(const workshop::Case& exercise, const std::filesystem::path& 
   if (result.verdict == workshop::Verdict::fail)
     print_findings(*run, evidence::frame_judge(attempt));
   if (!result.tests.empty()) print_tests(result.tests, !run->findings.empty());
+  print_sentences("Sampled   ", Style::dim, result.samples);
+  print_sentences("Remark    ", Style::yellow, result.remarks);
   print_own_output(run->program_output);
 }
 

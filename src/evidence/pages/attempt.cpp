@@ -60,6 +60,7 @@ void compose_attempt(Composer& out, const Learner& learner) {
   out.add(std::move(ruling));
   if (attempt.verdict == Verdict::pass) out.add(block::Offers{after_a_pass(learner)});
 
+  out.section<block::Bullets>("Remarks on your fix", attempt.remarks);
   out.section<block::Problems>("Compiler errors", attempt.compiler_errors);
   if (errors.empty()) {
     block::Source marked;
@@ -71,6 +72,7 @@ void compose_attempt(Composer& out, const Learner& learner) {
     add_error_report(out);
   }
   out.section<block::Problems>("Failed tests", attempt.failed_tests);
+  out.section<block::Bullets>("What was sampled", attempt.samples);
   add_raw_log(out);
 }
 

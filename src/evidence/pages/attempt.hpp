@@ -24,7 +24,9 @@ struct Attempt {
   std::string tests;  ///< "3 of 4 tests passed"; empty after a pass, or if none ran
   std::vector<Problem> compiler_errors;
   std::vector<Problem> failed_tests;
-  Walkthrough walkthrough;  ///< only its sources, if nothing ran
+  std::vector<std::string> samples;  ///< what ran of each input that ran only in part
+  std::vector<std::string> remarks;  ///< on a fix that passes, but at a cost
+  Walkthrough walkthrough;           ///< only its sources, if nothing ran
 };
 
 /// "Not Fixed Yet"

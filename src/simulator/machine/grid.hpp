@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "simulator/machine/block.hpp"
@@ -18,8 +19,10 @@ class Grid {
   void run();
 
  private:
-  void admit_block();
-  /// Returns whether the block has ended.
+  /// The number of the block to start; none if no more will.
+  std::optional<std::uint64_t> next_block();
+  void admit_block(std::uint64_t number);
+  /// Returns whether the block has ended, or has been cut short.
   bool run_turn(Block& block);
   [[noreturn]] void stall(bool over_budget, const std::vector<const Block*>& blocks) const;
 
@@ -29,6 +32,7 @@ class Grid {
   std::uint64_t end_block_ = 0;
   std::uint64_t steps_since_progress_ = 0;
   std::deque<Block> seats_;
+  std::vector<std::uint64_t> steps_by_seat_;  ///< of the block that has it
   std::vector<Block*> resident_;
   std::vector<Block*> vacant_;
 };

@@ -11,6 +11,7 @@
 
 namespace casebook::simulator {
 
+class BlockSample;
 struct Function;
 using evidence::Index3;
 
@@ -21,6 +22,7 @@ struct Launch {
   std::vector<std::byte> parameters;  ///< laid out as Function::parameters says
   std::uint64_t dynamic_shared_bytes = 0;
   std::optional<Index3> only_block;
+  BlockSample* sample = nullptr;  ///< if set, it chooses the blocks, and may cut them short
   /// Warp instructions that may pass with no block ending, before the launch counts as endless.
   std::uint64_t budget = 100'000'000;
   std::uint64_t stack_bytes = 1024;  ///< cudaLimitStackSize

@@ -33,7 +33,7 @@ LogReporter::LogReporter(const Settings& settings)
   append(evidence::simulator_log::start_line(program_judge().harness, settings.trace));
 }
 
-bool LogReporter::admit() { return ++errors_ <= print_limit_ || print_limit_ == 0; }
+bool LogReporter::admit() { return !is_muted_ && (++errors_ <= print_limit_ || print_limit_ == 0); }
 
 void LogReporter::report(const evidence::Finding& finding) {
   append(evidence::simulator_log::finding_line(finding));

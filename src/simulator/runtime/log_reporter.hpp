@@ -22,11 +22,14 @@ class LogReporter final : public Reporter {
 
   void report_unsupported(const std::string& what, const evidence::Frame& where);
   void write_summary();
+  /// While muted, errors are neither counted nor written.
+  void set_muted(bool muted) { is_muted_ = muted; }
 
  private:
   void append(std::string_view line);
 
   int descriptor_;
+  bool is_muted_ = false;
   bool lost_a_line_ = false;
   std::uint64_t print_limit_;
   std::uint64_t errors_ = 0;

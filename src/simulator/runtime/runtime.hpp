@@ -14,6 +14,7 @@
 #include "simulator/runtime/launch_filter.hpp"
 #include "simulator/runtime/log_reporter.hpp"
 #include "simulator/runtime/registry.hpp"
+#include "simulator/runtime/sampler.hpp"
 #include "simulator/runtime/streams/order_check.hpp"
 
 namespace casebook::simulator {
@@ -83,6 +84,7 @@ class Runtime {
   LaunchFilter filter{settings};
   Machine machine;
   AllChecks checks{machine, reporter, {.trace = settings.trace}};
+  Sampler sampler{machine, reporter};
   Timeline timeline;
   StreamOrderCheck order_check{timeline, Findings(reporter, settings.trace)};
   Registry registry{machine};

@@ -115,6 +115,10 @@ void copy_memory(Runtime& runtime, Pitched destination, Pitched source, cudaExte
                                HostAccess{*from.allocation, source_offset, extent.width,
                                           evidence::Access::read, stack});
       }
+      if (runtime.sampler.is_active() &&
+          runtime.sampler.copy(to.allocation, to.offset(row, slice), from.allocation, source_offset,
+                               extent.width))
+        return;
       std::memmove(to.bytes(row, slice), from.bytes(row, slice), extent.width);
     });
   });

@@ -113,9 +113,10 @@ void Build::link(const std::string& program, const Arguments& flags) {
   run_nvcc(arguments, "");
 }
 
-void Build::link_test(const std::string& program) {
-  link(program,
-       {"-Lgtest_libraries", "-Xlinker", "-rpath,gtest_libraries", "-lgtest", "-lpthread"});
+void Build::link_test(const std::string& program, std::string_view linker_options) {
+  write_file(folder_ / "linker_options", linker_options);
+  link(program, {"-Lgtest_libraries", "-Xlinker", "-rpath,gtest_libraries", "-Xcompiler",
+                 "@linker_options", "-lgtest", "-lpthread"});
 }
 
 void Build::run_nvcc(const Arguments& arguments, const std::string& own_file) const {

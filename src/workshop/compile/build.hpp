@@ -56,8 +56,8 @@ class Build {
   /// `flags` are nvcc's.
   void compile(const Source& source, const Arguments& flags = {});
   void link(const std::string& program, const Arguments& flags = {});
-  /// Links with GoogleTest. Run the result in `folder()`.
-  void link_test(const std::string& program);
+  /// Links with GoogleTest, and these options of the host compiler's. Run the result in `folder()`.
+  void link_test(const std::string& program, std::string_view linker_options);
 
   const std::filesystem::path& folder() const { return folder_; }
   /// The folders that may lead the names in the program's debug information.

@@ -95,7 +95,7 @@ Case read_case(const std::filesystem::path& folder) {
   top.allow_only({"format", "title", "symptom", "difficulty", "topics", "hints", "upstream",
                   "build", "check", "repro", "expect"});
   const TomlTable expect = top.table("expect");
-  expect.allow_only({"gpu", "cpu"});
+  expect.allow_only({"gpu", "cpu", "wrong_by_rules_alone"});
 
   Case exercise{.name = folder.filename().string(),
                 .folder = folder,
@@ -108,7 +108,8 @@ Case read_case(const std::filesystem::path& folder) {
                 .upstream = read_upstream(top.table("upstream")),
                 .check = read_check(top.table("check")),
                 .on_gpu = read_expectation(expect.table("gpu")),
-                .on_cpu = read_expectation(expect.table("cpu"))};
+                .on_cpu = read_expectation(expect.table("cpu")),
+                .wrong_by_rules_alone = expect.strings("wrong_by_rules_alone")};
   if (exercise.hints.empty()) top.fail("hints", "needs at least one hint");
   if (top.has("build")) exercise.build = read_build(top.table("build"), folder);
   exercise.repro.tools = exercise.check.tools;

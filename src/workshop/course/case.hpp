@@ -67,6 +67,8 @@ struct Case {
   ReproSettings repro;
   Expectation on_gpu;
   Expectation on_cpu;
+  /// Wrong fixes whose behaviour is undefined, so that a GPU may pass them, or hang.
+  std::vector<std::string> wrong_by_rules_alone;
 
   /// "case01", which every command accepts.
   std::string short_name() const { return name.substr(0, name.find('_')); }

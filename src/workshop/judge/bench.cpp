@@ -3,10 +3,15 @@
 namespace casebook::workshop {
 namespace {
 
+/// Returns its folder.
+std::filesystem::path add_harness(Build& build, const Installation& installation) {
+  std::filesystem::path folder = installation.shipped_cases / harness_name;
+  build.add_headers(folder, harness_name);
+  return folder;
+}
+
 /// The kernel comes first, so that its errors show before the slower files are compiled.
-void compile_case(Build& build, const Installation& installation, const Case& exercise,
-                  const Source& kernel, const char* driver) {
-  build.add_headers(installation.shipped_cases / harness_name, harness_name);
+void compile_case(Build& build, const Case& exercise, const Source& kernel, const char* driver) {
   build.add_headers(exercise.folder);
   build.compile(kernel, exercise.build.nvcc_flags);
   build.compile(Source::shipped(exercise.folder / driver));
@@ -33,17 +38,20 @@ std::unique_ptr<Build> Bench::new_build() const {
 
 std::unique_ptr<Build> Bench::build_test(const Case& exercise, const Source& kernel) const {
   std::unique_ptr<Build> build = new_build();
-  // Before any header is added, so that all cases share one cached object.
-  build->compile(Source::shipped(installation.shipped_cases / "harness/runner/test_main.cpp"));
-  compile_case(*build, installation, exercise, kernel, "test.cpp");
-  build->link_test("test");
+  const std::filesystem::path runner = add_harness(*build, installation) / "runner";
+  // Before the case's headers are added, so that all cases share these cached objects.
+  for (const char* name : {"test_main.cpp", "sample.cpp", "usage.cpp"}) {
+    build->compile(Source::shipped(runner / name));
+  }
+  compile_case(*build, exercise, kernel, "test.cpp");
+  build->link_test("test", read_file(runner / "wrapped.txt"));
   return build;
 }
 
 std::unique_ptr<Build> Bench::build_repro(const Case& exercise) const {
   std::unique_ptr<Build> build = new_build();
-  compile_case(*build, installation, exercise, Source::shipped(exercise.broken_file()),
-               "repro.cpp");
+  add_harness(*build, installation);
+  compile_case(*build, exercise, Source::shipped(exercise.broken_file()), "repro.cpp");
   build->link("repro");
   return build;
 }

@@ -73,14 +73,8 @@ Ruling rule_on_early_end(const ProcessResult& process, const TestReport& report)
   return ruling;
 }
 
-}  // namespace
-
-Ruling cannot_judge(const std::string& obstacle, std::string next_step) {
-  return {Verdict::not_judged, as_sentence(obstacle), std::move(next_step)};
-}
-
-Ruling rule_on(const Execution& execution, const TestReport& report,
-               const evidence::Pack& attempt) {
+Ruling rule_on_run(const Execution& execution, const TestReport& report,
+                   const evidence::Pack& attempt) {
   const evidence::Run& run = execution.run;
   if (!execution.obstacle.empty()) {
     if (run.backend == evidence::Backend::gpu) {
@@ -104,7 +98,8 @@ Ruling rule_on(const Execution& execution, const TestReport& report,
     return {.reason = fmt::format("{} of {} failed, with no finding from the checks.", failed, all),
             .next_step = "Take the first wrong output, and follow by hand how it is computed."};
   }
-  if (report.tests.empty()) return cannot_judge("the case has no tests");
+  if (report.tests.empty() && report.left_for_later.empty())
+    return cannot_judge("the case has no tests");
   if (const std::size_t left_out = report.tests.size() - report.count(Status::passed)) {
     return {.reason = fmt::format("{} of {} did not run.", left_out, all),
             .next_step = "Take out whatever skips or filters tests: a pass needs them all."};
@@ -115,8 +110,30 @@ Ruling rule_on(const Execution& execution, const TestReport& report,
                                   run.notices.empty() ? "no summary of 0 errors" : run.notices[0]),
             .next_step = "Let the program end in the usual way, so that the checks can finish."};
   }
-  return {Verdict::pass, fmt::format("{} passed, and the checks found nothing.", all),
+  return {Verdict::pass,
+          fmt::format("{} passed, and the checks found nothing{}.", all,
+                      report.samples.empty() ? "" : "; large inputs were sampled"),
           "Compare your fix with the write-up, then take the next case."};
+}
+
+}  // namespace
+
+Ruling cannot_judge(const std::string& obstacle, std::string next_step) {
+  return {Verdict::not_judged, as_sentence(obstacle), std::move(next_step)};
+}
+
+Ruling rule_on(const Execution& execution, const TestReport& report,
+               const evidence::Pack& attempt) {
+  Ruling ruling = rule_on_run(execution, report, attempt);
+  if (ruling.verdict == Verdict::fail && execution.run.schedule == evidence::Schedule::hostile) {
+    ruling.reason +=
+        " It shows only under the hostile schedule, an order that a GPU may also take.";
+    if (execution.run.findings.empty()) {
+      ruling.next_step =
+          "Look for what counts on lanes running together, or on blocks running one at a time.";
+    }
+  }
+  return ruling;
 }
 
 }  // namespace casebook::workshop

@@ -1,10 +1,18 @@
 #include "workshop/judge/test_report.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "support/text.hpp"
 
 namespace casebook::workshop {
+namespace {
+
+void add_once(std::vector<std::string>& sentences, const std::string& sentence) {
+  if (std::count(sentences.begin(), sentences.end(), sentence) == 0) sentences.push_back(sentence);
+}
+
+}  // namespace
 
 TestReport TestReport::read(std::string_view text) {
   using Status = TestResult::Status;
@@ -26,6 +34,10 @@ TestReport TestReport::read(std::string_view text) {
       current->status = Status::unfinished;
     } else if (word == "message") {
       current->message.append(current->message.empty() ? "" : "\n").append(rest);
+    } else if (word == "later") {
+      report.left_for_later.emplace_back(rest);
+    } else if (word == "sample" || word == "remark") {
+      add_once(word == "sample" ? report.samples : report.remarks, std::string(rest));
     } else if (word == "done") {
       report.finished = true;
     } else {
@@ -35,6 +47,17 @@ TestReport TestReport::read(std::string_view text) {
     }
   }
   return report;
+}
+
+void TestReport::continue_with(TestReport later) {
+  for (const std::string& name : std::exchange(left_for_later, {})) {
+    const auto found = std::find_if(later.tests.begin(), later.tests.end(),
+                                    [&](const TestResult& test) { return test.name == name; });
+    tests.push_back(found != later.tests.end() ? *found : TestResult{name});
+  }
+  for (const std::string& sample : later.samples) add_once(samples, sample);
+  for (const std::string& remark : later.remarks) add_once(remarks, remark);
+  finished = later.finished;
 }
 
 std::size_t TestReport::count(TestResult::Status status) const {

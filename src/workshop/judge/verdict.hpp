@@ -37,6 +37,8 @@ struct CheckResult {
   int line = 0;                              ///< in the learner's file, where there is one to blame
   std::vector<Diagnostic> compiler_errors;
   std::vector<TestResult> tests;
+  std::vector<std::string> samples;  ///< for each input that ran only in part: what ran
+  std::vector<std::string> remarks;  ///< on a fix that passes, but at a cost
   /// Always holds the checked file as its first source. It has no run if nothing ran.
   evidence::Pack attempt;
 

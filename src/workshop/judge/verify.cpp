@@ -57,9 +57,19 @@ Source source_of(const Case& exercise, const std::string& variant) {
   return source;
 }
 
+bool is_wrong_by_rules_alone(const Case& exercise, const std::string& variant) {
+  const std::vector<std::string>& names = exercise.wrong_by_rules_alone;
+  return std::any_of(names.begin(), names.end(),
+                     [&](const auto& name) { return variant == "wrong/" + name; });
+}
+
 void prove_variant(const Bench& bench, const Case& exercise, int repeats, Claim& claim) {
   const bool must_pass = claim.name == "fixed" || claim.name.starts_with("right/");
   const bool on_gpu = bench.device.backend == evidence::Backend::gpu;
+  if (on_gpu && is_wrong_by_rules_alone(exercise, claim.name)) {
+    claim.detail = "not run: it is wrong by the rules alone, which only the simulator enforces";
+    return;
+  }
   int run = 0;
   for (const CheckResult& result :
        check_source(bench, exercise, source_of(exercise, claim.name), repeats)) {
@@ -94,14 +104,16 @@ std::vector<Claim> claims_of(const Case& exercise, const std::vector<std::string
     }
   }
   claims.push_back({"evidence"});
-  std::erase_if(claims, [&](const Claim& claim) {
-    const auto is_in_name = [&](const std::string& part) { return contains(claim.name, part); };
-    return !only.empty() && std::none_of(only.begin(), only.end(), is_in_name);
-  });
+  std::erase_if(claims, [&](const Claim& claim) { return !is_chosen(claim.name, only); });
   return claims;
 }
 
 }  // namespace
+
+bool is_chosen(const std::string& name, const std::vector<std::string>& only) {
+  const auto is_in_name = [&](const std::string& part) { return contains(name, part); };
+  return only.empty() || std::any_of(only.begin(), only.end(), is_in_name);
+}
 
 std::vector<CaseVerification> verify(const Bench& bench, const std::vector<const Case*>& cases,
                                      const VerifyOptions& options) {

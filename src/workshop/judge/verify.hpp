@@ -30,6 +30,9 @@ struct VerifyOptions {
   std::vector<std::string> only;  ///< if any: just the claims with one of these in their name
 };
 
+/// Whether `VerifyOptions::only` takes this name.
+bool is_chosen(const std::string& name, const std::vector<std::string>& only);
+
 /// Proves that broken.cu fails as expected, that fixed.cu and each right fix pass, that each wrong
 /// fix compiles and fails, and that the evidence is current. Throws Cancelled.
 std::vector<CaseVerification> verify(const Bench& bench, const std::vector<const Case*>& cases,

@@ -26,6 +26,7 @@ EnvironmentChanges simulator_environment(const Device& device, const RunRequest&
       {"LD_LIBRARY_PATH", device.checker.string() + (libraries.empty() ? "" : ":" + libraries)},
       {names::log_variable, log},
       {names::print_limit_variable, std::to_string(request.print_limit)},
+      {names::schedule_variable, std::string(name_of(request.schedule))},
       {names::harness_variable, request.harness},
       {names::trace_variable, std::nullopt},
       {names::kernel_variable, std::nullopt},
@@ -97,6 +98,7 @@ Execution execute(const Device& device, const RunRequest& request, const std::st
   evidence::Run run = read_run(log);
   run.backend = device.backend;
   run.tool = request.tool;
+  run.schedule = request.schedule;
   run.program_output = std::exchange(process.output, {});
   if (process.ending == ProcessResult::Ending::exited) run.exit_status = process.code;
   if (process.ending == ProcessResult::Ending::signalled) run.exit_status = 128 + process.code;

@@ -18,8 +18,9 @@ struct RunRequest {
   Arguments sanitizer_flags;
   bool leak_check = false;  ///< for memcheck; the simulator always looks for leaks
   int print_limit = 100;
-  bool trace = false;  ///< for the simulator, as is `only_block`
+  bool trace = false;  ///< for the simulator, as are the next two
   std::optional<SingleBlock> only_block;
+  evidence::Schedule schedule = evidence::Schedule::lockstep;
   EnvironmentChanges environment;
   std::chrono::seconds timeout{60};
   std::optional<std::uint64_t> output_limit;

@@ -54,7 +54,7 @@ std::string gpu_obstacle(const evidence::Run& run) {
   }
   if (!run.findings.empty() && run.findings[0].site->api_error) {
     const evidence::ApiError& error = *run.findings[0].site->api_error;
-    if (error.code == out_of_memory_code) {
+    if (ran_out_of_gpu_memory(run)) {
       return fmt::format("the GPU has too little free memory ({} failed)", error.call);
     }
     if (std::count(unusable_device_codes.begin(), unusable_device_codes.end(), error.code) != 0) {
@@ -70,6 +70,12 @@ std::string gpu_obstacle(const evidence::Run& run) {
 }
 
 }  // namespace
+
+bool ran_out_of_gpu_memory(const evidence::Run& run) {
+  if (run.backend != evidence::Backend::gpu || run.findings.empty()) return false;
+  const std::optional<evidence::ApiError>& error = run.findings[0].site->api_error;
+  return error && error->code == out_of_memory_code;
+}
 
 std::string obstacle_in(const evidence::Run& run) {
   if (!run.exit_status) return "";  // It had to be stopped, which is the code's fault.

@@ -9,4 +9,6 @@ namespace casebook::workshop {
 /// Tells a failure of this machine from a failure of the code. Empty if the run can be judged.
 std::string obstacle_in(const evidence::Run& run);
 
+bool ran_out_of_gpu_memory(const evidence::Run& run);
+
 }  // namespace casebook::workshop

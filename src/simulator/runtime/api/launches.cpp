@@ -91,15 +91,6 @@ cudaError_t error_of(Outcome outcome) {
   return cudaErrorLaunchFailure;
 }
 
-/// The blocks that were left out would have written somewhere, so no later read may be blamed.
-void assume_all_written(Machine& machine, const HostStack& stack) {
-  for (const Allocation& allocation : machine.memory().allocations()) {
-    if (!allocation.live || allocation.kind != Allocation::Kind::device) continue;
-    machine.notify(&Observer::on_host_access,
-                   HostAccess{allocation, 0, allocation.size, evidence::Access::write, stack});
-  }
-}
-
 void launch_kernel(Runtime& runtime, const void* function, const cudaLaunchConfig_t& config,
                    void** arguments, bool is_cooperative) {
   require(function != nullptr, "The kernel is a null pointer.", cudaErrorInvalidDeviceFunction);
@@ -122,7 +113,8 @@ void launch_kernel(Runtime& runtime, const void* function, const cudaLaunchConfi
   runtime.enqueue(stream, kernel.code, [&](const HostStack& stack) {
     launch.host_stack = stack;
     runtime.filter.apply(launch);
-    runtime.fault = error_of(runtime.machine.run(launch));
+    runtime.fault = error_of(runtime.sampler.is_active() ? runtime.sampler.run(launch)
+                                                         : runtime.machine.run(launch));
   });
   if (workspace != nullptr) runtime.machine.release(*workspace, {});
   if (launch.only_block) assume_all_written(runtime.machine, launch.host_stack);

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "evidence/finding.hpp"
+
+namespace casebook::simulator {
+
+/// Chooses the blocks of a launch that may be too large to run whole, until a budget is spent: the
+/// first, the last, those asked for, then the others in a seeded order. A GPU may run blocks in any
+/// order, so what happens in a sample could happen there.
+class BlockSample {
+ public:
+  /// Wanted blocks that lie outside the grid are passed over. The budget is in warp instructions.
+  BlockSample(evidence::Index3 grid, const std::vector<evidence::Index3>& wanted,
+              std::uint64_t budget);
+
+  /// The number of the block to start; none once all have started, or the budget is spent.
+  std::optional<std::uint64_t> next_block();
+  void spend(std::uint64_t steps) { steps_ += steps; }
+  /// Whether a block that has run so many instructions ends here, unfinished.
+  bool cuts(std::uint64_t block_steps);
+
+  std::uint64_t blocks() const { return blocks_; }
+  std::uint64_t blocks_run() const { return blocks_run_; }
+  std::uint64_t blocks_cut() const { return blocks_cut_; }
+  std::uint64_t wanted_blocks_run() const { return wanted_blocks_run_; }
+  std::uint64_t steps() const { return steps_; }
+  bool is_whole() const { return blocks_run_ == blocks_ && blocks_cut_ == 0; }
+
+ private:
+  std::uint64_t blocks_;
+  std::uint64_t budget_;
+  std::vector<std::uint64_t> certain_;  ///< run whatever they cost
+  std::uint64_t stride_;                ///< shares no factor with `blocks_`, so it reaches them all
+  std::uint64_t position_ = 0;
+  std::uint64_t steps_ = 0;
+  std::uint64_t blocks_run_ = 0;
+  std::uint64_t blocks_cut_ = 0;
+  std::uint64_t wanted_blocks_run_ = 0;
+};
+
+}  // namespace casebook::simulator

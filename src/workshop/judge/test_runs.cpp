@@ -1,0 +1,167 @@
+#include "workshop/judge/test_runs.hpp"
+
+#include <algorithm>
+
+#include "evidence/pack/sources.hpp"
+#include "workshop/run/obstacle.hpp"
+#include "workshop/system/environment.hpp"
+#include "workshop/system/folders.hpp"
+
+namespace casebook::workshop {
+namespace {
+
+using evidence::Backend;
+using evidence::Schedule;
+using evidence::Tool;
+
+constexpr std::uint64_t most_test_output = 16 << 20;
+constexpr int check_print_limit = 32;
+
+/// The runner takes a test whose name starts with `Large` for large, and the others for cheap.
+enum class TestPart : std::uint8_t { cheap, large };
+
+struct Stage {
+  Tool tool = Tool::simulator;
+  TestPart part = TestPart::cheap;
+  Schedule schedule = Schedule::lockstep;
+};
+
+struct StageResult {
+  Execution execution;
+  TestReport report;
+};
+
+std::vector<Stage> cheap_stages(const Device& device, CheckSettings settings) {
+  if (device.backend == Backend::cpu) return {{}, {.schedule = Schedule::hostile}};
+  // Only memcheck sees a leak or an overrun, and no case allows either.
+  if (std::count(settings.tools.begin(), settings.tools.end(), Tool::memcheck) == 0) {
+    settings.tools.push_back(Tool::memcheck);
+  }
+  std::vector<Stage> stages;
+  for (const Tool tool : tools_on(device, settings.tools, settings.plain_run)) {
+    stages.push_back({tool});
+  }
+  return stages;
+}
+
+/// Without the variables that would filter the tests, or hide a missing wait between streams.
+EnvironmentChanges test_environment(const std::filesystem::path& report, TestPart part) {
+  EnvironmentChanges changes = {{test_report_variable, report},
+                                {test_part_variable, part == TestPart::cheap ? "cheap" : "large"}};
+  for (const std::string& entry : environment_entries()) {
+    for (const char* prefix : {"GTEST_", "TESTBRIDGE_", "TEST_", "XML_OUTPUT_FILE=",
+                               "CUDA_LAUNCH_BLOCKING=", "CUDA_DEVICE_MAX_CONNECTIONS="}) {
+      if (entry.starts_with(prefix)) changes[entry.substr(0, entry.find('='))] = std::nullopt;
+    }
+  }
+  return changes;
+}
+
+StageResult run_stage(const Bench& bench, const Case& exercise, const Build& build, Stage stage) {
+  bench.job.report(stage.part == TestPart::large         ? "running the large inputs"
+                   : stage.schedule == Schedule::hostile ? "running in a hostile order"
+                                                         : describe_run(stage.tool));
+  const TemporaryFolder scratch;
+  const std::filesystem::path file = std::filesystem::absolute(scratch.path() / "report");
+  Execution execution = execute(bench.device,
+                                {.arguments = {"./test"},
+                                 .folder = build.folder(),
+                                 .tool = stage.tool,
+                                 .sanitizer_flags = exercise.check.sanitizer_flags,
+                                 .leak_check = true,
+                                 .print_limit = check_print_limit,
+                                 .schedule = stage.schedule,
+                                 .environment = test_environment(file, stage.part),
+                                 .timeout = bench.job.timeout.value_or(exercise.check.timeout),
+                                 .output_limit = most_test_output,
+                                 .roots = build.roots(),
+                                 .harness = harness_name},
+                                bench.job.stop);
+  execution.run.provenance.toolkit = bench.toolchain.version;
+  return {std::move(execution), TestReport::read(is_present(file) ? read_file(file) : "")};
+}
+
+/// A reported input may need more memory than a small GPU has, and the simulator's costs nothing.
+StageResult run_large_tests(const Bench& bench, const Case& exercise, const Source& kernel,
+                            const Build& build) {
+  if (bench.device.backend == Backend::cpu) {
+    return run_stage(bench, exercise, build, {Tool::simulator, TestPart::large});
+  }
+  StageResult on_gpu = run_stage(bench, exercise, build, {Tool::memcheck, TestPart::large});
+  if (!ran_out_of_gpu_memory(on_gpu.execution.run)) return on_gpu;
+  JobOptions job = bench.job;
+  job.backend = Backend::cpu;
+  const Bench simulator(bench.installation, job);
+  StageResult result =
+      run_large_tests(simulator, exercise, kernel, *simulator.build_test(exercise, kernel));
+  result.report.remarks.emplace_back(
+      "The GPU has too little free memory for the large inputs, so the simulator ran them.");
+  return result;
+}
+
+void record(const Ruling& ruling, CheckResult& result) {
+  result.verdict = ruling.verdict;
+  result.reason = ruling.reason;
+  result.next_step = ruling.next_step;
+  result.line = ruling.line;
+}
+
+/// Returns the report of the run that decided.
+TestReport judge_cheap_tests(const Bench& bench, const Case& exercise, const Build& build,
+                             CheckResult& result) {
+  TestReport decisive;
+  for (const Stage stage : cheap_stages(bench.device, exercise.check)) {
+    auto [execution, report] = run_stage(bench, exercise, build, stage);
+    const Ruling ruling = rule_on(execution, report, result.attempt);
+    const bool has_finding = !execution.run.findings.empty();
+    const bool ended_early = !report.finished;
+    if (result.verdict == Verdict::pass || (has_finding && ruling.verdict == Verdict::fail)) {
+      record(ruling, result);
+      decisive = std::move(report);
+    }
+    // Of the simulator's two runs, the pages show the one that failed.
+    const bool is_second_run = stage.schedule == Schedule::hostile;
+    if (is_second_run && ruling.verdict == Verdict::pass) break;
+    if (is_second_run) result.attempt.runs.clear();
+    result.attempt.runs.push_back(std::move(execution.run));
+    // After wrong values alone, another of a GPU's tools may still name their cause.
+    const bool could_learn_more = stage.tool != Tool::simulator && !has_finding && !ended_early &&
+                                  ruling.verdict == Verdict::fail;
+    if (ruling.verdict != Verdict::pass && !could_learn_more) break;
+  }
+  return decisive;
+}
+
+}  // namespace
+
+CheckResult unrun_result(const Source& kernel, std::optional<Backend> backend,
+                         const Ruling& ruling) {
+  CheckResult result{.backend = backend,
+                     .attempt = {.name = "Your attempt",
+                                 .sources = {{kernel.name, kernel.text}},
+                                 .own_files = {kernel.name},
+                                 .harness = harness_name}};
+  record(ruling, result);
+  return result;
+}
+
+CheckResult run_tests(const Bench& bench, const Case& exercise, const Source& kernel,
+                      const Build& build) {
+  CheckResult result = unrun_result(kernel, bench.device.backend, {.verdict = Verdict::pass});
+  TestReport report = judge_cheap_tests(bench, exercise, build, result);
+  if (result.verdict == Verdict::pass && !report.left_for_later.empty()) {
+    StageResult large = run_large_tests(bench, exercise, kernel, build);
+    report.continue_with(std::move(large.report));
+    record(rule_on(large.execution, report, result.attempt), result);
+    if (result.verdict != Verdict::pass) result.attempt.runs.clear();
+    result.attempt.runs.push_back(std::move(large.execution.run));
+  }
+  result.tests = std::move(report.tests);
+  for (std::string& name : report.left_for_later) result.tests.push_back({std::move(name)});
+  result.samples = std::move(report.samples);
+  if (result.verdict == Verdict::pass) result.remarks = std::move(report.remarks);
+  evidence::gather_sources(result.attempt, exercise.folder);
+  return result;
+}
+
+}  // namespace casebook::workshop
