@@ -1,10 +1,10 @@
 #pragma once
 
-#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "evidence/facts/memory_object.hpp"
@@ -101,7 +101,10 @@ struct Line {
   std::uint32_t scope = 0;  ///< of ValueSlice::scopes
   int number = 0;
 
-  auto operator<=>(const Line&) const = default;
+  bool operator==(const Line&) const = default;
+  bool operator<(Line other) const {
+    return std::pair(scope, number) < std::pair(other.scope, other.number);
+  }
 };
 
 /// One value that the thread computed.
