@@ -25,11 +25,16 @@ void expect_steps(int count) {
   });
 }
 
-TEST_F(AdjacentDifference, OneBlock) { expect_steps(2); }
+TEST_F(AdjacentDifference, EdgeSizes) {
+  for (const int count : harness::edge_sizes(2, 1000, {kThreads, 3 * kThreads}))
+    expect_steps(count);
+}
 
-TEST_F(AdjacentDifference, SeveralBlocks) {
-  expect_steps(3 * kThreads);
-  expect_steps(1000);
+// An input too large to simulate whole goes into a harness::Sample, in a test named Large...
+TEST_F(AdjacentDifference, AsReported) { expect_steps(10'000); }
+
+TEST_F(AdjacentDifference, HoldsNoMoreFromCallToCall) {
+  harness::expect_no_growth("100 values", [] { expect_steps(100); });
 }
 
 }  // namespace

@@ -64,6 +64,10 @@ FrameView ErrorViews::frame_view(const Frame& frame, FrameRole role) const {
                  .place = pane_.place(frame),
                  .library = role != FrameRole::user};
   if (view.function.empty()) view.function = "(no name)";
+  if (role == FrameRole::generated) {
+    view.function = "(nvcc's launch stub)";
+    if (!frame.file.ends_with(".cu") && !frame.file.ends_with(".cuh")) view.place = {};
+  }
   return view;
 }
 
@@ -171,7 +175,10 @@ std::vector<Stack> ErrorViews::stacks(const Finding& finding) const {
     if (frames.empty() || stacks.size() >= most_related) return;
     title.front() = static_cast<char>(std::toupper(title.front()));
     Stack& stack = stacks.emplace_back(Stack{.title = std::move(title)});
-    for (const Frame& frame : frames) {
+    // One row stands for all that a launch goes through inside nvcc's code.
+    const auto outside = std::find(roles.rbegin(), roles.rend(), FrameRole::generated).base();
+    const std::size_t first = outside == roles.begin() ? 0 : outside - roles.begin() - 1;
+    for (const Frame& frame : std::span(frames).subspan(first)) {
       if (stack.frames.size() >= most_frames && &frame != user) continue;
       stack.frames.push_back(frame_view(frame, roles[&frame - frames.data()]));
       stack.frames.back().is_user_frame = &frame == user;
