@@ -1,13 +1,72 @@
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+
 #include "harness/testing.hpp"
 #include "workload.hpp"
 
-using Sum = harness::DeviceTest;
+namespace {
+
+using harness::DeviceBuffer;
 using harness::expect_right;
+using Sum = harness::DeviceTest;
 
-TEST_F(Sum, AFewValues) {
-  for (const int count : {32, 1, 0, 45}) expect_right(run_sum(count));
+const char* name_the_total(std::size_t /*index*/) { return "the total"; }
+
+TEST_F(Sum, AsReported) { expect_right(run_sum(1000)); }
+
+TEST_F(Sum, ManyLengths) {
+  for (const int count : harness::edge_sizes(0, 20'011, {128, 1024, 8192})) {
+    expect_right(run_sum(count));
+  }
 }
 
-TEST_F(Sum, ManyValues) {
-  for (const int count : {128, 1000, 20011}) expect_right(run_sum(count));
+// The total has more digits than a float, and the array starts inside its allocation.
+TEST_F(Sum, BigValuesInASlice) {
+  const auto values = harness::random_values(201, 5'000'000, 10'000'000);
+  const DeviceBuffer in(values);
+  const auto total = DeviceBuffer<int>::poisoned(1);
+  sum_values(in.data() + 1, 199, total.data());
+  harness::finish("summing 199 values from element 1 on");
+  harness::expect_matches("199 values of up to ten million, from element 1 on", total.download(),
+                          {std::accumulate(values.begin() + 1, values.end() - 1, 0)},
+                          name_the_total);
 }
+
+TEST_F(Sum, SharesOutALongArray) {
+  const auto calls = harness::calls_made_by([] { expect_right(run_sum(100'000)); });
+  std::int64_t threads = 0;
+  bool fills_the_device = false;
+  for (const harness::LaunchRecord& launch : calls.launches) {
+    threads = std::max(threads, launch.blocks() * launch.threads_a_block());
+    fills_the_device |= launch.blocks() > 1 && launch.threads_a_block() >= 32;
+  }
+  if (threads <= 32) {
+    ADD_FAILURE() << "100000 values: kernel.hpp asks for more than one warp, and the device's "
+                  << "threads number " << threads;
+  } else if (!fills_the_device) {
+    harness::remark("One block, or blocks of less than a warp, leave most of a GPU idle.");
+  }
+}
+
+TEST_F(Sum, RepeatedCalls) {
+  harness::expect_no_growth("300 values", [] { expect_right(run_sum(300)); });
+}
+
+TEST_F(Sum, LargeArray) { expect_right(run_sum(2'200'003)); }
+
+TEST_F(Sum, LargestArray) {
+  constexpr int kCount = 1 << 30;
+  auto in = DeviceBuffer<int>::uninitialized(kCount);
+  in.fill_bytes(0);
+  in.upload({3}, 0);
+  in.upload({40}, kCount / 2);
+  in.upload({500}, kCount - 1);
+  const auto total = DeviceBuffer<int>::poisoned(1);
+  const harness::Sample sample("2^30 values", {},
+                               [&] { sum_values(in.data(), kCount, total.data()); });
+  expect_right(sample.compare(
+      total, [](std::size_t) { return 543; }, name_the_total));
+}
+
+}  // namespace

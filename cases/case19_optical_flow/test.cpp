@@ -1,14 +1,67 @@
+#include <cstdint>
+#include <string>
+#include <vector>
+
 #include "harness/stream.hpp"
 #include "harness/testing.hpp"
 #include "workload.hpp"
 
-using OpticalFlow = harness::DeviceTest;
+namespace {
+
+using harness::DeviceBuffer;
 using harness::expect_right;
+using harness::text;
+using OpticalFlow = harness::DeviceTest;
 
 // Far longer than the host needs to queue the call. Each test still runs twice, in case the
 // host is held up for that long.
 constexpr int kDecodeMilliseconds = 50;
 
+// A player, which never waits. It decodes into two frames in turn, and has one scratch buffer.
+class Clip {
+ public:
+  static constexpr int kFrames = 4;
+
+  explicit Clip(std::uint64_t seed)
+      : pixels_(harness::random_values<std::uint8_t>(kFrames * kArea, 0, 255, seed)),
+        video_(pixels_) {}
+
+  void decode(int frame, cudaStream_t stream) const {
+    decode_frame(video_.data() + frame * kArea, slot_of(frame), kArea, kDecodeMilliseconds, stream);
+  }
+
+  void find_flow_into(int frame, cudaStream_t stream) const {
+    optical_flow({slot_of(frame - 1), slot_of(frame), scratch_.data(),
+                  flows_.data() + 2 * kArea * (frame - 1)},
+                 kWidth, kHeight, stream);
+  }
+
+  void expect_flows(const std::string& input) const {
+    for (int frame = 1; frame < kFrames; ++frame) {
+      const auto next = pixels_.begin() + frame * kArea;
+      harness::expect_matches(text(input, ", from frame ", frame - 1, " to ", frame),
+                              flows_.download(2 * kArea * (frame - 1), 2 * kArea),
+                              flow_on_cpu({next - kArea, next}, {next, next + kArea}, kWidth),
+                              [](std::size_t i) { return text("flow of pixel ", i / 2); },
+                              {1e-4, 1e-4});
+    }
+  }
+
+ private:
+  static constexpr int kWidth = 32;
+  static constexpr int kHeight = 18;
+  static constexpr std::int64_t kArea = std::int64_t{kWidth} * kHeight;
+
+  std::uint8_t* slot_of(int frame) const { return slots_.data() + frame % 2 * kArea; }
+
+  Frame pixels_;
+  DeviceBuffer<std::uint8_t> video_;
+  DeviceBuffer<std::uint8_t> slots_ = DeviceBuffer<std::uint8_t>::poisoned(2 * kArea);
+  DeviceBuffer<float> scratch_ = DeviceBuffer<float>::poisoned(2 * kArea);
+  DeviceBuffer<float> flows_ = DeviceBuffer<float>::poisoned(2 * kArea * (kFrames - 1));
+};
+
+// First, since a kernel's first launch loads its code, which can wait for the whole device.
 TEST_F(OpticalFlow, AfterWaitingForTheDecoder) {
   const harness::Stream stream;
   expect_right(run_flow(37, 21, stream.get(), 0, true));
@@ -27,3 +80,61 @@ TEST_F(OpticalFlow, InAPipelineOnTheDefaultStream) {
     expect_right(run_flow(width, 30, nullptr, kDecodeMilliseconds, false));
   }
 }
+
+TEST_F(OpticalFlow, TwoClipsSideBySide) {
+  const harness::Stream streams[2];
+  const Clip clips[] = {Clip(1), Clip(2)};
+  harness::finish("preparing two clips");
+  for (int frame = 0; frame < Clip::kFrames; ++frame) {
+    for (const int i : {0, 1}) {
+      clips[i].decode(frame, streams[i].get());
+      if (frame > 0) clips[i].find_flow_into(frame, streams[i].get());
+    }
+  }
+  harness::finish("playing two clips");
+  for (const int i : {0, 1}) clips[i].expect_flows(text("clip ", i, " of two, each on its stream"));
+}
+
+TEST_F(OpticalFlow, ManyShapes) {
+  const harness::Stream stream;
+  harness::Random random(19);
+  for (const int side : harness::edge_sizes(1, 600, {256})) {
+    const int other = random.between(1, 4);
+    expect_right(run_flow(side, other, stream.get(), 5, false));
+    expect_right(run_flow(other, side, stream.get(), 5, false));
+  }
+}
+
+TEST_F(OpticalFlow, RepeatedCalls) {
+  const harness::Stream stream;
+  const Clip clip(3);
+  harness::finish("preparing a clip");
+  for (const int frame : {0, 1}) clip.decode(frame, stream.get());
+  const auto call = [&] { clip.find_flow_into(1, stream.get()); };
+  harness::expect_no_growth("the flow between two frames", call);
+
+  const harness::Calls calls = harness::calls_made_by(call);
+  harness::finish("finding the flow between two frames");
+  for (const char* wait : {"cudaDeviceSynchronize", "cudaStreamSynchronize", "cudaEventSynchronize",
+                           "cudaStreamQuery", "cudaEventQuery", "cudaFree"}) {
+    if (calls.count(wait) == 0) continue;
+    harness::remark(text(wait, " holds up the host at each call, so it cannot queue the next ",
+                         "frame ahead. One stream can wait for another without the host."));
+    break;
+  }
+}
+
+TEST_F(OpticalFlow, LargeAsReported) {
+  const harness::Stream stream;
+  for (const bool wait_first : {true, false}) {
+    expect_right(run_flow(640, 360, stream.get(), 200, wait_first));
+  }
+}
+
+TEST_F(OpticalFlow, LargeSides) {
+  const harness::Stream stream;
+  expect_right(run_flow(16'384, 2, stream.get(), kDecodeMilliseconds, false));
+  expect_right(run_flow(2, 16'384, stream.get(), kDecodeMilliseconds, false));
+}
+
+}  // namespace
