@@ -18,9 +18,10 @@ namespace casebook::evidence {
 using Json = nlohmann::ordered_json;
 
 /// Copying a tree recurses, so one nested deeply enough would overflow the stack.
-inline Json parse_json(std::string_view text) {
-  return Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
-    if (depth > 64) throw InputError("its JSON is nested too deeply");
+template <typename Document = Json>
+Document parse_json(std::string_view text) {
+  return Document::parse(text, [](int depth, Json::parse_event_t, Document&) {
+    if (depth > 64) throw InputError("its JSON is nested too deeply: the limit is 64 levels");
     return true;
   });
 }
