@@ -32,6 +32,38 @@ const workshop::Case* case_to_capture(const Context& context, const CaptureOptio
   return nullptr;
 }
 
+/// Whether the case's pack has a run that a capture would replace, of the sources as they are.
+bool has_current_evidence(const workshop::Case& exercise, const CaptureOptions& options) {
+  try {
+    evidence::Pack pack = evidence::load_pack(exercise.pack_folder());
+    const std::vector<evidence::Run> runs = std::move(pack.runs);
+    return std::any_of(runs.begin(), runs.end(), [&](const evidence::Run& run) {
+      pack.runs = {run};
+      return options.run.backend.value_or(run.backend) == run.backend &&
+             evidence::stale_sources(pack, exercise.folder).empty();
+    });
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+/// A learner who types `capture CASE` most likely wants to run their own code.
+void ask_before_renewing(const Context& context, const workshop::Case& exercise,
+                         const CaptureOptions& options) {
+  if (options.force || !can_ask() || !has_current_evidence(exercise, options)) return;
+  const std::string name = exercise.short_name();
+  warn(
+      fmt::format("this runs the case's own broken.cu, not your copy, and replaces the evidence of "
+                  "{}, which is current.\n"
+                  "  To run your copy and keep its evidence:  {}\n"
+                  "  To capture the original elsewhere:       {}",
+                  name, context.command("check " + name + " -o PACK"),
+                  context.command("capture " + name + " -o PACK")));
+  if (!user_agrees("Replace the evidence?")) {
+    throw InputError("the evidence is as it was; --force replaces it with no question");
+  }
+}
+
 workshop::Capture make_capture(const Context& context, const workshop::Case* exercise,
                                const CaptureOptions& options) {
   StatusLine status;
@@ -102,6 +134,7 @@ int run_capture(const Context& context, const CaptureOptions& options) {
   const std::filesystem::path folder = renews ? exercise->pack_folder() : options.output;
   const auto replace = static_cast<evidence::Replace>(renews || options.force);
   evidence::check_pack_destination(folder, replace);
+  if (renews) ask_before_renewing(context, *exercise, options);
 
   workshop::Capture capture;
   try {

@@ -116,6 +116,7 @@ class CommandLine {
                  flags.backend = evidence::from_name<evidence::Backend>(word);
                });
     add_number(command, "--timeout", flags.timeout_seconds, "Seconds that each run may take");
+    add_number(command, "--memory-limit", flags.memory_mib, "MiB that each run may hold");
   }
 
   template <typename Number>
@@ -153,7 +154,10 @@ class CommandLine {
     add_path(check, "-o,--output", check_.output, "Also save the run as a pack");
     check->add_flag("--force", check_.force, "Replace that pack");
     add_checking("watch", "Judge your fix at every save", run_watch);
-    add_simple("hint", "Get the next hint", run_hint);
+    CLI::App* hint = add("hint", "Get the next hint",
+                         [this](auto& now) { return run_hint(now, word_, hints_wanted_); });
+    hint->add_option("CASE", word_, "The case");
+    add_number(hint, "--up-to", hints_wanted_, "Show so many hints, and record nothing");
     add_simple("solution", "Read the answer, and open the Root Cause and Fix pages", run_solution)
         ->required();
     add_simple("reset", "Begin a case afresh, keeping a backup of your edits", run_reset)
@@ -313,6 +317,7 @@ class CommandLine {
   bool no_spoilers_ = false;
   std::string place_flags_;
   std::string word_;  ///< the command's CASE, TARGET or NAME
+  std::optional<int> hints_wanted_;
   std::string kernel_;
   std::vector<std::uint32_t> block_;
   workshop::SubjectOptions subject_;

@@ -48,7 +48,8 @@ struct GradeOptions {
 int run_home(const Context& context);
 int run_list(const Context& context);
 int run_start(const Context& context, const std::string& case_name);
-int run_hint(const Context& context, const std::string& case_name);
+/// `up_to` shows so many hints and records nothing.
+int run_hint(const Context& context, const std::string& case_name, std::optional<int> up_to);
 int run_solution(const Context& context, const std::string& case_name);
 int run_reset(const Context& context, const std::string& case_name);
 int run_check(const Context& context, const CheckOptions& options);

@@ -1,18 +1,41 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cli/commands.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/json_reports.hpp"
+#include "support/error.hpp"
 #include "workshop/course/hints.hpp"
 
 namespace casebook::cli {
+namespace {
 
-int run_hint(const Context& context, const std::string& case_name) {
+struct OpenHints {
+  int count = 0;
+  bool is_recorded = false;
+};
+
+OpenHints open_next_hint(const Context& context, const workshop::Case& exercise, int available) {
+  try {
+    return {context.workspace.take_hint(exercise, available), true};
+  } catch (const EnvironmentError& error) {
+    warn(fmt::format("this hint could not be recorded: {}", error.what()));
+    return {std::min(context.workspace.progress().of(exercise.name).hints_taken + 1, available)};
+  }
+}
+
+}  // namespace
+
+int run_hint(const Context& context, const std::string& case_name, std::optional<int> up_to) {
   const workshop::Case& exercise = context.case_for(case_name);
   context.warn_about(exercise);
   std::vector<std::string> hints = workshop::hints_of(exercise);
   const std::size_t available = hints.size();
-  hints.resize(context.workspace.take_hint(exercise, static_cast<int>(available)));
+  const auto most = static_cast<int>(available);
+  const OpenHints open =
+      up_to ? OpenHints{std::min(*up_to, most)} : open_next_hint(context, exercise, most);
+  hints.resize(open.count);
   if (context.json) {
     print_hints_json(exercise, hints, available);
     return exit_code::done;
@@ -26,9 +49,10 @@ int run_hint(const Context& context, const std::string& case_name) {
                  hints[number - 1], newest ? Style::plain : Style::dim);
   }
   const std::string name = " " + exercise.short_name();
+  const std::string stronger = open.is_recorded ? "" : fmt::format(" --up-to {}", open.count + 1);
   print_next({{context.command("check" + name), "judge your fix"},
               hints.size() < available
-                  ? Step{context.command("hint" + name), "get a stronger hint"}
+                  ? Step{context.command("hint" + name + stronger), "get a stronger hint"}
                   : Step{context.command("solution" + name), "read the answer"}});
   return exit_code::done;
 }

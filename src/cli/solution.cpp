@@ -1,7 +1,10 @@
+#include <fmt/format.h>
+
 #include "cli/commands.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/json_reports.hpp"
 #include "cli/shared/markdown.hpp"
+#include "support/error.hpp"
 #include "support/files.hpp"
 
 namespace casebook::cli {
@@ -10,15 +13,21 @@ int run_solution(const Context& context, const std::string& case_name) {
   const workshop::Case& exercise = context.catalogue.find(case_name);
   const std::string write_up = read_file(exercise.solution_folder / "README.md");
   context.warn_about(exercise);
-  context.workspace.reveal(exercise);
+  std::string show = "show " + exercise.short_name();
+  try {
+    context.workspace.reveal(exercise);
+  } catch (const EnvironmentError& error) {
+    warn(fmt::format("the Root Cause and Fix pages will need --review: {}", error.what()));
+    show += " --review";
+  }
   if (context.json) {
     print_solution_json(exercise, write_up);
     return exit_code::done;
   }
   print_markdown(markdown::read_blocks(write_up));
   const std::string name = exercise.short_name();
-  print_next({{context.command("show " + name + " --page 4"), "follow the steps to the fault"},
-              {context.command("show " + name + " --page 5"), "see the fix beside the bug"},
+  print_next({{context.command(show + " --page 4"), "follow the steps to the fault"},
+              {context.command(show + " --page 5"), "see the fix beside the bug"},
               context.workspace.progress().of(exercise.name).solved
                   ? Step{context.command("start"), "take the next case"}
                   : Step{context.command("check " + name), "judge your own fix"}});

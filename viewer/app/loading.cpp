@@ -38,7 +38,7 @@ evidence::Walkthrough source_alone(const evidence::SourceFile& file) {
 }
 
 Exercise exercise_of(const workshop::Case& exercise, const workshop::Catalogue& catalogue,
-                     const workshop::Workspace& workspace) {
+                     const workshop::Workspace& workspace, std::size_t least_hints) {
   const workshop::Progress progress = workspace.progress();
   Exercise result{entry_of(exercise, workspace, progress)};
   if (workshop::is_present(exercise.brief_file())) {
@@ -52,8 +52,8 @@ Exercise exercise_of(const workshop::Case& exercise, const workshop::Catalogue& 
 
   const std::vector<std::string> hints = workshop::hints_of(exercise);
   result.hints_available = hints.size();
-  const std::size_t taken =
-      std::min<std::size_t>(progress.of(exercise.name).hints_taken, hints.size());
+  const std::size_t taken = std::min(
+      std::max<std::size_t>(progress.of(exercise.name).hints_taken, least_hints), hints.size());
   for (std::size_t i = 0; i < taken; ++i) result.hints.push_back(printable(trim(hints[i])));
 
   const workshop::Case* next = workspace.next_unsolved(catalogue);
@@ -95,10 +95,10 @@ Course load_course(const workshop::Catalogue& catalogue, const workshop::Workspa
 
 Document load_document(const workshop::Target& target, const workshop::Catalogue& catalogue,
                        const workshop::Workspace& workspace,
-                       const workshop::SubjectOptions& options) {
+                       const workshop::SubjectOptions& options, std::size_t least_hints) {
   Document document{evidence::make_walkthrough(workshop::load_subject(target, workspace, options))};
   if (target.exercise == nullptr) return document;
-  document.exercise = exercise_of(*target.exercise, catalogue, workspace);
+  document.exercise = exercise_of(*target.exercise, catalogue, workspace, least_hints);
   for (const auto& [label, link] :
        {std::pair{"the public report", &target.exercise->upstream.report},
         {"the fix upstream", &target.exercise->upstream.fix}}) {

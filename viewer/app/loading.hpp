@@ -11,7 +11,7 @@ Course load_course(const workshop::Catalogue& catalogue, const workshop::Workspa
 
 Document load_document(const workshop::Target& target, const workshop::Catalogue& catalogue,
                        const workshop::Workspace& workspace,
-                       const workshop::SubjectOptions& options);
+                       const workshop::SubjectOptions& options, std::size_t least_hints = 0);
 
 Attempt describe_attempt(workshop::CheckResult result);
 

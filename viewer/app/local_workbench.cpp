@@ -62,14 +62,16 @@ void LocalWorkbench::post(const std::stop_token& stop, Inbox::Message message) {
 void LocalWorkbench::load(const workshop::Target& target, bool is_new) {
   workshop::SubjectOptions options = options_.subject;
   options.review |= revealed_for_now_ && !is_new;
-  loader_.submit([this, target, is_new, options](const std::stop_token& stop) {
+  const std::size_t hints = is_new ? 0 : hints_for_now_;
+  loader_.submit([this, target, is_new, options, hints](const std::stop_token& stop) {
     try {
       post(stop,
            [this, course = load_course(catalogue_, workspace_)] { content_.course = course; });
-      post(stop, [this, target, is_new,
-                  document = load_document(target, catalogue_, workspace_, options)]() mutable {
-        adopt(target, std::move(document), is_new);
-      });
+      post(stop,
+           [this, target, is_new,
+            document = load_document(target, catalogue_, workspace_, options, hints)]() mutable {
+             adopt(target, std::move(document), is_new);
+           });
     } catch (const std::exception& error) {
       post(stop,
            [this, is_new, reason = printable(error.what()), failure = std::current_exception()] {
@@ -92,6 +94,7 @@ void LocalWorkbench::adopt(const workshop::Target& target, Document document, bo
     content_.checking.clear();
     content_.loading.clear();
     revealed_for_now_ = false;
+    hints_for_now_ = 0;
     target_ = target;
     ++opened_count_;
   }
@@ -137,15 +140,20 @@ void LocalWorkbench::edit(int line) {
 void LocalWorkbench::take_hint() {
   const Exercise* exercise = content_.exercise();
   if (exercise == nullptr) return;
-  workspace_.take_hint(*target_.exercise, static_cast<int>(exercise->hints_available));
+  try {
+    workspace_.take_hint(*target_.exercise, static_cast<int>(exercise->hints_available));
+  } catch (const EnvironmentError&) {
+    hints_for_now_ = exercise->hints.size() + 1;
+  }
   reload();
 }
 
 void LocalWorkbench::reveal(Reveal how) {
   if (target_.exercise == nullptr) return;
-  if (how == Reveal::for_good) workspace_.reveal(*target_.exercise);
   revealed_for_now_ = true;
   reload();
+  // Last, so that the pages open even where this cannot be recorded.
+  if (how == Reveal::for_good) workspace_.reveal(*target_.exercise);
 }
 
 void LocalWorkbench::check() {
@@ -158,9 +166,10 @@ void LocalWorkbench::check() {
     };
     Attempt attempt;
     try {
+      const workshop::Progress before = workspace_.progress();
       attempt = describe_attempt(workshop::check(
           installation_, exercise, workspace_.file_of(exercise), {options_.backend, stop, report}));
-      if (attempt.verdict == evidence::Verdict::pass) workspace_.mark_solved(exercise);
+      if (attempt.verdict == evidence::Verdict::pass) workspace_.mark_solved(exercise, before);
     } catch (const std::exception& error) {
       attempt = {.reason = printable(error.what())};
     }

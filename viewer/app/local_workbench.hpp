@@ -56,6 +56,7 @@ class LocalWorkbench final : public Workbench {
   workshop::Target target_;
   int opened_count_ = 0;
   bool revealed_for_now_ = false;
+  std::size_t hints_for_now_ = 0;  ///< open, though a read-only workspace cannot record them
   std::exception_ptr first_failure_;
 
   // The threads come last, so that they end before what they use goes.

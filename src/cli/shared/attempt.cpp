@@ -50,14 +50,21 @@ workshop::CheckResult check_and_report(const Context& context, const workshop::C
   StatusLine status;
   workshop::JobOptions job = job_for(flags, &status);
   job.stop = stop;
+  std::error_code absent;
+  const bool is_own_copy =
+      std::filesystem::equivalent(file, context.workspace.file_of(exercise), absent);
+  const workshop::Progress before =
+      is_own_copy ? context.workspace.progress() : workshop::Progress{};
   workshop::CheckResult result = workshop::check(context.installation, exercise, file, job);
   status.clear();
 
-  std::error_code absent;
-  if (result.verdict == workshop::Verdict::pass &&
-      std::filesystem::equivalent(file, context.workspace.file_of(exercise), absent)) {
+  if (result.verdict == workshop::Verdict::pass && is_own_copy) {
     try {
-      context.workspace.mark_solved(exercise);
+      if (!context.workspace.mark_solved(exercise, before)) {
+        warn(
+            "the case was reset during this check, so this pass is of your earlier file, and was "
+            "not recorded");
+      }
     } catch (const EnvironmentError& error) {
       warn(fmt::format("your pass could not be recorded: {}", error.what()));
     }

@@ -44,18 +44,25 @@ std::stop_token interruption() {
 workshop::JobOptions job_for(const RunFlags& flags, StatusLine* status) {
   workshop::JobOptions job{.backend = flags.backend, .stop = interruption()};
   if (flags.timeout_seconds) job.timeout = std::chrono::seconds(*flags.timeout_seconds);
+  job.memory_mib = flags.memory_mib;
   if (status != nullptr) job.progress = [status](const std::string& step) { status->show(step); };
   return job;
+}
+
+bool can_ask() { return isatty(STDIN_FILENO) != 0 && isatty(STDERR_FILENO) != 0; }
+
+bool user_agrees(std::string_view question) {
+  fmt::print(stderr, "{} [y/N] ", question);
+  std::string answer;
+  std::getline(std::cin, answer);
+  return answer.starts_with('y') || answer.starts_with('Y');
 }
 
 void offer_toolkit(const workshop::Installation& installation) {
   if (installation.checkout.empty() || workshop::find_nvcc()) return;
   const auto launcher = workshop::find_program(installation.checkout / "casebook");
-  if (!launcher || isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0) return;
-  fmt::print(stderr, "A check needs nvcc, also with no GPU. Get it from conda-forge now? [y/N] ");
-  std::string answer;
-  std::getline(std::cin, answer);
-  if (answer.starts_with('y') || answer.starts_with('Y')) {
+  if (!launcher || !can_ask()) return;
+  if (user_agrees("A check needs nvcc, also with no GPU. Get it from conda-forge now?")) {
     hand_over_to({*launcher, "setup", "--conda"});
   }
 }

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <stop_token>
+#include <string_view>
 
 #include "cli/shared/console.hpp"
 #include "workshop/judge/bench.hpp"
@@ -13,6 +14,7 @@ namespace casebook::cli {
 struct RunFlags {
   std::optional<evidence::Backend> backend;
   std::optional<int> timeout_seconds;
+  std::optional<int> memory_mib;
   int jobs = workshop::available_cores();
 };
 
@@ -22,6 +24,11 @@ std::stop_token interruption();
 
 /// A job that Ctrl-C stops, and whose steps show in `status`, if there is one.
 workshop::JobOptions job_for(const RunFlags& flags, StatusLine* status);
+
+/// Whether someone is there to answer a question.
+bool can_ask();
+/// Anything but a yes is a no.
+bool user_agrees(std::string_view question);
 
 /// With no nvcc, in a checkout and on a terminal: asks whether to get the toolkit, and if so hands
 /// over to the launcher for good. Else it returns.

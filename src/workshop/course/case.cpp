@@ -50,13 +50,14 @@ BuildSettings read_build(const TomlTable& table, const std::filesystem::path& fo
 }
 
 CheckSettings read_check(const TomlTable& table) {
-  table.allow_only({"tools", "sanitizer_flags", "plain_run", "timeout_seconds"});
+  table.allow_only({"tools", "sanitizer_flags", "plain_run", "timeout_seconds", "memory_mib"});
   CheckSettings check{.tools = read_tools(table),
                       .sanitizer_flags = table.strings("sanitizer_flags"),
                       .plain_run = table.has("plain_run") && table.boolean("plain_run")};
   if (table.has("timeout_seconds")) {
     check.timeout = std::chrono::seconds(table.integer("timeout_seconds", 1, 3600));
   }
+  if (table.has("memory_mib")) check.memory_mib = table.integer("memory_mib", 1, 1'000'000);
   return check;
 }
 

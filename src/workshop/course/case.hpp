@@ -34,6 +34,7 @@ struct CheckSettings {
   std::vector<std::string> sanitizer_flags;
   bool plain_run = false;  ///< on a GPU, also run with no tool, as tools can hide timing bugs
   std::chrono::seconds timeout{60};
+  int memory_mib = 2048;
 };
 
 struct ReproSettings {

@@ -19,6 +19,7 @@ struct JobOptions {
   /// Told what begins, as in "compiling broken.cu", on the thread that does the work.
   std::function<void(const std::string&)> progress;
   std::optional<std::chrono::seconds> timeout;  ///< for each run, in place of the usual one
+  std::optional<int> memory_mib;                ///< likewise
 
   void report(const std::string& step) const {
     if (progress) progress(step);

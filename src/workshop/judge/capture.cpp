@@ -33,7 +33,8 @@ Plan plan_for(const Device& device, const JobOptions& job, const CaptureOptions&
                         .leak_check = options.leak_check,
                         .trace = true,
                         .only_block = options.only_block,
-                        .timeout = job.timeout.value_or(capture_timeout)}};
+                        .timeout = job.timeout.value_or(capture_timeout),
+                        .memory_mib = job.memory_mib}};
   append(plan.request.arguments, options.arguments);
   if (options.print_limit) plan.request.print_limit = *options.print_limit;
   plan.tools =

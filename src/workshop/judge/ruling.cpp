@@ -65,6 +65,10 @@ Ruling rule_on_early_end(const ProcessResult& process, const TestReport& report)
       .next_step = "Let your code return to the test: a pass needs every test to finish."};
   if (process.ending == Ending::timed_out) {
     ruling.next_step = "Look for a loop that never ends, or a barrier that some threads miss.";
+  } else if (process.ending == Ending::over_memory) {
+    ruling.next_step =
+        "Look at your host code for something that grows without end, or is far larger than the "
+        "input.";
   } else if (process.ending == Ending::flooded) {
     ruling.next_step = "Print less: from one thread, say, or only the first few times.";
   } else if (process.ending == Ending::signalled) {

@@ -63,20 +63,22 @@ StageResult run_stage(const Bench& bench, const Case& exercise, const Build& bui
                                                          : describe_run(stage.tool));
   const TemporaryFolder scratch;
   const std::filesystem::path file = std::filesystem::absolute(scratch.path() / "report");
-  Execution execution = execute(bench.device,
-                                {.arguments = {"./test"},
-                                 .folder = build.folder(),
-                                 .tool = stage.tool,
-                                 .sanitizer_flags = exercise.check.sanitizer_flags,
-                                 .leak_check = true,
-                                 .print_limit = check_print_limit,
-                                 .schedule = stage.schedule,
-                                 .environment = test_environment(file, stage.part),
-                                 .timeout = bench.job.timeout.value_or(exercise.check.timeout),
-                                 .output_limit = most_test_output,
-                                 .roots = build.roots(),
-                                 .harness = harness_name},
-                                bench.job.stop);
+  Execution execution =
+      execute(bench.device,
+              {.arguments = {"./test"},
+               .folder = build.folder(),
+               .tool = stage.tool,
+               .sanitizer_flags = exercise.check.sanitizer_flags,
+               .leak_check = true,
+               .print_limit = check_print_limit,
+               .schedule = stage.schedule,
+               .environment = test_environment(file, stage.part),
+               .timeout = bench.job.timeout.value_or(exercise.check.timeout),
+               .output_limit = most_test_output,
+               .memory_mib = bench.job.memory_mib.value_or(exercise.check.memory_mib),
+               .roots = build.roots(),
+               .harness = harness_name},
+              bench.job.stop);
   execution.run.provenance.toolkit = bench.toolchain.version;
   return {std::move(execution), TestReport::read(is_present(file) ? read_file(file) : "")};
 }

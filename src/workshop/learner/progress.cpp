@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "evidence/json_fields.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "workshop/system/file_lock.hpp"
@@ -15,12 +16,22 @@ namespace {
 
 constexpr int progress_format = 1;
 
+nlohmann::json read_document(const std::filesystem::path& file) {
+  const std::string text = read_file(file);
+  try {
+    return evidence::parse_json<nlohmann::json>(text);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("cannot read {}: {}. Move it away, and progress starts afresh",
+                                 file.string(), error.what()));
+  }
+}
+
 /// Fills `document` too, so that fields of a later release survive a rewrite.
 Progress parse_progress(const std::filesystem::path& file, nlohmann::json& document) {
   Progress progress;
   if (!is_present(file)) return progress;
   try {
-    document = nlohmann::json::parse(read_file(file));
+    document = read_document(file);
     if (const int format = document.at("format"); format > progress_format) {
       throw InputError(fmt::format("{} has format {}, of a newer Casebook: update this one",
                                    file.string(), format));
@@ -30,7 +41,9 @@ Progress parse_progress(const std::filesystem::path& file, nlohmann::json& docum
       progress.cases[name] = {.original_hash = entry.value("original_hash", ""),
                               .hints_taken = std::clamp(entry.value("hints_taken", 0), 0, 1000),
                               .revealed = entry.value("revealed", false),
-                              .solved = entry.value("solved", false)};
+                              .solved = entry.value("solved", false),
+                              .resets = entry.value("resets", 0U),
+                              .copy_hashes = entry.value("copy_hashes", CopyHashes{})};
     }
     return progress;
   } catch (const nlohmann::json::exception&) {
@@ -71,6 +84,8 @@ void update_progress(const std::filesystem::path& file,
     entry["hints_taken"] = state.hints_taken;
     entry["revealed"] = state.revealed;
     entry["solved"] = state.solved;
+    if (state.resets != 0) entry["resets"] = state.resets;
+    if (!state.copy_hashes.empty()) entry["copy_hashes"] = state.copy_hashes;
   }
   if (document != before) write_file(file, document.dump(2) + "\n");
 }

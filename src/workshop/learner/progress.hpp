@@ -7,11 +7,16 @@
 
 namespace casebook::workshop {
 
+/// By file name, the SHA-256 of each header and brief as it was copied.
+using CopyHashes = std::map<std::string, std::string>;
+
 struct CaseProgress {
   std::string original_hash;  ///< of the broken.cu that was copied
   int hints_taken = 0;
   bool revealed = false;
   bool solved = false;
+  unsigned resets = 0;  ///< so that a check can tell whether one came while it ran
+  CopyHashes copy_hashes;
 
   /// Whether the cause, the fix and the topics may be shown.
   bool spoilers_open() const { return solved || revealed; }
@@ -26,7 +31,7 @@ struct Progress {
   CaseProgress of(const std::string& case_name) const;
 };
 
-/// A missing file is no progress yet. Throws InputError for a newer format.
+/// A missing file is no progress yet. Throws InputError for a newer format, or deep nesting.
 Progress read_progress(const std::filesystem::path& file);
 
 /// Reads, changes and writes under a lock. A damaged file is first set aside.

@@ -7,30 +7,12 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
+#include "workshop/learner/reference_copies.hpp"
 #include "workshop/system/folders.hpp"
 
 namespace casebook::workshop {
-namespace {
 
 namespace fs = std::filesystem;
-
-/// Copied for the learner and their editor to read. A check uses the case's own.
-std::vector<fs::path> reference_files(const Case& exercise) {
-  std::vector<fs::path> files = headers_in(exercise.folder);
-  if (is_present(exercise.brief_file())) files.push_back(exercise.brief_file());
-  return files;
-}
-
-/// Returns where the old copy went, if it differed.
-std::optional<fs::path> restore_copy(const fs::path& original, const fs::path& copy) {
-  const std::string text = read_file(original);
-  std::optional<fs::path> backup;
-  if (is_present(copy) && read_file(copy) != text) backup = back_up(copy);
-  write_file(copy, text);
-  return backup;
-}
-
-}  // namespace
 
 Workspace::Workspace(const fs::path& folder) : folder_(fs::absolute(folder).lexically_normal()) {}
 
@@ -63,6 +45,7 @@ const Case* Workspace::next_unsolved(const Catalogue& catalogue) const {
 }
 
 void Workspace::start(const Case& exercise) const {
+  const bool is_new = !has_started(exercise);
   update_progress(progress_file(), [&](Progress& state) {
     const fs::path file = file_of(exercise);
     const std::string original = read_file(exercise.broken_file());
@@ -73,23 +56,31 @@ void Workspace::start(const Case& exercise) const {
       write_file(file, original);
       hash = sha256_hex(original);
     }
-    for (const fs::path& reference : reference_files(exercise)) {
-      const fs::path copy = file.parent_path() / reference.filename();
-      if (!is_present(copy)) write_file(copy, read_file(reference));
-    }
     state.current = exercise.name;
   });
+  try {
+    update_progress(progress_file(), [&](Progress& state) {
+      ReferenceCopies(exercise, folder_ / exercise.name)
+          .follow(state.cases[exercise.name].copy_hashes);
+    });
+  } catch (const EnvironmentError&) {
+    // No check needs these copies, so a workspace that has become read-only can do without.
+    if (is_new) throw;
+  }
 }
 
 std::optional<fs::path> Workspace::reset(const Case& exercise) const {
   std::optional<fs::path> backup;
   update_progress(progress_file(), [&](Progress& state) {
     const fs::path file = file_of(exercise);
-    for (const fs::path& reference : reference_files(exercise)) {
-      restore_copy(reference, file.parent_path() / reference.filename());
-    }
-    backup = restore_copy(exercise.broken_file(), file);
-    state.cases[exercise.name] = {.original_hash = sha256_hex(read_file(file))};
+    const std::string original = read_file(exercise.broken_file());
+    CaseProgress& entry = state.cases[exercise.name];
+    ReferenceCopies(exercise, file.parent_path()).restore(entry.copy_hashes);
+    if (is_present(file) && read_file(file) != original) backup = back_up(file);
+    write_file(file, original);
+    entry = {.original_hash = sha256_hex(original),
+             .resets = entry.resets + 1,
+             .copy_hashes = entry.copy_hashes};
     state.current = exercise.name;
   });
   return backup;
@@ -109,9 +100,14 @@ void Workspace::reveal(const Case& exercise) const {
                   [&](Progress& state) { state.cases[exercise.name].revealed = true; });
 }
 
-void Workspace::mark_solved(const Case& exercise) const {
-  update_progress(progress_file(),
-                  [&](Progress& state) { state.cases[exercise.name].solved = true; });
+bool Workspace::mark_solved(const Case& exercise, const Progress& before_check) const {
+  bool counts = false;
+  update_progress(progress_file(), [&](Progress& state) {
+    CaseProgress& entry = state.cases[exercise.name];
+    counts = entry.resets == before_check.of(exercise.name).resets;
+    entry.solved |= counts;
+  });
+  return counts;
 }
 
 std::vector<std::string> Workspace::notices(const Case& exercise) const {
@@ -124,13 +120,12 @@ std::vector<std::string> Workspace::notices(const Case& exercise) const {
         "This case has been updated since you started it. Your file is as you left it; a reset "
         "gives you the new version, and keeps yours as a backup.");
   }
-  for (const fs::path& header : headers_in(exercise.folder)) {
-    const fs::path copy = file_of(exercise).parent_path() / header.filename();
-    if (!is_present(copy) || read_file(copy) == read_file(header)) continue;
+  const ReferenceCopies copies(exercise, folder_ / exercise.name);
+  for (const std::string& header : copies.edited_headers(state.of(exercise.name).copy_hashes)) {
     sentences.push_back(
         fmt::format("Your {} differs from the case's, which is the one that a "
                     "check uses. Only {} is yours to change.",
-                    header.filename().string(), broken_file_name));
+                    header, broken_file_name));
   }
   return sentences;
 }

@@ -38,7 +38,8 @@ class Workspace {
   /// Opens one more hint, of `available`. Returns how many are open.
   int take_hint(const Case& exercise, int available) const;
   void reveal(const Case& exercise) const;
-  void mark_solved(const Case& exercise) const;
+  /// Records a pass, unless the case was reset while the check ran. Returns whether it did.
+  bool mark_solved(const Case& exercise, const Progress& before_check) const;
 
   /// Sentences that the learner should see, such as that the case changed under their edits.
   std::vector<std::string> notices(const Case& exercise) const;

@@ -83,7 +83,8 @@ Execution execute(const Device& device, const RunRequest& request, const std::st
   Command command{.folder = request.folder,
                   .environment = request.environment,
                   .timeout = request.timeout,
-                  .output_limit = request.output_limit};
+                  .output_limit = request.output_limit,
+                  .memory_mib = request.memory_mib};
   Arguments recorded;
   if (request.tool == Tool::simulator) {
     command.environment.merge(simulator_environment(device, request, log));

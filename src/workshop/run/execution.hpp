@@ -24,6 +24,7 @@ struct RunRequest {
   EnvironmentChanges environment;
   std::chrono::seconds timeout{60};
   std::optional<std::uint64_t> output_limit;
+  std::optional<int> memory_mib;
   std::vector<std::filesystem::path> roots;  ///< paths in the evidence become relative to these
   std::string harness;                       ///< as FrameJudge takes it
 };

@@ -15,6 +15,7 @@
 #include "support/error.hpp"
 #include "workshop/system/descriptor.hpp"
 #include "workshop/system/environment.hpp"
+#include "workshop/system/resident_memory.hpp"
 
 namespace casebook::workshop {
 namespace {
@@ -102,6 +103,14 @@ class ProcessGroup {
     prlimit(child_, RLIMIT_CORE, &no_core_dump, nullptr);
   }
 
+  /// It looks only now and then, since that takes a walk through /proc.
+  bool holds_more_than(int mebibytes) {
+    const auto now = std::chrono::steady_clock::now();
+    if (now < next_look_) return false;
+    next_look_ = now + std::chrono::milliseconds(50);
+    return resident_bytes_of_group(leader_) > static_cast<std::uint64_t>(mebibytes) << 20;
+  }
+
   /// The wait status, once the program has ended.
   std::optional<int> reap() {
     int status = 0;
@@ -114,6 +123,7 @@ class ProcessGroup {
   Pipe lifeline_;
   pid_t leader_;
   pid_t child_ = 0;
+  std::chrono::steady_clock::time_point next_look_;
 };
 
 /// Keeps the start and the end of a program's output.
@@ -169,6 +179,7 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 std::string ProcessResult::describe_ending() const {
   if (ending == Ending::timed_out) return fmt::format("did not finish within {} s", code);
   if (ending == Ending::flooded) return "flooded its output, and was stopped";
+  if (ending == Ending::over_memory) return fmt::format("passed its memory limit of {} MiB", code);
   if (ending == Ending::exited) return fmt::format("exited with code {}", code);
   return fmt::format("crashed with signal {} ({})", code, strsignal(code));
 }
@@ -192,6 +203,9 @@ ProcessResult run_process(const Command& command, const std::stop_token& stop) {
       for (int chunk = 0; chunk < 16 && output.read_from(pipe.read_end, 0);) ++chunk;
       if (WIFEXITED(*status)) return {Ending::exited, WEXITSTATUS(*status), output.take()};
       return {Ending::signalled, WTERMSIG(*status), output.take()};
+    }
+    if (command.memory_mib && group.holds_more_than(*command.memory_mib)) {
+      return {Ending::over_memory, *command.memory_mib, output.take()};
     }
     if (command.timeout && std::chrono::steady_clock::now() - start > *command.timeout) {
       return {Ending::timed_out, static_cast<int>(command.timeout->count()), output.take()};

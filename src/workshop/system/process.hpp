@@ -37,13 +37,16 @@ struct Command {
   std::optional<std::chrono::seconds> timeout;
   std::size_t kept_output = std::size_t{1} << 20;  ///< beyond this, the middle is left out
   std::optional<std::uint64_t> output_limit;       ///< a program that prints more is ended
+  /// So is one whose processes together hold more. Only what is resident counts, since the
+  /// simulator and CUDA both reserve far more than they touch.
+  std::optional<int> memory_mib;
 };
 
 struct ProcessResult {
-  enum class Ending : std::uint8_t { exited, signalled, timed_out, flooded };
+  enum class Ending : std::uint8_t { exited, signalled, timed_out, flooded, over_memory };
 
   Ending ending = Ending::exited;
-  int code = 0;        ///< the exit code, the signal, or the seconds that it was given
+  int code = 0;        ///< the exit code, the signal, or the seconds or MiB that it was given
   std::string output;  ///< stdout and stderr, in the order written
 
   bool succeeded() const { return ending == Ending::exited && code == 0; }
