@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -6,45 +10,135 @@
 
 namespace {
 
+using harness::DeviceBuffer;
+using harness::random_values;
 using SparseToDense = harness::DeviceTest;
 
-void expect_dense(int columns, const std::vector<int>& row_offsets,
-                  const std::vector<int>& column_indices) {
-  const int rows = static_cast<int>(row_offsets.size()) - 1;
-  const int entries = row_offsets.back();
-  const std::string input = harness::text(rows, " x ", columns, " matrix of ", entries, " entries");
-  // All positive, so that no two mistakes can cancel.
-  const auto values = harness::random_values(entries, 1, 99);
-  std::vector<int> expected(rows * columns);
-  for (int row = 0; row < rows; ++row) {
-    for (int entry = row_offsets[row]; entry < row_offsets[row + 1]; ++entry) {
-      expected[row * columns + column_indices[entry]] += values[entry];
+// A sparse matrix on the device, with room for its dense form.
+class Matrix {
+ public:
+  Matrix(int columns, const std::vector<int>& row_offsets, const std::vector<int>& column_indices,
+         const std::vector<int>& values)
+      : rows_(static_cast<int>(row_offsets.size()) - 1),
+        columns_(columns),
+        entries_(row_offsets.back()),
+        row_offsets_(row_offsets),
+        column_indices_(column_indices),
+        values_(values),
+        dense_(DeviceBuffer<int>::poisoned(std::size_t(rows_) * columns)) {
+    for (int row = 0; row < rows_; ++row) {
+      for (int entry = row_offsets[row]; entry < row_offsets[row + 1]; ++entry) {
+        sums_[std::size_t(row) * columns + column_indices[entry]] += values[entry];
+      }
     }
   }
 
-  const harness::DeviceBuffer device_offsets(row_offsets);
-  const harness::DeviceBuffer device_indices(column_indices);
-  const harness::DeviceBuffer device_values(values);
-  const auto dense = harness::DeviceBuffer<int>::poisoned(expected.size());
-  sparse_to_dense(
-      {rows, columns, entries, device_offsets.data(), device_indices.data(), device_values.data()},
-      dense.data());
-  harness::finish("converting a " + input);
+  std::string name() const {
+    return harness::text("a ", rows_, " x ", columns_, " matrix of ", entries_, " entries");
+  }
 
-  harness::expect_matches(input, dense.download(), expected, [&](std::size_t i) {
-    return "cell " + harness::tuple(i / columns, i % columns);
-  });
+  void convert() const {
+    sparse_to_dense(
+        {rows_, columns_, entries_, row_offsets_.data(), column_indices_.data(), values_.data()},
+        dense_.data());
+  }
+
+  void expect_converted() const {
+    convert();
+    harness::finish("converting " + name());
+    std::vector<int> expected(dense_.size());
+    for (const auto [cell, sum] : sums_) expected[cell] = sum;
+    harness::expect_matches(name(), dense_.download(), expected,
+                            [&](std::size_t cell) { return name_of(cell); });
+  }
+
+  void expect_sample_converted() const {
+    const harness::Sample sample(name(), {}, [&] { convert(); });
+    const auto expected = [&](std::size_t cell) { return sums_.count(cell) ? sums_.at(cell) : 0; };
+    harness::expect_right(
+        sample.compare(dense_, expected, [&](std::size_t cell) { return name_of(cell); }));
+  }
+
+ private:
+  std::string name_of(std::size_t cell) const {
+    return "cell " + harness::tuple(cell / columns_, cell % columns_);
+  }
+
+  int rows_;
+  int columns_;
+  int entries_;
+  DeviceBuffer<int> row_offsets_;
+  DeviceBuffer<int> column_indices_;
+  DeviceBuffer<int> values_;
+  DeviceBuffer<int> dense_;
+  std::map<std::size_t, int> sums_;
+};
+
+// Its values are all positive, so that no two mistakes can cancel.
+Matrix random_matrix(int rows, int columns, int entries) {
+  std::vector<int> offsets = random_values(rows - 1, 0, entries, entries);
+  offsets.insert(offsets.end(), {0, entries});
+  std::sort(offsets.begin(), offsets.end());
+  return {columns, offsets, random_values(entries, 0, columns - 1, 2),
+          random_values(entries, 1, 99)};
 }
 
 TEST_F(SparseToDense, CanonicalMatrices) {
-  expect_dense(5, {0, 2, 2, 5, 6, 6}, {0, 3, 1, 2, 4, 0});
-  expect_dense(3, {0, 0, 0}, {});
+  Matrix(5, {0, 2, 2, 5, 6, 6}, {0, 3, 1, 2, 4, 0}, {7, -1, 0, 4, 9, 2}).expect_converted();
+  Matrix(3, {0, 0, 0}, {}, {}).expect_converted();
 }
 
-TEST_F(SparseToDense, ReportedMatrix) { expect_dense(2, {0, 2, 5}, {1, 0, 0, 1, 1}); }
+TEST_F(SparseToDense, AsReported) {
+  Matrix(2, {0, 2, 5}, {1, 0, 0, 1, 1}, {1, 2, 3, 40, 500}).expect_converted();
+}
 
-TEST_F(SparseToDense, AssembledMatrix) {
-  expect_dense(7, {0, 40, 40, 4000, 4100, 6001}, harness::random_values(6001, 0, 6, 2));
+TEST_F(SparseToDense, WideRangeOfValues) {
+  Matrix(2, {0, 5}, {0, 1, 0, 1, 0}, {1'000'000'001, -5, 3, 5, -2'000'000'000}).expect_converted();
+}
+
+TEST_F(SparseToDense, EdgeShapes) {
+  for (const int size : harness::edge_sizes(1, 1025, {128, 256})) {
+    random_matrix(size, 3, 200).expect_converted();
+    random_matrix(3, size, 200).expect_converted();
+    random_matrix(1, 1, size).expect_converted();
+  }
+}
+
+TEST_F(SparseToDense, AssembledMatrix) { random_matrix(5, 7, 6001).expect_converted(); }
+
+// The first and last entries name one cell, and no two others do.
+TEST_F(SparseToDense, LongRow) {
+  std::vector<int> columns = harness::random_permutation<int>(3000);
+  columns.push_back(columns.front());
+  Matrix(3000, {0, 3001}, columns, random_values(3001, 1, 99)).expect_converted();
+}
+
+TEST_F(SparseToDense, RepeatedMatrix) {
+  const Matrix matrix = random_matrix(3, 4, 20);
+  harness::expect_no_growth(matrix.name(), [&] { matrix.convert(); });
+}
+
+TEST_F(SparseToDense, LargeNumberOfRows) {
+  const Matrix matrix = random_matrix(65'537, 2, 200'003);
+  const harness::Calls calls = harness::calls_made_by([&] { matrix.expect_converted(); });
+  std::int64_t threads = 0;
+  for (const harness::LaunchRecord& launch : calls.launches) {
+    threads = std::max(threads, launch.blocks() * launch.threads_a_block());
+  }
+  if (threads <= 32) {
+    harness::remark(harness::text("At most one warp of the GPU works on ", matrix.name(),
+                                  ". That avoids the race by giving up nearly all the speed."));
+  }
+}
+
+// More than 2^32 cells, with entries in the first and last rows.
+TEST_F(SparseToDense, LargeNumberOfCells) {
+  constexpr int kSide = 65'600;
+  std::vector<int> offsets(kSide + 1, 2);
+  offsets.front() = 0;
+  offsets.back() = 5;
+  Matrix(kSide, offsets, {3, 0, kSide - 1, 0, kSide - 1}, {1, 2, 3, 40, 500})
+      .expect_sample_converted();
 }
 
 }  // namespace
