@@ -82,11 +82,12 @@ void put_site(Json& record, const Site& site) {
 
 }  // namespace
 
-std::string start_line(const std::string& harness, bool traced) {
+std::string start_line(const std::string& harness, bool traced, Schedule schedule) {
   Json record;
   record[record_key] = "start";
   record["format"] = traced ? format : untraced_format;
   if (!harness.empty()) record["harness"] = harness;
+  if (schedule != Schedule::lockstep) record["schedule"] = name_of(schedule);
   return as_line(record);
 }
 

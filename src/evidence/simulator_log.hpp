@@ -4,6 +4,7 @@
 #include <string>
 
 #include "evidence/finding.hpp"
+#include "evidence/run.hpp"
 
 // The simulator's log is JSON Lines: a start line, its findings, and a summary line. Each function
 // returns one line with its newline. A log without the summary is of a run that did not finish.
@@ -27,7 +28,8 @@ inline constexpr int format = 2;
 inline constexpr const char* record_key = "casebook_simulator";
 
 /// It names the harness, so that whoever reads the log alone judges its frames as the run did.
-std::string start_line(const std::string& harness = "", bool traced = false);
+std::string start_line(const std::string& harness = "", bool traced = false,
+                       Schedule schedule = Schedule::lockstep);
 /// It holds the site's facts if it has any and they fit a line of a log, else its worded steps.
 std::string finding_line(const Finding& finding);
 /// The run met something that the simulator lacks, so it cannot be judged.

@@ -94,6 +94,7 @@ void add_simulator_record(const Json& record, std::size_t line, Run& run, FrameJ
     check_format(record, simulator_log::format, "simulator log");
     run.complete = false;
     judge.harness = field_or<std::string>(record, "harness");
+    run.schedule = field_or<Schedule>(record, "schedule");
   } else if (type == "finding") {
     try {
       run.findings.push_back(decode_finding(record, run.findings, judge));

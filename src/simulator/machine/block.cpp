@@ -55,6 +55,7 @@ const SharedRegion* Block::shared_region(std::uint64_t address) {
 
 void Block::start(Index3 index) {
   index_ = index;
+  has_paused_ = false;
   std::memset(shared_storage(), shared_poison, shared_bytes_used_);
   for (Barrier& barrier : barriers_) barrier.arrivals.clear();
   machine_.notify(&Observer::on_block_begin, *this);
@@ -63,10 +64,18 @@ void Block::start(Index3 index) {
 
 Block::Round Block::run_round() {
   Round round;
-  for (Warp& warp : warps_) {
+  const auto give_turn = [&](Warp& warp) {
     round.steps += warp.run(steps_per_warp_turn);
+    round.paused |= warp.has_paused();
     round.polled |= warp.seems_to_spin() && warp.alive() != 0;
+  };
+  // The first warp often prepares for the others, so after a pause it comes last.
+  if (has_paused_) {
+    std::for_each(warps_.rbegin(), warps_.rend(), give_turn);
+  } else {
+    std::for_each(warps_.begin(), warps_.end(), give_turn);
   }
+  has_paused_ = round.paused;
   // Threads that exit no longer hold a barrier back.
   for (unsigned number = 0; number < barrier_count; ++number) {
     if (is_complete(barriers_[number])) release(number);

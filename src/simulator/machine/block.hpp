@@ -41,7 +41,7 @@ class Block {
   Machine& machine() const { return machine_; }
   const Launch& launch() const { return launch_; }
   Index3 index() const { return index_; }
-  /// Blocks run one after another in seat 0. More seats fill only while those in them seem to wait.
+  /// Blocks run one after another in seat 0. More seats fill while those in them wait or pause.
   unsigned seat() const { return seat_; }
   unsigned thread_count() const;
   const std::deque<Warp>& warps() const { return warps_; }
@@ -54,8 +54,11 @@ class Block {
 
   void start(Index3 index);
   struct Round {
-    std::uint64_t steps = 0;  ///< 0 if all threads wait
-    bool polled = false;      ///< a warp that is still alive may be waiting for another thread
+    std::uint64_t steps = 0;
+    bool paused = false;  ///< a warp lets other blocks come before its next access
+    bool polled = false;  ///< a warp that is still alive may be waiting for another thread
+
+    bool all_threads_wait() const { return steps == 0 && !paused; }
   };
   /// Gives each warp a turn.
   Round run_round();
@@ -76,6 +79,7 @@ class Block {
   const Launch& launch_;
   unsigned seat_;
   Index3 index_{};
+  bool has_paused_ = false;
   std::deque<Warp> warps_;
   std::array<Barrier, barrier_count> barriers_;
   LazyPages shared_storage_{shared_capacity};

@@ -1,6 +1,7 @@
 #include "simulator/machine/grid.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "simulator/machine/block_sample.hpp"
 #include "simulator/machine/launch_stopped.hpp"
@@ -11,6 +12,13 @@ namespace {
 
 /// A block that polls memory in so many rounds may be waiting for one that has not started.
 constexpr unsigned polling_rounds_per_turn = 8;
+
+/// How many blocks the hostile schedule keeps going at once. Their registers must stay in a cache.
+std::size_t interleaved_blocks(const Launch& launch) {
+  constexpr unsigned threads = 8192;
+  const auto [x, y, z] = launch.shape.block;
+  return std::clamp(threads / (x * y * z), 2U, Machine::max_resident_blocks);
+}
 
 }  // namespace
 
@@ -24,17 +32,16 @@ Grid::Grid(Machine& machine, const Launch& launch) : machine_(machine), launch_(
 }
 
 void Grid::run() {
+  const bool is_hostile = launch_.schedule == evidence::Schedule::hostile;
+  const std::size_t crowd = is_hostile ? interleaved_blocks(launch_) : 0;
   while (true) {
-    const bool has_room = resident_.size() < Machine::max_resident_blocks;
-    if (const auto number = has_room ? next_block() : std::nullopt) admit_block(*number);
+    while (resident_.size() < crowd && admit_block()) serve(resident_.size() - 1);
+    if (std::exchange(a_block_waits_, false) || resident_.empty()) admit_block();
     if (resident_.empty()) return;
-    for (std::size_t i = 0; i < resident_.size();) {
-      if (run_turn(*resident_[i])) {
-        vacant_.push_back(resident_[i]);
-        resident_.erase(resident_.begin() + static_cast<std::ptrdiff_t>(i));
-      } else {
-        ++i;
-      }
+    if (is_hostile) {
+      for (std::size_t place = resident_.size(); place-- > 0;) serve(place);
+    } else {
+      for (std::size_t place = 0; place < resident_.size();) place += serve(place) ? 0 : 1;
     }
   }
 }
@@ -44,7 +51,11 @@ std::optional<std::uint64_t> Grid::next_block() {
   return next_block_ < end_block_ ? std::optional(next_block_++) : std::nullopt;
 }
 
-void Grid::admit_block(std::uint64_t number) {
+bool Grid::admit_block() {
+  if (resident_.size() == Machine::max_resident_blocks) return false;
+  const std::optional<std::uint64_t> next = next_block();
+  if (!next) return false;
+  const std::uint64_t number = *next;
   if (vacant_.empty()) {
     vacant_.push_back(
         &seats_.emplace_back(machine_, launch_, static_cast<unsigned>(seats_.size())));
@@ -57,6 +68,14 @@ void Grid::admit_block(std::uint64_t number) {
   block.start({static_cast<std::uint32_t>(number % width),
                static_cast<std::uint32_t>(number / width % height),
                static_cast<std::uint32_t>(number / width / height)});
+  return true;
+}
+
+bool Grid::serve(std::size_t place) {
+  if (!run_turn(*resident_[place])) return false;
+  vacant_.push_back(resident_[place]);
+  resident_.erase(resident_.begin() + static_cast<std::ptrdiff_t>(place));
+  return true;
 }
 
 bool Grid::run_turn(Block& block) {
@@ -70,13 +89,18 @@ bool Grid::run_turn(Block& block) {
       steps_since_progress_ = 0;
       return true;
     }
-    if (round.steps == 0) stall(false, {&block});
+    if (round.all_threads_wait()) stall(false, {&block});
     if (launch_.sample != nullptr && launch_.sample->cuts(steps_by_seat_[block.seat()]))
       return true;
     steps_since_progress_ += round.steps;
     if (steps_since_progress_ > launch_.budget) stall(true, {resident_.begin(), resident_.end()});
     if (round.polled) ++polling_rounds;
+    if (round.paused) {
+      a_block_waits_ |= polling_rounds != 0;
+      return false;
+    }
   }
+  a_block_waits_ = true;
   return false;
 }
 

@@ -10,7 +10,8 @@
 
 namespace casebook::simulator {
 
-/// Schedules the blocks of a launch: in order and one at a time, unless they wait for each other.
+/// Schedules the blocks of a launch. They start in order, and each runs to its end unless it waits
+/// for another or, under the hostile schedule, pauses.
 class Grid {
  public:
   Grid(Machine& machine, const Launch& launch);
@@ -21,7 +22,10 @@ class Grid {
  private:
   /// The number of the block to start; none if no more will.
   std::optional<std::uint64_t> next_block();
-  void admit_block(std::uint64_t number);
+  /// Returns whether there was a block to start, and a seat for it.
+  bool admit_block();
+  /// Gives that one of the resident blocks a turn. Returns whether it has left its seat.
+  bool serve(std::size_t place);
   /// Returns whether the block has ended, or has been cut short.
   bool run_turn(Block& block);
   [[noreturn]] void stall(bool over_budget, const std::vector<const Block*>& blocks) const;
@@ -31,6 +35,7 @@ class Grid {
   std::uint64_t next_block_ = 0;
   std::uint64_t end_block_ = 0;
   std::uint64_t steps_since_progress_ = 0;
+  bool a_block_waits_ = false;  ///< since the last one started
   std::deque<Block> seats_;
   std::vector<std::uint64_t> steps_by_seat_;  ///< of the block that has it
   std::vector<Block*> resident_;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "evidence/finding.hpp"
+#include "evidence/run.hpp"
 #include "simulator/machine/device_memory.hpp"
 
 namespace casebook::simulator {
@@ -21,6 +22,7 @@ struct Launch {
   evidence::LaunchShape shape;
   std::vector<std::byte> parameters;  ///< laid out as Function::parameters says
   std::uint64_t dynamic_shared_bytes = 0;
+  evidence::Schedule schedule = evidence::Schedule::lockstep;
   std::optional<Index3> only_block;
   BlockSample* sample = nullptr;  ///< if set, it chooses the blocks, and may cut them short
   /// Warp instructions that may pass with no block ending, before the launch counts as endless.

@@ -59,6 +59,7 @@ Effects effects_of(Opcode opcode) {
     case Opcode::convert_address:
     case Opcode::compute:
     case Opcode::read_state:
+    case Opcode::active_lanes:
     case Opcode::sleep:
     case Opcode::prefetch:
       break;

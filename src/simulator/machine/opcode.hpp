@@ -37,7 +37,8 @@ enum class Opcode : std::uint8_t {
   convert_address,  ///< to or from a generic one
   compute,          ///< any other function
 
-  read_state,  ///< a clock, or the active lanes
+  read_state,  ///< a clock
+  active_lanes,
   sleep,
 
   load,

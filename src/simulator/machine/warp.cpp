@@ -74,6 +74,8 @@ void Warp::start() {
   alive_ = present_;
   carry = 0;
   polls = 0;
+  const auto [x, y, z] = block_.index();
+  hostile_order_ = HostileOrder(x + y + z + index_);
   clock = block_.machine().clock;
   calls_made_ = 0;
   dead_frames_.clear();

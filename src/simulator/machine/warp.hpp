@@ -9,6 +9,7 @@
 #include "evidence/finding.hpp"
 #include "simulator/machine/address_space.hpp"
 #include "simulator/machine/function.hpp"
+#include "simulator/machine/hostile_order.hpp"
 #include "simulator/machine/instruction.hpp"
 #include "simulator/machine/lanes.hpp"
 
@@ -64,7 +65,7 @@ struct Strand {
 };
 
 /// 32 threads. They run in lockstep until they diverge; then the strand that is furthest behind
-/// runs first, so that they meet again.
+/// runs first, so that they meet again. The hostile schedule also parts them: see HostileOrder.
 class Warp {
  public:
   Warp(Block& block, unsigned index);
@@ -106,6 +107,8 @@ class Warp {
   void start();
   /// Runs until all its strands wait, or for about `limit` instructions. Returns how many.
   std::uint64_t run(std::uint64_t limit);
+  /// Whether its last turn ended early, so that others come between two of its accesses.
+  bool has_paused() const { return has_paused_; }
 
   // For handlers that steer. Each takes lanes from the running strand; the rest go on.
   void jump(LaneMask lanes, const Instruction* target);
@@ -131,8 +134,11 @@ class Warp {
   Strand split(LaneMask lanes);
   bool resume_strand();
   std::uint32_t rank_to_stop_at() const;
-  template <bool watched>
-  std::uint64_t run_strand(std::uint64_t limit);
+  /// `may_run(instruction, lanes)` is asked before each instruction, and can stop the strand.
+  template <bool watched, typename Gate>
+  std::uint64_t run_strand(std::uint64_t limit, Gate may_run);
+  template <typename Gate>
+  std::uint64_t run_turn(std::uint64_t limit, Gate may_run);
   Activation& activate(const Function& function, Activation* caller, LaneMask lanes);
   void leave(Activation& activation, LaneMask lanes);
 
@@ -141,6 +147,9 @@ class Warp {
   LaneMask present_ = 0;
   LaneMask alive_ = 0;
   bool watched_ = false;
+  bool has_paused_ = false;
+  HostileOrder hostile_order_;  ///< in lockstep it never parts the lanes
+  LaneMask contenders_ = 0;     ///< the ready lanes that the running strand was chosen from
   std::array<std::byte*, 3> banks_{};
   std::vector<std::byte> specials_;
   Strand running_;

@@ -46,6 +46,7 @@ void Warp::jump(LaneMask lanes, const Instruction* target) {
     next_ = target;
     return;
   }
+  hostile_order_.note_divergence();
   Strand strand = split(lanes);
   strand.at = target;
   park(strand);
@@ -67,6 +68,7 @@ void Warp::wake(LaneMask lanes) {
       block_.machine().notify(&Observer::after_instruction, *this, *strand.at, strand.lanes);
       running_ = interrupted;
     }
+    hostile_order_.note_meeting(*strand.at, strand.lanes);
     strand.state = Strand::State::ready;
     ++strand.at;
   }
@@ -77,24 +79,31 @@ bool Warp::resume_strand() {
   if (parked_.size() > 1 || (!parked_.empty() && parked_[0].state == Strand::State::at_warp_sync)) {
     finish_warp_syncs(*this);
   }
+  LaneMask ready = 0;
+  for (const Strand& strand : parked_)
+    ready |= strand.state == Strand::State::ready ? strand.lanes : 0;
+  contenders_ = hostile_order_.first_of(ready);
   const Strand* first = nullptr;
   for (const Strand& strand : parked_) {
-    if (strand.state != Strand::State::ready) continue;
+    if ((strand.lanes & contenders_) == 0) continue;
     if (first == nullptr || goes_before(strand, *first)) first = &strand;
   }
   if (first == nullptr) return false;
 
   running_ = *first;
-  std::erase_if(parked_, [this](const Strand& strand) {
-    const bool joins = strand.state == Strand::State::ready && strand.at == running_.at &&
-                       strand.activation == running_.activation;
-    if (joins) running_.lanes |= strand.lanes;
-    return joins;
-  });
+  running_.lanes = 0;
+  for (Strand& strand : parked_) {
+    if (strand.at != running_.at || strand.activation != running_.activation) continue;
+    running_.lanes |= strand.lanes & contenders_;
+    strand.lanes &= ~contenders_;
+  }
+  std::erase_if(parked_, [](const Strand& strand) { return strand.lanes == 0; });
   if (running_.yielded) {
     // Every ready strand has had its turn.
     running_.yielded = false;
-    for (Strand& strand : parked_) strand.yielded = false;
+    for (Strand& strand : parked_) {
+      if ((strand.lanes & ready & ~contenders_) == 0) strand.yielded = false;
+    }
   }
   select(*running_.activation);
   return true;
@@ -104,7 +113,7 @@ bool Warp::resume_strand() {
 std::uint32_t Warp::rank_to_stop_at() const {
   std::uint32_t rank = std::numeric_limits<std::uint32_t>::max();
   for (const Strand& strand : parked_) {
-    if (strand.state != Strand::State::ready || strand.yielded) continue;
+    if ((strand.lanes & contenders_) == 0 || strand.yielded) continue;
     const Instruction* at = strand.at;
     const Activation* call = strand.activation;
     for (; call->depth > running_.activation->depth; call = call->caller) at = call->call + 1;
@@ -113,14 +122,15 @@ std::uint32_t Warp::rank_to_stop_at() const {
   return rank;
 }
 
-template <bool watched>
-std::uint64_t Warp::run_strand(std::uint64_t limit) {
+template <bool watched, typename Gate>
+std::uint64_t Warp::run_strand(std::uint64_t limit, Gate may_run) {
   const std::uint32_t stop_rank = rank_to_stop_at();
   const LaneMask lanes = running_.lanes;
   std::uint64_t steps = 0;
   do {
     const Instruction& instruction = *running_.at;
     const LaneMask active = instruction.guarded ? lanes & where(instruction.guard) : lanes;
+    if (!may_run(instruction, active)) break;
     next_ = &instruction + 1;
     if (active != 0) {
       if (watched)
@@ -137,20 +147,38 @@ std::uint64_t Warp::run_strand(std::uint64_t limit) {
   return steps;
 }
 
-std::uint64_t Warp::run(std::uint64_t limit) {
+template <typename Gate>
+std::uint64_t Warp::run_turn(std::uint64_t limit, Gate may_run) {
   std::uint64_t steps = 0;
+  has_paused_ = false;
   // The count carries over, since a long loop polls only a few times in one turn.
   if (seems_to_spin()) polls = 0;
-  while (steps < limit && !seems_to_spin() && resume_strand()) {
-    steps += watched_ ? run_strand<true>(limit - steps) : run_strand<false>(limit - steps);
+  while (steps < limit && !seems_to_spin() && !has_paused_ && resume_strand()) {
+    steps += watched_ ? run_strand<true>(limit - steps, may_run)
+                      : run_strand<false>(limit - steps, may_run);
     if (running_.lanes != 0) park(std::exchange(running_, {}));
   }
+  clock += steps;
+  return steps;
+}
+
+std::uint64_t Warp::run(std::uint64_t limit) {
+  const auto in_lockstep = [](const Instruction&, LaneMask) { return true; };
+  const auto in_hostile_order = [this](const Instruction& instruction, LaneMask lanes) {
+    if (lanes == 0) return true;
+    const HostileOrder::Step step = hostile_order_.before(*this, instruction, lanes);
+    has_paused_ = step == HostileOrder::Step::pause;
+    return step == HostileOrder::Step::go;
+  };
+  const std::uint64_t steps = block_.launch().schedule == evidence::Schedule::hostile
+                                  ? run_turn(limit, in_hostile_order)
+                                  : run_turn(limit, in_lockstep);
   // Lanes that spin may be waiting for lanes that are further ahead.
   if (seems_to_spin() && parked_.size() > 1 && resume_strand()) {
     running_.yielded = true;
     park(std::exchange(running_, {}));
+    hostile_order_.swap();
   }
-  clock += steps;
   return steps;
 }
 

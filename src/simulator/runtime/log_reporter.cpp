@@ -30,7 +30,8 @@ int open_log(const std::string& path) {
 
 LogReporter::LogReporter(const Settings& settings)
     : descriptor_(open_log(settings.log_path)), print_limit_(settings.print_limit) {
-  append(evidence::simulator_log::start_line(program_judge().harness, settings.trace));
+  append(evidence::simulator_log::start_line(program_judge().harness, settings.trace,
+                                             settings.schedule));
 }
 
 bool LogReporter::admit() { return !is_muted_ && (++errors_ <= print_limit_ || print_limit_ == 0); }

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "evidence/names.hpp"
 #include "evidence/simulator_log.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -51,6 +52,14 @@ std::optional<evidence::Index3> index_variable(const char* variable) {
   reject_variable(variable, "X,Y,Z");
 }
 
+evidence::Schedule schedule_in(const char* variable) {
+  const std::string_view text = variable_text(variable);
+  if (text.empty()) return evidence::Schedule::lockstep;
+  const auto schedule = evidence::from_name<evidence::Schedule>(text);
+  if (!schedule) reject_variable(variable, "lockstep or hostile");
+  return *schedule;
+}
+
 }  // namespace
 
 Settings Settings::from_environment() {
@@ -58,6 +67,7 @@ Settings Settings::from_environment() {
   Settings settings;
   settings.log_path = variable_text(names::log_variable);
   settings.trace = number_variable(names::trace_variable).value_or(0) != 0;
+  settings.schedule = schedule_in(names::schedule_variable);
   settings.kernel = trim(variable_text(names::kernel_variable));
   settings.block = index_variable(names::block_variable);
   settings.budget = number_variable(names::budget_variable);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "evidence/finding.hpp"
+#include "evidence/run.hpp"
 
 namespace casebook::simulator {
 
@@ -12,6 +13,7 @@ namespace casebook::simulator {
 struct Settings {
   std::string log_path;  ///< empty for stderr
   bool trace = false;
+  evidence::Schedule schedule = evidence::Schedule::lockstep;
   std::string kernel;
   std::optional<evidence::Index3> block;
   std::optional<std::uint64_t> budget;

@@ -99,7 +99,6 @@ Execution execute(const Device& device, const RunRequest& request, const std::st
   evidence::Run run = read_run(log);
   run.backend = device.backend;
   run.tool = request.tool;
-  run.schedule = request.schedule;
   run.program_output = std::exchange(process.output, {});
   if (process.ending == ProcessResult::Ending::exited) run.exit_status = process.code;
   if (process.ending == ProcessResult::Ending::signalled) run.exit_status = 128 + process.code;

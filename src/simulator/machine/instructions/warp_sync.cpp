@@ -151,7 +151,7 @@ constexpr auto warp_sync_table = std::to_array<OpcodeRow>({
     {"shfl", Domain::any, Opcode::shuffle, decode_shfl},
     {"vote", Domain::any, Opcode::vote, decode_vote},
     {"match", Domain::any, Opcode::match, decode_match},
-    {"activemask", Domain::any, Opcode::read_state, decode_activemask},
+    {"activemask", Domain::any, Opcode::active_lanes, decode_activemask},
 });
 
 }  // namespace

@@ -102,6 +102,7 @@ void launch_kernel(Runtime& runtime, const void* function, const cudaLaunchConfi
                 .shape = {as_index(config.gridDim), as_index(config.blockDim)},
                 .parameters = pack_parameters(*kernel.code, arguments),
                 .dynamic_shared_bytes = config.dynamicSmemBytes,
+                .schedule = runtime.settings.schedule,
                 .stack_bytes = runtime.options.limits.at(cudaLimitStackSize)};
   launch.budget = runtime.settings.budget.value_or(launch.budget);
   const Allocation* workspace = nullptr;
