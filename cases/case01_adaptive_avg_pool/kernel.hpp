@@ -16,5 +16,6 @@ inline constexpr dim3 kPoolThreads(32, 8);
 //
 // `input` and `output` are device tensors of contiguous planes. The call handles `planes` of
 // them, at least one, from `first_plane` on, so that a large batch can be split between calls.
+// The planes of a large call are spread over enough blocks to fill a large GPU.
 void adaptive_avg_pool(const float* input, float* output, PlaneSize in, PlaneSize out,
                        int first_plane, int planes);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <climits>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -8,51 +9,135 @@
 
 namespace {
 
+using harness::DeviceBuffer;
+using harness::text;
 using KeyCacheStore = harness::DeviceTest;
 
-constexpr int kPages = 4;
+// One step of the server, on a cache that is full of earlier keys.
+struct Step {
+  std::vector<int> slots;
+  int page_size;
+  int pages = 4;
+  // Memory begins at this page. Below 0, it holds other data before the cache.
+  std::int64_t first_page = 0;
+  int page_stride = (page_size + 1) * kKeyWords;
 
-// Runs one step on the last layer of a pool that holds `layers` caches, all full of earlier keys.
-void expect_stored(const std::vector<int>& slots, int page_size, int layers = 1) {
-  std::string input = harness::text("pages of ", page_size, " keys, slots");
-  for (const int slot : slots) input += harness::text(' ', slot);
-  const int page_stride = (page_size + 1) * kKeyWords;
-  const int layer_words = kPages * page_stride;
-  const int cache_start = (layers - 1) * layer_words;
-  const int rows = static_cast<int>(slots.size());
+  int rows() const { return static_cast<int>(slots.size()); }
+  std::size_t words() const { return (pages - first_page) * page_stride; }
 
-  auto expected = harness::random_values<std::uint32_t>(layers * layer_words, 1000, 9999);
-  const auto keys = harness::random_values<std::uint32_t>(rows * kKeyWords, 0, 999, 2);
-  const harness::DeviceBuffer pool(expected);
-  const harness::DeviceBuffer device_keys(keys);
-  const harness::DeviceBuffer device_slots(slots);
-  store_keys({pool.data() + cache_start, kPages, page_size, page_stride}, device_keys.data(),
-             device_slots.data(), rows);
-  harness::finish("storing with " + input);
-
-  for (int row = 0; row < rows; ++row) {
-    const int slot = slots[row];
-    if (slot == -1) continue;
-    const int start = cache_start + slot / page_size * page_stride + slot % page_size * kKeyWords;
-    std::copy_n(&keys[row * kKeyWords], kKeyWords, &expected[start]);
+  std::string name() const {
+    constexpr int kListed = 8;
+    auto name = text("pages of ", page_size, " keys, ", rows(), " rows, slots");
+    for (int row = 0; row < std::min(rows(), kListed); ++row) name += text(' ', slots[row]);
+    return name + (rows() > kListed ? " ..." : "");
   }
-  harness::expect_matches(input, pool.download(), expected, [&](std::size_t i) {
-    return harness::text("layer ", i / layer_words, ", page ", i % layer_words / page_stride,
-                         ", position ", i % page_stride / kKeyWords, ", word ", i % kKeyWords);
+
+  void run(const DeviceBuffer<std::uint32_t>& memory, const DeviceBuffer<std::uint32_t>& keys,
+           const DeviceBuffer<int>& device_slots) const {
+    store_keys(
+        {memory.array_starting_before(first_page * page_stride), pages, page_size, page_stride},
+        keys.data(), device_slots.data(), rows());
+  }
+};
+
+void expect_stored(const Step& step) {
+  auto expected = harness::random_values<std::uint32_t>(step.words(), 1, UINT32_MAX);
+  const auto keys =
+      harness::random_values<std::uint32_t>(step.rows() * kKeyWords, 0, UINT32_MAX, 2);
+  const DeviceBuffer memory(expected);
+  const DeviceBuffer device_keys(keys);
+  const DeviceBuffer device_slots(step.slots);
+  step.run(memory, device_keys, device_slots);
+  harness::finish("storing with " + step.name());
+
+  for (int row = 0; row < step.rows(); ++row) {
+    const int slot = step.slots[row];
+    if (slot == -1) continue;
+    const std::int64_t page_start = (slot / step.page_size - step.first_page) * step.page_stride;
+    std::copy_n(&keys[row * kKeyWords], kKeyWords,
+                &expected[page_start + slot % step.page_size * kKeyWords]);
+  }
+  harness::expect_matches(step.name(), memory.download(), expected, [&](std::int64_t i) {
+    const std::int64_t page = step.first_page + i / step.page_stride;
+    if (page < 0)
+      return text("word ", -step.first_page * step.page_stride - i, " before the cache");
+    const std::int64_t word = i % step.page_stride;
+    return text("page ", page, ", position ", word / kKeyWords, ", word ", word % kKeyWords);
   });
+  harness::expect_matches(step.name(), device_slots.download(), step.slots,
+                          [](std::size_t row) { return text("slots[", row, "] afterwards"); });
+}
+
+// About a quarter of the rows hold no token.
+Step random_step(int rows, int page_size) {
+  Step step{{}, page_size, rows / page_size + 1};
+  step.slots = harness::random_permutation<int>(step.pages * page_size, rows);
+  step.slots.resize(rows);
+  harness::Random random(rows);
+  for (int& slot : step.slots) slot = random.between(0, 3) == 0 ? -1 : slot;
+  return step;
 }
 
 TEST_F(KeyCacheStore, BusyServer) {
-  expect_stored({17, 0, 63, 16, 15, 40, 2, 33}, 16);
-  expect_stored({11, 4, 0, 7}, 3);
+  expect_stored({{17, 0, 63, 16, 15, 40, 2, 33}, 16});
+  expect_stored({{11, 4, 0, 7}, 3});
 }
 
 TEST_F(KeyCacheStore, QuietServer) {
-  expect_stored({21, 5, 48, -1}, 16);
-  expect_stored({-1, 0, -1, 9, 63, -1, -1, -1}, 16);
-  expect_stored({-1, 2}, 1);
+  expect_stored({{21, 5, 48, -1}, 16});
+  expect_stored({{-1, 0, -1, 9, 63, -1, -1, -1}, 16});
+  expect_stored({{-1, 2}, 1});
+  expect_stored({{-1, -1}, 16});
+  expect_stored({{}, 16});
 }
 
-TEST_F(KeyCacheStore, LayerOfASharedPool) { expect_stored({30, 1, -1, -1}, 8, 2); }
+TEST_F(KeyCacheStore, AsReported) {
+  expect_stored({{130, 521, 912, 1303, 1694, 2085, -1, -1}, 128, 64, 0, 128 * kKeyWords});
+}
+
+TEST_F(KeyCacheStore, LayerOfASharedPool) { expect_stored({{30, 1, -1, -1}, 8, 4, -4}); }
+
+// Only the last four pages are backed with memory.
+TEST_F(KeyCacheStore, LastPagesOfALargeCache) {
+  constexpr int kPageSize = 16;
+  constexpr int kPageStride = 17 * kKeyWords + 5;
+  for (const std::int64_t page : {harness::kTwoTo31 / kPageStride, harness::kTwoTo32 / kPageStride,
+                                  std::int64_t{INT_MAX / kPageSize - 3}}) {
+    const int slot = static_cast<int>(page) * kPageSize;
+    expect_stored({{slot - 1, slot, -1, slot + 15, slot + 16, slot + 47},
+                   kPageSize,
+                   static_cast<int>(page) + 3,
+                   page - 1,
+                   kPageStride});
+  }
+}
+
+TEST_F(KeyCacheStore, ManyBatchSizes) {
+  harness::Random random(1);
+  for (const int rows : harness::edge_sizes(1, 1100, {256, 1024})) {
+    expect_stored(random_step(rows, random.between(1, 130)));
+  }
+}
+
+TEST_F(KeyCacheStore, RepeatedCalls) {
+  const Step step{{21, -1, 48}, 16};
+  const auto memory = DeviceBuffer<std::uint32_t>::poisoned(step.words());
+  const auto keys = DeviceBuffer<std::uint32_t>::poisoned(step.rows() * kKeyWords);
+  const DeviceBuffer slots(step.slots);
+  const auto store = [&] { step.run(memory, keys, slots); };
+  harness::expect_no_growth(step.name(), store);
+
+  const harness::Calls calls = harness::calls_made_by(store);
+  harness::finish("storing with " + step.name());
+  if (calls.count("cudaMemcpy") + calls.count("cudaDeviceSynchronize") +
+          calls.count("cudaStreamSynchronize") >
+      0) {
+    harness::remark(
+        "store_keys makes the host wait for the device. That is correct, but a server would pay "
+        "for it at every step, and could not record the step as a CUDA graph.");
+  }
+}
+
+TEST_F(KeyCacheStore, LargeBatch) { expect_stored(random_step(harness::kGridLimit + 2, 16)); }
 
 }  // namespace
