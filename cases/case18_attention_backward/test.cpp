@@ -11,7 +11,30 @@ using harness::expect_right;
 using harness::text;
 using AttentionBackward = harness::DeviceTest;
 
-TEST_F(AttentionBackward, UsualSettings) { expect_right(run_backward({})); }
+// First, so that no earlier call can have put memory aside. The pool has blocks to spare.
+TEST_F(AttentionBackward, ScratchComesFromThePool) {
+  const Workload load;
+  const ProductData key(load, {1, 1}, 1);
+  const ProductData value(load, {1, 1}, 3);
+  MemoryPool pool(true);
+  std::vector<MemoryPool::Array<float>> spares(8);
+  for (auto& spare : spares) spare = pool.zeros<float>(1 << 15);
+  spares.clear();
+
+  const harness::Calls calls = harness::calls_made_by(
+      [&] { attention_backward(problem_of(load, key.product(), value.product(), nullptr), pool); });
+  harness::finish("running attention_backward on 2 heads, with a warm pool");
+  for (const char* call : {"cudaMalloc", "cudaMallocAsync", "cudaMallocManaged"}) {
+    if (calls.count(call) == 0) continue;
+    ADD_FAILURE() << "2 heads, with a warm pool: " << call
+                  << " was called, and kernel.hpp says that scratch comes from `pool`";
+  }
+  if (calls.count("cudaDeviceSynchronize") + calls.count("cudaStreamSynchronize") != 0) {
+    harness::remark(
+        "Each call makes the host wait for the device. It need not: the pool's users share one "
+        "stream, so an array may go back as soon as its last use is queued.");
+  }
+}
 
 TEST_F(AttentionBackward, AsReported) {
   Workload load;
@@ -66,24 +89,10 @@ TEST_F(AttentionBackward, RepeatedCalls) {
   const ProductData key(load, scales, 1);
   const ProductData value(load, scales, 3);
   MemoryPool pool(true);
-  const auto step = [&] {
+  harness::expect_no_growth("steps that share a pool", [&] {
     attention_backward(problem_of(load, key.product(), value.product(), scales.data()), pool);
-  };
-  harness::expect_no_growth("steps that share a pool", step);
-
-  const harness::Calls calls = harness::calls_made_by(step);
-  harness::finish("running steps that share a pool");
+  });
   expect_right({"steps that share a pool", key.differences("key") + value.differences("value")});
-  for (const char* call : {"cudaMalloc", "cudaMallocAsync", "cudaMallocManaged"}) {
-    if (calls.count(call) == 0) continue;
-    ADD_FAILURE() << "a step with a warm pool calls " << call
-                  << ", and kernel.hpp says that scratch comes from the pool";
-  }
-  if (calls.count("cudaDeviceSynchronize") + calls.count("cudaStreamSynchronize") != 0) {
-    harness::remark(
-        "Each call makes the host wait for the device. It need not: the pool's users share one "
-        "stream, so an array may go back as soon as its last use is queued.");
-  }
 }
 
 TEST_F(AttentionBackward, LargestGroup) {

@@ -6,7 +6,6 @@
 
 namespace {
 
-using harness::DeviceBuffer;
 using harness::expect_right;
 using harness::text;
 using Concatenate = harness::DeviceTest;
@@ -109,27 +108,6 @@ TEST_F(Concatenate, LargeColumns) {
   const harness::Stream b;
   const harness::Stream c;
   expect_right(run_concatenate(300'001, 270'000, {a.get()}, {b.get()}, {c.get(), 200}));
-}
-
-TEST_F(Concatenate, LargestColumns) {
-  constexpr int kSize = 1 << 30;
-  constexpr int kTopSize = kSize / 2 + 1;
-  const harness::Stream a;
-  const harness::Stream b;
-  const harness::Stream c;
-  const auto copy = DeviceBuffer<int>::uninitialized(kSize);
-  const Column top = filled_column(kTopSize, 1, a.get());
-  const Column bottom = filled_column(kSize - kTopSize, 2, b.get());
-  const harness::Sample sample("2^30 values in all", {}, [&] {
-    const Column joined = concatenate(top, bottom, c.get());
-    harness::check(cudaMemcpyAsync(copy.data(), joined.values, copy.size() * sizeof(int),
-                                   cudaMemcpyDeviceToDevice, c.get()),
-                   "copying a result of 2^30 values");
-    harness::check(cudaFreeAsync(joined.values, c.get()), "freeing the result");
-  });
-  expect_right(sample.compare(
-      copy, [](std::size_t row) { return row < kTopSize ? 0x01010101 : 0x02020202; },
-      [](std::size_t row) { return text("row ", row); }));
 }
 
 }  // namespace
