@@ -119,8 +119,8 @@ void expect_ends_of_table(int rows, int columns) {
 
 TEST_F(EmbeddingGradient, LargestVocabulary) { expect_ends_of_table(100'000'000, 1); }
 
-// The last row starts past element 2^32.
-TEST_F(EmbeddingGradient, LargeTable) { expect_ends_of_table(2 * harness::kGridLimit, 32'801); }
+// 2^32 + 24 elements, so the last block's lie just past 2^32.
+TEST_F(EmbeddingGradient, LargeTable) { expect_ends_of_table(9505, 451'864); }
 
 // The last token lies past element 2^32. Only it and the first have a gradient, at their two ends.
 TEST_F(EmbeddingGradient, LargestRows) {
