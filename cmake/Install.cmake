@@ -1,11 +1,11 @@
 # An installed tree has the shape of the build tree. The programs find the rest from their own
 # place, so the folders' names are fixed, not taken from GNUInstallDirs.
-foreach(target IN ITEMS casebook casebook-viewer casebook_cudart)
+foreach(target IN ITEMS casebook casebook-viewer casebook_cudart casebook_driver)
   if(TARGET ${target})
     # Libraries from outside the system's folders, such as conda's, are found where they were.
     set_target_properties(${target} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
     install(TARGETS ${target} RUNTIME DESTINATION bin
-                              LIBRARY DESTINATION lib/casebook/simulator NAMELINK_SKIP)
+                              LIBRARY DESTINATION lib/casebook/simulator)
   endif()
 endforeach()
 if(TARGET casebook-viewer)

@@ -80,6 +80,24 @@ workshop::Capture make_capture(const Context& context, const workshop::Case* exe
                              : capture_file(bench, options.target, options.settings);
 }
 
+/// After a fault, it may be the fault that kept the launch from coming.
+void refuse_bad_request(const evidence::Pack& pack) {
+  for (const evidence::Run& run : pack.runs) {
+    if (!run.unsupported || !run.unsupported->is_bad_request || !run.findings.empty()) continue;
+    throw InputError("cannot run " + run.unsupported->what);
+  }
+}
+
+int exit_code_of(const workshop::Capture& capture) {
+  int code = exit_code::done;
+  for (evidence::Run run : capture.pack.runs) {
+    if (!run.partial.empty()) code = exit_code::cannot_judge;
+    run.partial.clear();
+    if (!capture.bad_ending.empty() || !evidence::is_clean(run)) return exit_code::code_failed;
+  }
+  return code;
+}
+
 std::string outcome_of(const evidence::Run& run) {
   if (run.unsupported) return "not judged";
   const std::uint64_t errors =
@@ -91,7 +109,8 @@ std::string outcome_of(const evidence::Run& run) {
   if (run.tool == evidence::Tool::none) return "ran" + ending;
   if (errors != 0) return counted(errors, "error") + ending;
   if (!run.complete) return "the log ends before its summary" + ending;
-  return (run.notices.empty() ? "no errors" : run.notices[0]) + ending;
+  if (!run.notices.empty()) return run.notices[0] + ending;
+  return (run.partial.empty() ? "no errors" : "not judged: the run was partial") + ending;
 }
 
 void print_capture(const Context& context, const evidence::Pack& pack,
@@ -103,6 +122,9 @@ void print_capture(const Context& context, const evidence::Pack& pack,
     const bool fine = evidence::is_clean(run) && run.exit_status == 0;
     const std::string_view tool = run.tool == evidence::Tool::none ? "no tool" : name_of(run.tool);
     print_beside("  " + fit(tool, 11), 13, outcome_of(run), fine ? Style::green : Style::red);
+  }
+  for (const std::string& sentence : evidence::primary_run(pack).partial) {
+    print_beside("\n  " + paint(Style::yellow, fit("Partial", 11)), 13, sentence);
   }
   print_findings(evidence::primary_run(pack), evidence::frame_judge(pack));
   print_next({{context.command("show " + target), "read it here"},
@@ -142,6 +164,7 @@ int run_capture(const Context& context, const CaptureOptions& options) {
   } catch (const workshop::CompileError& failure) {
     return report_compile_failure(context, failure, exercise, options.target);
   }
+  refuse_bad_request(capture.pack);
   if (!capture.obstacle.empty() && (renews || capture.pack.runs.empty())) {
     throw EnvironmentError(capture.obstacle);
   }
@@ -172,10 +195,7 @@ int run_capture(const Context& context, const CaptureOptions& options) {
   if (!capture.bad_ending.empty() && evidence::primary_run(capture.pack).findings.empty()) {
     warn(fmt::format("the program {}", capture.bad_ending));
   }
-  const std::vector<evidence::Run>& runs = capture.pack.runs;
-  const bool clean =
-      capture.bad_ending.empty() && std::all_of(runs.begin(), runs.end(), evidence::is_clean);
-  return clean ? exit_code::done : exit_code::code_failed;
+  return exit_code_of(capture);
 }
 
 }  // namespace casebook::cli

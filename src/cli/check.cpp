@@ -16,6 +16,9 @@ int run_check(const Context& context, const CheckOptions& options) {
   workshop::CheckResult result =
       check_and_report(context, exercise, file, options.run, interruption());
   if (!options.output.empty() && !result.attempt.runs.empty()) {
+    for (const std::string& sample : result.samples) {
+      evidence::mark_partial(result.attempt.runs.back(), "Sampled: " + sample);
+    }
     evidence::record_source_hashes(result.attempt);
     evidence::save_pack(result.attempt, options.output, replace);
     warn(

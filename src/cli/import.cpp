@@ -25,6 +25,7 @@ int run_import(const ImportOptions& options) {
   evidence::save_pack(subject.pack, options.output, replace);
 
   const evidence::Walkthrough walkthrough = evidence::make_walkthrough(subject);
+  for (const std::string& caveat : walkthrough.caveats) fmt::print(stderr, "warning: {}\n", caveat);
   for (const std::string& warning : walkthrough.warnings)
     fmt::print(stderr, "warning: {}\n", warning);
   if (options.json) {

@@ -1,5 +1,6 @@
 #include "evidence/run.hpp"
 
+#include <algorithm>
 #include <array>
 #include <ctime>
 
@@ -7,7 +8,26 @@ namespace casebook::evidence {
 
 bool is_clean(const Run& run) {
   return run.complete && run.findings.empty() && run.reported_errors.value_or(0) == 0 &&
-         run.notices.empty() && !run.unsupported;
+         run.notices.empty() && !run.unsupported && run.partial.empty();
+}
+
+void mark_partial(Run& run, const std::string& sentence) {
+  constexpr std::size_t most_sentences = 10;
+  if (run.partial.size() < most_sentences &&
+      std::count(run.partial.begin(), run.partial.end(), sentence) == 0) {
+    run.partial.push_back(sentence);
+  }
+}
+
+bool stopped_at_a_fault(const Run& run) {
+  constexpr std::array faults = {Kind::out_of_bounds, Kind::misaligned, Kind::use_after_free,
+                                 Kind::dead_frame,    Kind::assertion,  Kind::trap,
+                                 Kind::other};
+  const auto is_fault = [&](const Finding& finding) {
+    return finding.thread && std::count(faults.begin(), faults.end(), finding.kind) != 0;
+  };
+  return run.backend == Backend::cpu &&
+         std::any_of(run.findings.begin(), run.findings.end(), is_fault);
 }
 
 std::string date_now() {

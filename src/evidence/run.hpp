@@ -42,6 +42,7 @@ struct Provenance {
 struct Unsupported {
   std::string what;
   Frame where;
+  bool is_bad_request = false;  ///< it was asked for a kernel or a block that the program lacks
 };
 
 /// One execution of a program under one tool.
@@ -54,6 +55,8 @@ struct Run {
   std::string program_output;
   std::optional<int> exit_status;
   Provenance provenance;
+  /// What the run left out, as sentences. With any, it cannot be clean.
+  std::vector<std::string> partial;
 
   // The rest is read from the log.
   std::vector<Finding> findings;
@@ -68,6 +71,12 @@ struct Run {
 
 /// Whether the run reached its summary with nothing to report.
 bool is_clean(const Run& run);
+
+/// Adds to `Run::partial`, unless that has the sentence or is full.
+void mark_partial(Run& run, const std::string& sentence);
+
+/// Whether the simulator ended a launch at a fault, so that later warps never ran.
+bool stopped_at_a_fault(const Run& run);
 
 /// UTC, as in 2026-01-31T09:30:00Z.
 std::string date_now();

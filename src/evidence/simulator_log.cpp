@@ -119,11 +119,19 @@ std::string finding_line(const Finding& finding) {
   return as_line(record);
 }
 
-std::string unsupported_line(const std::string& what, const Frame& where) {
+std::string unsupported_line(const std::string& what, const Frame& where, bool is_bad_request) {
   Json record;
   record[record_key] = "unsupported";
   record["what"] = what;
   record["where"] = encode_frame(where);
+  if (is_bad_request) record["bad_request"] = true;
+  return as_line(record);
+}
+
+std::string partial_line(const std::string& what) {
+  Json record;
+  record[record_key] = "partial";
+  record["what"] = what;
   return as_line(record);
 }
 

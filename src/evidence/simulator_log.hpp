@@ -12,6 +12,7 @@ namespace casebook::evidence::simulator_log {
 
 /// The environment variables that steer a simulated program.
 inline constexpr const char* log_variable = "CASEBOOK_SIM_LOG";        ///< a path; else stderr
+inline constexpr const char* append_variable = "CASEBOOK_SIM_APPEND";  ///< 1: add to that log
 inline constexpr const char* trace_variable = "CASEBOOK_SIM_TRACE";    ///< 1: trace the findings
 inline constexpr const char* kernel_variable = "CASEBOOK_SIM_KERNEL";  ///< a kernel's name...
 inline constexpr const char* block_variable = "CASEBOOK_SIM_BLOCK";    ///< ...and its X,Y,Z to run
@@ -24,7 +25,7 @@ inline constexpr const char* harness_variable = "CASEBOOK_SIM_HARNESS";    ///< 
 /// runs need nothing that format 1 lacks.
 inline constexpr int untraced_format = 1;
 inline constexpr int format = 2;
-/// The first key of every line, whose value says which of the four it is.
+/// The first key of every line, whose value says what kind of line it is.
 inline constexpr const char* record_key = "casebook_simulator";
 
 /// It names the harness, so that whoever reads the log alone judges its frames as the run did.
@@ -33,7 +34,10 @@ std::string start_line(const std::string& harness = "", bool traced = false,
 /// It holds the site's facts if it has any and they fit a line of a log, else its worded steps.
 std::string finding_line(const Finding& finding);
 /// The run met something that the simulator lacks, so it cannot be judged.
-std::string unsupported_line(const std::string& what, const Frame& where);
+std::string unsupported_line(const std::string& what, const Frame& where,
+                             bool is_bad_request = false);
+/// The run leaves something out, so it cannot be clean. `what` is a sentence.
+std::string partial_line(const std::string& what);
 /// `errors` includes those beyond the print limit.
 std::string summary_line(std::uint64_t errors);
 

@@ -104,7 +104,11 @@ void print_findings(const evidence::Run& run, const evidence::FrameJudge& judge)
     print_paragraph("Also: " + workshop::describe(run.findings[group.members[0]], judge), 2);
   }
   if (run.reported_errors > 1U) {
-    print_paragraph(counted(*run.reported_errors, "error") + " in all", 2, Style::dim);
+    print_paragraph(counted(*run.reported_errors, "error") +
+                        (evidence::stopped_at_a_fault(run)
+                             ? ", up to the first faulting warp, where the simulator stopped"
+                             : " in all"),
+                    2, Style::dim);
   }
 }
 

@@ -88,10 +88,12 @@ Finding decode_finding(const Json& record, const std::vector<Finding>& earlier,
   return finding;
 }
 
-void add_simulator_record(const Json& record, std::size_t line, Run& run, FrameJudge& judge) {
+void add_simulator_record(const Json& record, std::size_t line, Run& run, FrameJudge& judge,
+                          int& running) {
   const auto type = field_or<std::string>(record, simulator_log::record_key);
   if (type == "start") {
     check_format(record, simulator_log::format, "simulator log");
+    ++running;
     run.complete = false;
     judge.harness = field_or<std::string>(record, "harness");
     run.schedule = field_or<Schedule>(record, "schedule");
@@ -102,11 +104,14 @@ void add_simulator_record(const Json& record, std::size_t line, Run& run, FrameJ
       throw InputError(fmt::format("line {} has bad facts: {}", line, error.what()));
     }
   } else if (type == "unsupported" && !run.unsupported) {
-    run.unsupported = {field_or<std::string>(record, "what"), decode_frame(record.at("where"))};
+    run.unsupported = {field_or<std::string>(record, "what"), decode_frame(record.at("where")),
+                       field_or<bool>(record, "bad_request")};
+  } else if (type == "partial") {
+    mark_partial(run, field_or<std::string>(record, "what"));
   } else if (type == "summary") {
     run.reported_errors =
         run.reported_errors.value_or(0) + record.at("errors").get<std::uint64_t>();
-    run.complete = true;
+    run.complete = --running <= 0;
   }
 }
 
@@ -115,6 +120,7 @@ void add_simulator_record(const Json& record, std::size_t line, Run& run, FrameJ
 Run read_simulator_log(std::string_view text) {
   Run run{.backend = Backend::cpu, .tool = Tool::simulator};
   FrameJudge judge;
+  int running = 0;  // Several processes may share a log.
   const std::string opening = fmt::format("{{\"{}\"", simulator_log::record_key);
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = take_line(text);
@@ -124,7 +130,7 @@ Run read_simulator_log(std::string_view text) {
     if (start != 0) run.program_output.append(line.substr(0, start)) += '\n';
     if (start == std::string_view::npos) continue;
     try {
-      add_simulator_record(parse_json(line.substr(start)), number, run, judge);
+      add_simulator_record(parse_json(line.substr(start)), number, run, judge, running);
     } catch (const Json::exception& error) {
       if (!text.empty()) throw InputError(fmt::format("line {}: {}", number, json_problem(error)));
       run.complete = false;  // It was cut off in this line.

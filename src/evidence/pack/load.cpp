@@ -72,6 +72,9 @@ Run load_run(const Json& entry, PackFiles& files) {
     run.program_output = files.read(*output, max_log_bytes);
   }
   run.exit_status = field<int>(entry, "exit_status");
+  for (const std::string& sentence : field_or<std::vector<std::string>>(entry, "partial")) {
+    mark_partial(run, sentence);
+  }
   run.provenance = {
       .device = field_or<std::string>(entry, "device"),
       .driver = field_or<std::string>(entry, "driver"),

@@ -80,7 +80,7 @@ void make_portable(Run& run, std::span<const std::filesystem::path> roots) {
     run.unsupported = std::move(stripped.unsupported);
   }
   run.program_output = strip_paths(run.program_output, roots);
-  for (auto* const texts : {&run.provenance.command, &run.notices, &run.remarks}) {
+  for (auto* const texts : {&run.provenance.command, &run.notices, &run.remarks, &run.partial}) {
     for (std::string& text : *texts) text = strip_paths(text, roots);
   }
 }

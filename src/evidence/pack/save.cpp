@@ -52,6 +52,7 @@ Json save_run(const Run& run, const fs::path& folder, const std::string& stem) {
   const auto put_known = [&](const char* key, const auto& value) {
     if (!value.empty()) entry[key] = value;
   };
+  put_known("partial", run.partial);
   put_known("device", run.provenance.device);
   put_known("driver", run.provenance.driver);
   put_known("toolkit", run.provenance.toolkit);

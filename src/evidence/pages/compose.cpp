@@ -92,6 +92,10 @@ bool is_withheld(Page page, const Walkthrough& walkthrough) {
 
 ComposedPage compose_page(const Walkthrough& walkthrough, Page page, const Reader& reader) {
   Composer out{walkthrough, reader, {page}};
+  // A booklet has them once, above its pages.
+  if (reader.turns_pages) {
+    for (const std::string& caveat : walkthrough.caveats) out.add(block::Warning{caveat});
+  }
   // A reader begins on one of these two.
   if (reader.turns_pages && page <= Page::first_error) {
     for (const std::string& warning : walkthrough.warnings) out.add(block::Warning{warning});
@@ -103,7 +107,9 @@ ComposedPage compose_page(const Walkthrough& walkthrough, Page page, const Reade
 
 Booklet compose_booklet(const Walkthrough& walkthrough, std::optional<Page> only) {
   Booklet booklet{walkthrough.title, "Evidence from: " + walkthrough.produced_by,
-                  walkthrough.warnings, walkthrough.sources};
+                  walkthrough.caveats, walkthrough.sources};
+  booklet.warnings.insert(booklet.warnings.end(), walkthrough.warnings.begin(),
+                          walkthrough.warnings.end());
   const Page last = only.value_or(walkthrough.fix     ? Page::fix
                                   : walkthrough.cause ? Page::root_cause
                                                       : Page::context);

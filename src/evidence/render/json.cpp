@@ -128,7 +128,9 @@ Json run_json(const Run& run) {
   entry["reported_errors"] = or_null(run.reported_errors);
   entry["exit_status"] = or_null(run.exit_status);
   entry["device"] = text_or_null(run.provenance.device);
+  entry["partial"] = !run.partial.empty();
   entry["notices"] = run.notices;
+  for (const std::string& sentence : run.partial) entry["notices"].push_back(sentence);
   entry["unsupported"] = run.unsupported ? Json(run.unsupported->what) : Json();
   return entry;
 }

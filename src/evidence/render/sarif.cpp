@@ -96,8 +96,9 @@ Json sarif_code_flow(const Pack& pack, const Trace& trace) {
 
 Json sarif_invocation(const Run& run) {
   Json invocation;
-  invocation["executionSuccessful"] = run.complete && !run.unsupported;
-  std::vector<std::string> notices = run_notices(run);
+  invocation["executionSuccessful"] = run.complete && !run.unsupported && run.partial.empty();
+  std::vector<std::string> notices = run_caveats(run);
+  for (std::string& notice : run_notices(run)) notices.push_back(std::move(notice));
   if (!run.complete) notices.push_back(run_summary(run));
   for (const std::string& notice : notices) {
     invocation["toolExecutionNotifications"].emplace_back()["message"] = sarif_message(notice);

@@ -43,14 +43,19 @@ StepView step_view(const TraceStep& step, std::size_t number, bool is_origin,
   return view;
 }
 
-std::string trace_provenance(const Finding& traced, const Run& primary) {
+std::string trace_provenance(const Finding& traced, const Pack& pack) {
+  const bool is_partial = std::any_of(pack.runs.begin(), pack.runs.end(), [&](const Run& run) {
+    return run.findings.data() == &traced && !run.partial.empty();
+  });
   std::string text = "Traced by the CPU simulator";
   if (traced.thread && traced.block) {
     text += fmt::format(", for thread {} in block {}", format_index(*traced.thread),
                         format_index(*traced.block));
   }
-  if (primary.backend == Backend::gpu)
-    text += ", in a run of its own: its numbers may differ from the GPU's";
+  if (primary_run(pack).backend == Backend::gpu) {
+    text += fmt::format(", in a {}run of its own: its numbers may differ from the GPU's",
+                        is_partial ? "partial " : "");
+  }
   return text + '.';
 }
 
@@ -59,7 +64,7 @@ void add_trace(CausePage& page, const Pack& pack, const Finding& traced, const S
   for (const TraceStep& step : traced.site->trace) {
     page.steps.push_back(step_view(step, page.steps.size() + 1, &step == origin, pane));
   }
-  page.provenance = trace_provenance(traced, primary_run(pack));
+  page.provenance = trace_provenance(traced, pack);
   page.headline = "The steps that lead to the error";
   if (origin == nullptr || !origin->mark) return;
   const Place place = pane.place(origin->where);

@@ -72,10 +72,14 @@ std::string run_summary(const Run& run) {
   }
   if (!run.reported_errors) return counted(run.findings.size(), "record") + " saved";
   // Only a sanitizer's summary is shown in a sanitizer's words.
-  if (run.backend == Backend::cpu)
-    return "The simulator found " + counted(*run.reported_errors, "error");
-  if (run.tool == Tool::racecheck) return racecheck_summary(run.log, *run.reported_errors);
-  return "ERROR SUMMARY: " + counted(*run.reported_errors, "error");
+  const std::string errors = counted(*run.reported_errors, "error");
+  const std::string extent = run.partial.empty() ? "" : " in a partial run";
+  if (run.backend == Backend::cpu) {
+    return "The simulator found " + errors + extent +
+           (stopped_at_a_fault(run) ? ", and stopped at the first faulting warp" : "");
+  }
+  if (run.tool == Tool::racecheck) return racecheck_summary(run.log, *run.reported_errors) + extent;
+  return "ERROR SUMMARY: " + errors + extent;
 }
 
 std::string quiet_headline(const Run& run) {
@@ -83,10 +87,24 @@ std::string quiet_headline(const Run& run) {
   if (run.tool == Tool::none) return "The program ran with no tool watching";
   if (!run.complete) return "The run did not finish, so its log proves nothing";
   if (run.reported_errors.value_or(0) > 0) return "The log counts errors, but shows none of them";
-  if (!is_clean(run) || run.exit_status.value_or(0) != 0) {
+  if (!run.notices.empty() || run.exit_status.value_or(0) != 0) {
     return "The tool found nothing, but the program failed";
   }
+  if (!run.partial.empty()) return "Only a part was checked, so the program is not judged";
   return "No errors: the run reached its summary";
+}
+
+std::vector<std::string> run_caveats(const Run& run) {
+  std::vector<std::string> caveats;
+  if (const auto& lack = run.unsupported) {
+    const Frame& where = lack->where;
+    caveats.push_back(fmt::format(
+        "Not judged. Not supported by the simulator: {}{}", lack->what,
+        where.line > 0 ? fmt::format(", at {}:{}", base_name(where.file), where.line) : ""));
+  }
+  for (const std::string& sentence : run.partial) caveats.push_back("Partial run. " + sentence);
+  for (std::string& caveat : caveats) caveat = printable_line(ellipsize(caveat, 400));
+  return caveats;
 }
 
 std::vector<std::string> run_notices(const Run& run) {
@@ -99,11 +117,9 @@ std::vector<std::string> run_notices(const Run& run) {
       notices.push_back(std::move(shown));
     }
   };
-  if (const auto& lack = run.unsupported) {
-    const Frame& where = lack->where;
-    add(fmt::format(
-        "Not supported by the simulator: {}{}", lack->what,
-        where.line > 0 ? fmt::format(", at {}:{}", base_name(where.file), where.line) : ""));
+  if (stopped_at_a_fault(run)) {
+    add("The simulator stopped at the first warp that faulted, so it counts the errors of that "
+        "warp alone. A GPU may report more.");
   }
   for (const std::string& notice : run.notices) add(notice);
   if (run.reported_errors.value_or(0) > run.findings.size() && !run.findings.empty()) {

@@ -21,7 +21,10 @@ std::string run_summary(const Run& run);
 /// For a run that has no finding to lead with.
 std::string quiet_headline(const Run& run);
 
-/// Why the run is not clean, other than its findings, and what the log leaves out.
+/// That the run is partial or cannot be judged, and why. Every page says these.
+std::vector<std::string> run_caveats(const Run& run);
+
+/// Why else the run is not clean, other than its findings, and what the log leaves out.
 std::vector<std::string> run_notices(const Run& run);
 
 GuidePage guide_page(const Subject& subject);

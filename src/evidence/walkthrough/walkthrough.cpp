@@ -147,6 +147,7 @@ Walkthrough make_walkthrough(const Subject& subject) {
       .title = printable_line(pack.notes.title.empty() ? pack.name : pack.notes.title),
       .backend = run.backend,
       .produced_by = produced_by(run),
+      .caveats = run_caveats(run),
       .warnings = pane.stray_notes(),
       .no_source =
           "No source goes with this evidence. Give --source-root DIR to find the files "

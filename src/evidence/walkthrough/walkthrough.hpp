@@ -112,6 +112,7 @@ struct Walkthrough {
   std::string title;
   Backend backend = Backend::gpu;
   std::string produced_by;  ///< "GPU: NVIDIA H100, memcheck" or "CPU simulator": always show it
+  std::vector<std::string> caveats;   ///< for every page: the run is partial, or not judged
   std::vector<std::string> warnings;  ///< a changed source, no line information
   std::vector<SourceView> sources;    ///< the main file first
   std::string no_source;              ///< what to say in the pane where there is none

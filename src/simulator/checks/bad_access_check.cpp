@@ -4,6 +4,7 @@
 #include "simulator/checks/check_factories.hpp"
 #include "simulator/checks/places.hpp"
 #include "simulator/trace/fault_facts.hpp"
+#include "support/text.hpp"
 
 namespace casebook::simulator {
 namespace {
@@ -24,6 +25,21 @@ evidence::Kind kind_of(BadAccess::Cause cause) {
   return evidence::Kind::other;
 }
 
+/// Before sm_80, cooperative groups keep a wide tile's scratch memory behind a pointer that is null
+/// unless the kernel gives them some. So correct code for a newer GPU faults as we build it.
+void refuse_tile_without_memory(const BadAccess& bad) {
+  constexpr std::uint64_t largest_scratch = 4096;
+  if (bad.address >= largest_scratch) return;
+  const evidence::Frames frames = located_frames(bad.warp.running());
+  const evidence::Frame* const own = program_judge().user_frame(frames);
+  for (const evidence::Frame& frame : frames) {
+    if (&frame == own) return;
+    if (!contains(frame.function, "__static_size_multi_warp_tile_base")) continue;
+    throw Unsupported("a tile of over 32 threads with no cg::block_tile_memory, which needs sm_80",
+                      frames);
+  }
+}
+
 class BadAccessCheck final : public RareEventCheck {
  public:
   BadAccessCheck(Findings findings, const trace::Tracer* tracer)
@@ -32,6 +48,7 @@ class BadAccessCheck final : public RareEventCheck {
   void on_launch_begin(const Launch&) override { is_first_ = true; }
 
   void on_bad_access(const BadAccess& bad) override {
+    refuse_tile_without_memory(bad);
     if (!findings_.admit()) return;
     const Block& block = bad.warp.block();
     const bool is_first = std::exchange(is_first_, false);

@@ -1,4 +1,6 @@
 // Allocations that the program never frees.
+#include <utility>
+
 #include "simulator/checks/check_factories.hpp"
 
 namespace casebook::simulator {
@@ -20,18 +22,19 @@ class LeakCheck final : public RareEventCheck {
     faulted_ |= outcome != Outcome::completed;
   }
 
-  void on_shutdown(const DeviceMemory& memory) override {
-    const std::deque<Allocation>& allocations = memory.allocations();
-    // After a fault, cudaFree fails: the program had no way to free anything.
-    for (; !faulted_ && judged_ < allocations.size(); ++judged_) {
-      const Allocation& allocation = allocations[judged_];
-      if (allocation.live && must_be_freed(allocation) && findings_.admit()) report(allocation);
-    }
-    judged_ = allocations.size();
-    faulted_ = false;
-  }
+  void on_reset(const DeviceMemory& memory) override { judge(memory, false); }
+  void on_shutdown(const DeviceMemory& memory) override { judge(memory, true); }
 
  private:
+  void judge(const DeviceMemory& memory, bool pools_too) {
+    // After a fault, cudaFree fails: the program had no way to free anything.
+    if (std::exchange(faulted_, false)) return;
+    for (const Allocation& allocation : memory.allocations()) {
+      if (!allocation.live || (allocation.is_pooled && !pools_too)) continue;
+      if (must_be_freed(allocation) && findings_.admit()) report(allocation);
+    }
+  }
+
   void report(const Allocation& allocation) const {
     findings_.report({.kind = evidence::Kind::leak,
                       .space = evidence::Space::global,
@@ -44,7 +47,6 @@ class LeakCheck final : public RareEventCheck {
 
   Findings findings_;
   bool faulted_ = false;
-  std::size_t judged_ = 0;  ///< allocations before a device reset
 };
 
 }  // namespace

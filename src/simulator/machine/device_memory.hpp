@@ -37,6 +37,9 @@ struct Allocation {
   std::uint32_t id = 0;  ///< counts up from 0, so a check can index its own state with it
   Kind kind = Kind::device;
   bool live = true;
+  bool is_pooled = false;  ///< stream-ordered, so it outlives a reset of the device
+  bool is_exposed =
+      false;  ///< the host has its global address, through which even a constant can be written
   std::uint64_t base = 0;
   std::uint64_t size = 0;
   std::byte* bytes = nullptr;  ///< null once released
@@ -48,7 +51,9 @@ struct Allocation {
   bool contains(std::uint64_t address, std::uint64_t length = 1) const {
     return length <= size && address - base <= size - length;
   }
-  bool is_read_only() const { return kind == Kind::constant || kind == Kind::parameters; }
+  bool is_read_only() const {
+    return (kind == Kind::constant && !is_exposed) || kind == Kind::parameters;
+  }
 };
 
 /// The global address space. No address is used twice, and released allocations stay on record.
@@ -59,6 +64,7 @@ class DeviceMemory {
   /// Makes the host's own memory visible to kernels.
   Allocation& adopt(void* host_memory, std::uint64_t size, CallSite site);
   void release(const Allocation& allocation, CallSite site);
+  void expose(const Allocation& allocation) { allocations_[allocation.id].is_exposed = true; }
 
   /// The allocation that holds the address, live or released; else null.
   const Allocation* find(std::uint64_t address) const;

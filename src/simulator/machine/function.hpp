@@ -34,6 +34,7 @@ struct ParameterSlot {
 /// A call instruction's arguments and results, as slots in the caller's parameter area.
 struct Call {
   Function* callee = nullptr;  ///< null for a call through a pointer or to a built-in
+  std::string_view builtin;    ///< as in "malloc"; else empty
   std::vector<ParameterSlot> arguments;
   std::vector<ParameterSlot> results;
 };

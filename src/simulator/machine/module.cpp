@@ -14,6 +14,20 @@
 
 namespace casebook::simulator {
 
+std::vector<Function*> reachable_functions(Function& kernel) {
+  std::vector<Function*> functions{&kernel};
+  std::set<Function*> seen{&kernel};
+  for (std::size_t next = 0; next < functions.size(); ++next) {
+    Function& function = *functions[next];
+    decode(function);
+    for (const Call& call : function.calls) {
+      if (call.callee != nullptr && seen.insert(call.callee).second)
+        functions.push_back(call.callee);
+    }
+  }
+  return functions;
+}
+
 Module::Module(Machine& machine, std::string text)
     : machine_(machine), text_(std::move(text)), shared_variables_(1) {
   try {
@@ -109,18 +123,19 @@ std::uint32_t Module::shared_slot(const ptx::Variable& variable) {
   return entry->second;
 }
 
+std::uint64_t Module::constant_bytes() const {
+  std::uint64_t bytes = 0;
+  for (const ptx::Variable& variable : syntax_->variables) {
+    if (variable.space == ptx::StateSpace::constant) bytes += variable.size;
+  }
+  return bytes;
+}
+
 std::uint64_t Module::static_shared_bytes(Function& kernel) {
   if (kernel.static_shared_bytes) return *kernel.static_shared_bytes;
   std::set<std::uint32_t> slots;
-  std::set<Function*> seen{&kernel};
-  for (std::vector<Function*> pending{&kernel}; !pending.empty();) {
-    Function& function = *pending.back();
-    pending.pop_back();
-    decode(function);
-    slots.insert(function.shared_slots.begin(), function.shared_slots.end());
-    for (const Call& call : function.calls) {
-      if (call.callee != nullptr && seen.insert(call.callee).second) pending.push_back(call.callee);
-    }
+  for (const Function* function : reachable_functions(kernel)) {
+    slots.insert(function->shared_slots.begin(), function->shared_slots.end());
   }
   std::uint64_t bytes = 0;
   for (const std::uint32_t slot : slots) bytes += shared_variables_[slot].size;

@@ -25,6 +25,9 @@ struct SharedVariable {
   std::uint64_t size = 0;
 };
 
+/// The kernel and all that it calls by name, decoded.
+std::vector<Function*> reachable_functions(Function& kernel);
+
 /// The PTX of one source file, with its variables in device memory.
 class Module {
  public:
@@ -39,6 +42,8 @@ class Module {
   Function* function(std::string_view name);
   const Allocation* variable(std::string_view name);
 
+  /// The bytes of all its `__constant__` variables.
+  std::uint64_t constant_bytes() const;
   /// The bytes of `__shared__` variables in a kernel and in what it calls by name.
   std::uint64_t static_shared_bytes(Function& kernel);
   /// Gives the variable a slot of the shared window at its first use.

@@ -88,7 +88,9 @@ class Observer {
 
   virtual void on_release(const Allocation&) {}
   virtual void on_host_access(const HostAccess&) {}
-  /// The program ends, or resets the device.
+  /// The device is about to lose all its memory but that of pools.
+  virtual void on_reset(const DeviceMemory&) {}
+  /// The program ends.
   virtual void on_shutdown(const DeviceMemory&) {}
 
   virtual void on_launch_begin(const Launch&) {}

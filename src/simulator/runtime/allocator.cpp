@@ -35,7 +35,8 @@ const Allocation& Allocator::allocate(Allocation::Kind kind, std::uint64_t size,
     throw ApiFailure{cudaErrorMemoryAllocation,
                      fmt::format("It asks for {} bytes, and {} are free.", size, available)};
   }
-  const Allocation& allocation = machine_.memory().allocate(kind, size, {capture_host_stack()});
+  Allocation& allocation = machine_.memory().allocate(kind, size, {capture_host_stack()});
+  allocation.is_pooled = details.pool != nullptr;
   live_[&allocation] = details;
   pool_bytes_[details.pool] += size;
   if (on_device) device_bytes_ += size;
@@ -81,7 +82,8 @@ void Allocator::release(const Allocation& allocation) {
 
 void Allocator::release_all() {
   for (const Allocation& allocation : machine_.memory().allocations()) {
-    if (allocation.live && allocation.kind != Allocation::Kind::parameters) release(allocation);
+    if (allocation.live && !allocation.is_pooled && allocation.kind != Allocation::Kind::parameters)
+      release(allocation);
   }
 }
 

@@ -25,7 +25,7 @@ class Allocator {
   const Allocation& to_release(const void* pointer, std::initializer_list<Allocation::Kind> kinds,
                                cudaError_t otherwise = cudaErrorInvalidValue) const;
   void release(const Allocation& allocation);
-  /// Module variables and the kernels' heap too.
+  /// Module variables and the kernels' heap too, but not what came from a pool.
   void release_all();
 
   /// The live allocation that holds the byte, or null.

@@ -19,6 +19,11 @@ inline void require(bool holds, const char* reason, cudaError_t code = cudaError
   if (!holds) throw ApiFailure{code, reason};
 }
 
+inline void require_cache_config(cudaFuncCache config) {
+  require(static_cast<unsigned>(config) <= cudaFuncCachePreferEqual,
+          "There is no such cache configuration.");
+}
+
 /// Where a call puts its result.
 template <typename T>
 T& output(T* pointer) {

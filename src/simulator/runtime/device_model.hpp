@@ -6,7 +6,8 @@
 #include "simulator/machine/machine.hpp"
 #include "support/architecture.hpp"
 
-// The device that programs are told of: a small card's limits, with a large card's memory.
+// The device that programs are told of: a small card's limits, with a large card's memory, shared
+// memory too.
 namespace casebook::simulator::device_model {
 
 inline constexpr int architecture = cuda_architecture;
@@ -18,7 +19,7 @@ inline constexpr int max_blocks_per_multiprocessor =
 inline constexpr evidence::Index3 max_block{1024, 1024, 64};
 inline constexpr evidence::Index3 max_grid{2147483647, 65535, 65535};
 inline constexpr int default_shared_bytes = 48 * 1024;
-inline constexpr int max_shared_bytes = 64 * 1024;
+inline constexpr int max_shared_bytes = 227 * 1024;
 inline constexpr int pitch_alignment = 512;
 inline constexpr int max_pitch = 2147483647;
 inline constexpr int greatest_stream_priority = -5;

@@ -63,27 +63,34 @@ bool names_kernel(std::string_view wanted, std::string_view kernel) {
   return arguments.empty() || arguments == template_words(actual);
 }
 
-void LaunchFilter::apply(Launch& launch) {
+std::optional<std::string> LaunchFilter::apply(Launch& launch) {
   if (!kernel_.empty() && kernel_ != launch.kernel->symbol &&
       !names_kernel(kernel_, launch.kernel->name())) {
-    return;
+    return std::nullopt;
   }
-  saw_kernel_ = true;
-  if (block_ &&
-      std::equal(block_->begin(), block_->end(), launch.shape.grid.begin(), std::less{})) {
-    saw_block_ = true;
-    launch.only_block = block_;
+  const Index3& grid = launch.shape.grid;
+  seen_grid_ = grid;
+  if (!block_ || !std::equal(block_->begin(), block_->end(), grid.begin(), std::less{})) {
+    return std::nullopt;
   }
+  saw_block_ = true;
+  if (grid == Index3{1, 1, 1}) return std::nullopt;
+  launch.only_block = block_;
+  return fmt::format("Only block {} of {} ran, in a grid of {}.", evidence::format_index(*block_),
+                     evidence::qualified_name(without_unnamed_scopes(launch.kernel->name())),
+                     evidence::format_index(grid));
 }
 
 std::optional<std::string> LaunchFilter::unmet_request() const {
   const std::string name = printable_line(kernel_);
-  if (!kernel_.empty() && !saw_kernel_) {
+  if (!kernel_.empty() && !seen_grid_) {
     return fmt::format("kernel '{}', which the program never launched", name);
   }
   if (block_ && !saw_block_) {
-    return fmt::format("block {}, which no launch{} had", evidence::format_index(*block_),
-                       name.empty() ? "" : " of '" + name + "'");
+    return fmt::format(
+        "block {}, which no launch{} had{}", evidence::format_index(*block_),
+        name.empty() ? "" : " of '" + name + "'",
+        seen_grid_ ? ": the last grid was " + evidence::format_index(*seen_grid_) : "");
   }
   return std::nullopt;
 }

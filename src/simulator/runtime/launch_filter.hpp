@@ -19,14 +19,15 @@ class LaunchFilter {
   explicit LaunchFilter(const Settings& settings)
       : kernel_(settings.kernel), block_(settings.block) {}
 
-  void apply(Launch& launch);
+  /// If it cuts the launch down, returns a sentence that says so.
+  std::optional<std::string> apply(Launch& launch);
   /// What was asked for and never ran, if anything.
   std::optional<std::string> unmet_request() const;
 
  private:
   std::string kernel_;
   std::optional<Index3> block_;
-  bool saw_kernel_ = false;
+  std::optional<Index3> seen_grid_;
   bool saw_block_ = false;
 };
 

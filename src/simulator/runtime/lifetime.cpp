@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "simulator/checks/places.hpp"
+#include "simulator/runtime/binary_libraries.hpp"
 #include "simulator/runtime/runtime.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -43,7 +44,7 @@ pid_t first_process = 0;
 // Even a program that makes no CUDA call gets a whole log.
 [[gnu::constructor]] void start_log() {
   first_process = getpid();
-  the_runtime();
+  report_binary_libraries(the_runtime().reporter);
 }
 
 // A library's destructor functions run after those of the program that uses it.
@@ -52,9 +53,10 @@ pid_t first_process = 0;
   Runtime& runtime = the_runtime();
   const std::lock_guard lock(runtime.mutex);
   if (const auto request = runtime.filter.unmet_request()) {
-    runtime.reporter.report_unsupported(*request, {});
-    stop_program(("cannot run " + *request).c_str(), not_judged_status);
+    runtime.reporter.report_bad_request(*request);
+    stop_program(("cannot run " + *request).c_str(), bad_usage_status);
   }
+  report_binary_libraries(runtime.reporter);
   runtime.machine.notify(&Observer::on_shutdown, runtime.machine.memory());
   runtime.reporter.write_summary();
 }

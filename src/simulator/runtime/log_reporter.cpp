@@ -15,10 +15,10 @@
 namespace casebook::simulator {
 namespace {
 
-int open_log(const std::string& path) {
+int open_log(const std::string& path, bool appends) {
   if (path.empty()) return STDERR_FILENO;
   const int descriptor =
-      open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
+      open(path.c_str(), O_WRONLY | O_CREAT | (appends ? 0 : O_TRUNC) | O_APPEND | O_CLOEXEC, 0666);
   if (descriptor < 0) {
     throw EnvironmentError(
         fmt::format("cannot write the log {}: {}", printable_line(path), std::strerror(errno)));
@@ -29,7 +29,8 @@ int open_log(const std::string& path) {
 }  // namespace
 
 LogReporter::LogReporter(const Settings& settings)
-    : descriptor_(open_log(settings.log_path)), print_limit_(settings.print_limit) {
+    : descriptor_(open_log(settings.log_path, settings.appends)),
+      print_limit_(settings.print_limit) {
   append(evidence::simulator_log::start_line(program_judge().harness, settings.trace,
                                              settings.schedule));
 }
@@ -46,6 +47,14 @@ evidence::Frames LogReporter::host_frames(const HostStack& stack) {
 
 void LogReporter::report_unsupported(const std::string& what, const evidence::Frame& where) {
   append(evidence::simulator_log::unsupported_line(what, where));
+}
+
+void LogReporter::report_bad_request(const std::string& what) {
+  append(evidence::simulator_log::unsupported_line(what, {}, true));
+}
+
+void LogReporter::report_partial(const std::string& sentence) {
+  if (partial_.insert(sentence).second) append(evidence::simulator_log::partial_line(sentence));
 }
 
 void LogReporter::write_summary() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -21,6 +22,9 @@ class LogReporter final : public Reporter {
   evidence::Frames host_frames(const HostStack& stack) override;
 
   void report_unsupported(const std::string& what, const evidence::Frame& where);
+  void report_bad_request(const std::string& what);
+  /// Says what the run leaves out, once for each sentence.
+  void report_partial(const std::string& sentence);
   void write_summary();
   /// While muted, errors are neither counted nor written.
   void set_muted(bool muted) { is_muted_ = muted; }
@@ -33,6 +37,7 @@ class LogReporter final : public Reporter {
   bool lost_a_line_ = false;
   std::uint64_t print_limit_;
   std::uint64_t errors_ = 0;
+  std::set<std::string> partial_;
   Symbolizer symbolizer_;
 };
 

@@ -63,8 +63,19 @@ const Allocation& Registry::variable(const void* host_variable) {
   return *placed;
 }
 
+bool Registry::has_launched_caller_of(std::string_view builtin) const {
+  for (const auto& [host_function, kernel] : kernels_) {
+    if (!kernel.was_launched) continue;
+    for (const Function* function : reachable_functions(*kernel.code)) {
+      const auto is_it = [&](const Call& call) { return call.builtin == builtin; };
+      if (std::any_of(function->calls.begin(), function->calls.end(), is_it)) return true;
+    }
+  }
+  return false;
+}
+
 void Registry::reset() {
-  for (auto& [host_function, kernel] : kernels_) kernel.code = nullptr;
+  for (auto& [host_function, kernel] : kernels_) kernel = {kernel.binary, kernel.name};
   for (Binary& binary : binaries_) {
     binary.module = nullptr;
     // The host reaches these without a call that would load them.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -29,6 +30,7 @@ struct Kernel {
   std::uint64_t static_shared_bytes = 0;
   std::uint64_t max_dynamic_shared_bytes = 0;
   int preferred_carveout = -1;
+  bool was_launched = false;
 
   int max_threads() const;
 };
@@ -46,6 +48,9 @@ class Registry {
   Module& load(Binary& binary);
   Kernel& kernel(const void* host_function);
   const Allocation& variable(const void* host_variable);
+
+  /// Whether a kernel that was launched has a call to this built-in, whether or not that ran.
+  bool has_launched_caller_of(std::string_view builtin) const;
 
   /// Starts over with every variable at its initial value.
   void reset();

@@ -53,14 +53,12 @@ std::uint64_t Runtime::nanoseconds() const {
 }
 
 void Runtime::reset() {
-  machine.notify(&Observer::on_shutdown, machine.memory());
+  machine.notify(&Observer::on_reset, machine.memory());
   timeline.host_waits_for_all();
   allocator.release_all();
   registry.reset();
   for (const auto& [handle, removed] : streams.take_all()) timeline.remove_stream(removed.id);
   events.take_all();
-  pools.take_all();
-  default_pool = pools.add({});
   options = {};
   machine.heap_bytes_left = options.limits.at(cudaLimitMallocHeapSize);
   fault = cudaSuccess;

@@ -12,6 +12,7 @@ namespace casebook::simulator {
 /// The switches of evidence/simulator_log.hpp.
 struct Settings {
   std::string log_path;  ///< empty for stderr
+  bool appends = false;
   bool trace = false;
   evidence::Schedule schedule = evidence::Schedule::lockstep;
   std::string kernel;

@@ -101,6 +101,10 @@ void copy_memory(Runtime& runtime, Pitched destination, Pitched source, cudaExte
                                      on_device || kind == cudaMemcpyHostToDevice);
   const Endpoint from = check_endpoint(runtime, "source", source, extent,
                                        on_device || kind == cudaMemcpyDeviceToHost);
+  for (const Allocation* end : {to.allocation, from.allocation}) {
+    require(end == nullptr || end->kind != Allocation::Kind::heap,
+            "A kernel allocated this memory, so the host cannot copy to or from it.");
+  }
 
   runtime.enqueue(stream, nullptr, [&](const HostStack& stack) {
     for_each_row(extent, [&](std::uint64_t row, std::uint64_t slice) {

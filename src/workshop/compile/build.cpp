@@ -9,6 +9,7 @@
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
+#include "workshop/compile/architectures.hpp"
 #include "workshop/compile/cache.hpp"
 #include "workshop/system/folders.hpp"
 
@@ -24,7 +25,7 @@ constexpr std::chrono::seconds compile_timeout{900};
 Arguments flags_for_cuda(const Arguments& architecture, const Arguments& own) {
   Arguments flags = {"-g", "-no-compress"};
   if (std::count(own.begin(), own.end(), "-G") == 0) flags.emplace_back("-lineinfo");
-  append(flags, architecture);
+  if (!names_architecture(own)) append(flags, architecture);
   return flags;
 }
 
@@ -71,14 +72,21 @@ void Build::compile(const Source& source, const Arguments& flags) {
     throw CompileError({{source.name, 1, "this is not a text file: save it as UTF-8"}});
   }
   const std::string object = fmt::format("{}.o", objects_.size());
-  Arguments arguments = {"-c", source.name, "-I.", "-isystem", "gtest_headers"};
+  Arguments arguments = {source.name, "-I.", "-isystem", "gtest_headers"};
   if (std::none_of(flags.begin(), flags.end(),
                    [](auto& flag) { return contains(flag, "-std="); })) {
     arguments.emplace_back("-std=c++17");
   }
-  append(arguments, source.name.ends_with(".cu")
-                        ? flags_for_cuda(options_.architecture_flags, flags)
-                        : Arguments{"-O1", "-Xcompiler", "-g1"});
+  const bool is_cuda = source.name.ends_with(".cu");
+  const bool is_probed = is_cuda && !names_architecture(flags);
+  ArchitectureProbe probe{toolchain_, folder_, source.name, arguments,
+                          [this](const Arguments& words) { return try_nvcc(words); }};
+  append(probe.arguments, flags);
+  probe.arguments.emplace_back("-Ibeside");
+
+  arguments.insert(arguments.begin(), "-c");
+  append(arguments, is_cuda ? flags_for_cuda(options_.architecture_flags, flags)
+                            : Arguments{"-O1", "-Xcompiler", "-g1"});
   append(arguments, flags);
   const std::string key = fmt::format("{}\n{}\n{}\n{}", toolchain_.identity, headers_hash_,
                                       fmt::join(arguments, "\n"), source.text);
@@ -87,18 +95,29 @@ void Build::compile(const Source& source, const Arguments& flags) {
   const auto make = [&] {
     if (options_.progress) options_.progress("compiling " + source.name);
     append(arguments, {"-Ibeside", "-o", object});
-    run_nvcc(arguments, source.name);
+    try {
+      run_nvcc(arguments, source.name);
+    } catch (const CompileError& failure) {
+      std::vector<Diagnostic> errors = failure.errors();
+      if (is_probed) probe.explain(errors);
+      throw CompileError(std::move(errors));
+    }
     return read_file(folder_ / object);
   };
 
+  std::string dependencies = source.name;
   if (source.folder.empty()) {
     write_file(folder_ / object, cached(key, make, options_.stop));
   } else {
     link_folder(source.folder, "beside");
     roots_.push_back(source.folder);
+    append(arguments, {"-MMD", "-MF", "dependencies"});
     make();
-    fs::remove(folder_ / "beside");  // Cached sources must not depend on it.
+    if (is_present(folder_ / "dependencies")) dependencies = read_file(folder_ / "dependencies");
   }
+  if (std::string gap = is_probed ? probe.left_out(dependencies) : ""; !gap.empty())
+    left_out_.push_back(std::move(gap));
+  fs::remove(folder_ / "beside");  // Cached sources must not depend on it.
   objects_.push_back(object);
   for (const std::string& flag : flags) has_relocatable_code_ |= flag.ends_with("-rdc=true");
 }
@@ -119,14 +138,18 @@ void Build::link_test(const std::string& program, std::string_view linker_option
                  "@linker_options", "-lgtest", "-lpthread"});
 }
 
-void Build::run_nvcc(const Arguments& arguments, const std::string& own_file) const {
+ProcessResult Build::try_nvcc(const Arguments& arguments) const {
   Command command{.arguments = {toolchain_.nvcc},
                   .folder = folder_,
                   .environment = {{"TMPDIR", "."}, {"LC_ALL", "C"}, {"PWD", folder_}},
                   .timeout = compile_timeout};
   append(command.arguments, toolchain_.host_compiler_flags);
   append(command.arguments, arguments);
-  const ProcessResult result = run_process(command, options_.stop);
+  return run_process(command, options_.stop);
+}
+
+void Build::run_nvcc(const Arguments& arguments, const std::string& own_file) const {
+  const ProcessResult result = try_nvcc(arguments);
   if (result.succeeded()) return;
 
   require_free_space(folder_);

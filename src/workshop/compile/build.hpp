@@ -62,8 +62,11 @@ class Build {
   const std::filesystem::path& folder() const { return folder_; }
   /// The folders that may lead the names in the program's debug information.
   const std::vector<std::filesystem::path>& roots() const { return roots_; }
+  /// Sentences on code that is meant for a newer architecture, and so is not in the program.
+  const std::vector<std::string>& left_out() const { return left_out_; }
 
  private:
+  ProcessResult try_nvcc(const Arguments& arguments) const;
   void run_nvcc(const Arguments& arguments, const std::string& own_file) const;
   void link_folder(const std::filesystem::path& target, const std::string& name) const;
 
@@ -74,6 +77,7 @@ class Build {
   std::vector<std::filesystem::path> roots_;
   std::string headers_hash_;
   Arguments objects_;
+  std::vector<std::string> left_out_;
   bool has_relocatable_code_ = false;
 };
 

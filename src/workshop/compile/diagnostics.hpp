@@ -11,6 +11,7 @@ struct Diagnostic {
   std::string file;  ///< empty if it has no place
   int line = 0;
   std::string message;
+  int needed_architecture = 0;  ///< 80, say, if a build for sm_80 does not have this error
 
   bool operator==(const Diagnostic&) const = default;
 };

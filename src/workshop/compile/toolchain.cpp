@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <charconv>
 #include <cstdlib>
 
+#include "support/architecture.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "workshop/system/environment.hpp"
@@ -87,6 +90,18 @@ Toolchain Toolchain::find() {
 
 bool Toolchain::supports(const std::string& architecture) const {
   return contains(ask_nvcc(nvcc, "--list-gpu-code"), "sm_" + architecture + "\n");
+}
+
+std::vector<int> Toolchain::newer_architectures() const {
+  const std::string listing = ask_nvcc(nvcc, "--list-gpu-arch");
+  std::vector<int> numbers;
+  for (const std::string_view line : split_lines(listing)) {
+    int number = 0;
+    std::from_chars(line.begin() + (line.find('_') + 1), line.end(), number);
+    if (number > cuda_architecture) numbers.push_back(number);
+  }
+  std::sort(numbers.begin(), numbers.end());
+  return numbers;
 }
 
 }  // namespace casebook::workshop

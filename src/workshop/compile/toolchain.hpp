@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "workshop/system/process.hpp"
 
@@ -30,6 +31,8 @@ struct Toolchain {
 
   /// Whether it can make machine code for "90", say.
   bool supports(const std::string& architecture) const;
+  /// Those after the one that Casebook builds for, in order: 80, 86, ...
+  std::vector<int> newer_architectures() const;
 };
 
 }  // namespace casebook::workshop

@@ -102,6 +102,7 @@ Capture capture_case(const Bench& bench, const Case& exercise, CaptureOptions op
   plan.request.folder = build->folder();
   plan.request.harness = harness_name;
   plan.request.roots = build->roots();
+  plan.request.left_out = build->left_out();
   plan.request.print_limit = options.print_limit.value_or(case_print_limit);
   plan.request.timeout = bench.job.timeout.value_or(2 * exercise.check.timeout);
   plan.toolkit = bench.toolchain.version;
@@ -132,6 +133,7 @@ Capture capture_file(const Bench& bench, const std::filesystem::path& file,
   // It runs in the user's folder, where the files that its arguments name are.
   Plan plan = plan_for(bench.device, bench.job, options, build->folder() / program);
   plan.request.roots = build->roots();
+  plan.request.left_out = build->left_out();
   plan.toolkit = bench.toolchain.version;
   Capture capture = run_plan(bench.device, bench.job, plan);
 

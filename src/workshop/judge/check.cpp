@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "support/architecture.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "workshop/judge/test_runs.hpp"
@@ -20,7 +21,13 @@ CheckResult rule_on_compile_error(const Bench& bench, const Case& exercise, cons
   Ruling ruling{.reason = fmt::format("{} does not compile.", kernel.name),
                 .next_step = "Fix the first error: the later ones often follow from it.",
                 .line = own == errors.end() ? 0 : own->line};
-  if (own == errors.end()) {
+  if (const int needed = errors[0].needed_architecture) {
+    ruling.reason =
+        fmt::format("{} uses something that needs sm_{}, and the case is built for sm_{}.",
+                    kernel.name, needed, cuda_architecture);
+    ruling.next_step = fmt::format("Write it with what sm_{} has: the case's fix needs no more.",
+                                   cuda_architecture);
+  } else if (own == errors.end()) {
     try {
       bench.build_test(exercise, Source::shipped(exercise.fixed_file()));
     } catch (const CompileError& error) {

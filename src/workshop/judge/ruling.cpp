@@ -109,6 +109,11 @@ Ruling rule_on_run(const Execution& execution, const TestReport& report,
             .next_step = "Take out whatever skips or filters tests: a pass needs them all."};
   }
   if (!execution.process.succeeded()) return rule_on_early_end(execution.process, report);
+  if (!run.partial.empty()) {
+    return cannot_judge(
+        "The tests passed, but the run was partial. " + run.partial[0],
+        "Take out what cannot run here: a pass needs all of your code to be tested.");
+  }
   if (!evidence::is_clean(run)) {
     return {.reason = fmt::format("The tests passed, but the checks did not end cleanly: {}.",
                                   run.notices.empty() ? "no summary of 0 errors" : run.notices[0]),

@@ -77,7 +77,8 @@ StageResult run_stage(const Bench& bench, const Case& exercise, const Build& bui
                .output_limit = most_test_output,
                .memory_mib = bench.job.memory_mib.value_or(exercise.check.memory_mib),
                .roots = build.roots(),
-               .harness = harness_name},
+               .harness = harness_name,
+               .left_out = build.left_out()},
               bench.job.stop);
   execution.run.provenance.toolkit = bench.toolchain.version;
   return {std::move(execution), TestReport::read(is_present(file) ? read_file(file) : "")};

@@ -25,6 +25,7 @@ EnvironmentChanges simulator_environment(const Device& device, const RunRequest&
   EnvironmentChanges changes = {
       {"LD_LIBRARY_PATH", device.checker.string() + (libraries.empty() ? "" : ":" + libraries)},
       {names::log_variable, log},
+      {names::append_variable, "1"},  // A script may run several programs.
       {names::print_limit_variable, std::to_string(request.print_limit)},
       {names::schedule_variable, std::string(name_of(request.schedule))},
       {names::harness_variable, request.harness},
@@ -48,6 +49,17 @@ Arguments sanitizer_arguments(const Device& device, const RunRequest& request) {
   }
   append(arguments, request.sanitizer_flags);
   return arguments;
+}
+
+void mark_filtered(evidence::Run& run, const Arguments& sanitizer_flags) {
+  for (const std::string& flag : sanitizer_flags) {
+    for (const char* filter :
+         {"--kernel-name", "--kernel-regex", "--launch-count", "--launch-skip"}) {
+      if (!flag.starts_with(filter)) continue;
+      evidence::mark_partial(
+          run, fmt::format("With {}, the sanitizer checked only some launches.", flag));
+    }
+  }
 }
 
 /// The sanitizer expands %p and the like in the name of its log.
@@ -107,6 +119,8 @@ Execution execute(const Device& device, const RunRequest& request, const std::st
                     .driver = device.driver,
                     .command = recorded,
                     .date = evidence::date_now()};
+  if (device.backend == evidence::Backend::gpu) mark_filtered(run, request.sanitizer_flags);
+  for (const std::string& sentence : request.left_out) evidence::mark_partial(run, sentence);
   evidence::make_portable(run, request.roots);
 
   if (!process.succeeded() || !evidence::is_clean(run)) require_free_space(scratch.path());

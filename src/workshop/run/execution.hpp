@@ -27,6 +27,7 @@ struct RunRequest {
   std::optional<int> memory_mib;
   std::vector<std::filesystem::path> roots;  ///< paths in the evidence become relative to these
   std::string harness;                       ///< as FrameJudge takes it
+  std::vector<std::string> left_out;         ///< of the program, by its build: see Run::partial
 };
 
 struct Execution {

@@ -176,17 +176,25 @@ SimulatedRun run_one_block(const std::string& scenario, const std::string& kerne
                 {{switches::kernel_variable, kernel}, {switches::block_variable, block}});
 }
 
-TEST(OneBlock, RunsAlone) {
-  expect_clean(run_one_block("four_blocks", "add", "2,0,0"), "values\t0 0 1 0 \n");
+TEST(OneBlock, RunsAloneAndSaysSo) {
+  const SimulatedRun run = run_one_block("four_blocks", "add", "2,0,0");
+  EXPECT_EQ(run.output, "values\t0 0 1 0 \n");
+  EXPECT_THAT(run.log.partial, ::testing::ElementsAre(HasSubstr("Only block (2,0,0) of add ran")));
+  EXPECT_FALSE(evidence::is_clean(run.log));
 }
 
 TEST(OneBlock, IsNotBlamedForWhatTheOthersWouldHaveWritten) {
-  expect_clean(run_one_block("fills_fresh_memory", "write_index", "2"), "");
+  EXPECT_EQ(run_one_block("fills_fresh_memory", "write_index", "2").log.reported_errors, 0U);
 }
 
 TEST(OneBlock, IsNeverCleanIfItDidNotRun) {
-  expect_not_judged(run_one_block("four_blocks", "subtract", "0,0,0"), "kernel 'subtract'", 0);
-  expect_not_judged(run_one_block("four_blocks", "add", "4,0,0"), "block (4,0,0)", 0);
+  for (const auto& [kernel, complaint] :
+       {std::pair{"subtract", "kernel 'subtract'"}, {"add", "block (4,0,0)"}}) {
+    const SimulatedRun run = run_one_block("four_blocks", kernel, "4,0,0");
+    EXPECT_EQ(run.status, 2);
+    EXPECT_THAT(run.errors, HasSubstr(complaint));
+    EXPECT_FALSE(evidence::is_clean(run.log));
+  }
 }
 
 TEST(Switches, AreRefusedByNameWhenMalformed) {

@@ -129,6 +129,7 @@ Handler decode_call(Decoder& decoder) {
     decoder.add_source(*pointer);
     take_name(decoder);  // the prototype
   } else if (call.callee == nullptr) {
+    call.builtin = name;
     handler = find_builtin(name, call);
     if (handler == nullptr)
       throw Unsupported(fmt::format("a call to the external function {}", demangle(name)));

@@ -113,6 +113,11 @@ cudaError_t cudaFreeHost(void* pointer) {
 cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned flags) {
   return device_call([&](Runtime& runtime) {
     require(pointer != nullptr && size != 0, "The range is empty.");
+    constexpr unsigned unmodelled = cudaHostRegisterIoMemory | cudaHostRegisterReadOnly;
+    require(flags <= (cudaHostRegisterPortable | cudaHostRegisterMapped | unmodelled),
+            "The flags are invalid.");
+    if ((flags & cudaHostRegisterIoMemory) != 0) throw Unsupported("cudaHostRegisterIoMemory");
+    if ((flags & cudaHostRegisterReadOnly) != 0) throw Unsupported("cudaHostRegisterReadOnly");
     runtime.allocator.adopt(pointer, size, flags);
   });
 }
@@ -126,8 +131,9 @@ cudaError_t cudaHostUnregister(void* pointer) {
   });
 }
 
-cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer, unsigned) {
+cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer, unsigned flags) {
   return device_call([&](Runtime& runtime) {
+    require(flags == 0, "The flags must be 0.");
     pinned_memory_at(runtime, host_pointer);
     output(device_pointer) = host_pointer;
   });
@@ -161,14 +167,26 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
   });
 }
 
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t, void* pointer, size_t size, unsigned) {
-  return device_call([&](Runtime& runtime) { check_managed_range(runtime, pointer, size); });
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t size,
+                                     unsigned flags) {
+  return device_call([&](Runtime& runtime) {
+    runtime.stream(stream);
+    require(
+        flags == cudaMemAttachGlobal || flags == cudaMemAttachHost || flags == cudaMemAttachSingle,
+        "The flags are invalid.");
+    check_managed_range(runtime, pointer, size);
+  });
 }
 
 // CUDA 12 has these two with a device's number, and later added those with a location as _v2.
 #if CUDART_VERSION < 13000
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, int, cudaStream_t) {
-  return device_call([&](Runtime& runtime) { check_managed_range(runtime, pointer, size); });
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, int device,
+                                 cudaStream_t stream) {
+  return device_call([&](Runtime& runtime) {
+    runtime.stream(stream);
+    if (device != cudaCpuDeviceId) require_device(device);
+    check_managed_range(runtime, pointer, size);
+  });
 }
 
 cudaError_t cudaMemAdvise(const void* pointer, size_t size, cudaMemoryAdvise, int) {
@@ -179,9 +197,14 @@ cudaError_t cudaMemAdvise(const void* pointer, size_t size, cudaMemoryAdvise, in
 #endif
 
 #if CUDART_VERSION >= 12020
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, cudaMemLocation, unsigned,
-                                 cudaStream_t) {
-  return device_call([&](Runtime& runtime) { check_managed_range(runtime, pointer, size); });
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, cudaMemLocation location,
+                                 unsigned flags, cudaStream_t stream) {
+  return device_call([&](Runtime& runtime) {
+    runtime.stream(stream);
+    require(flags == 0, "The flags must be 0.");
+    if (location.type == cudaMemLocationTypeDevice) require_device(location.id);
+    check_managed_range(runtime, pointer, size);
+  });
 }
 
 cudaError_t cudaMemAdvise(const void* pointer, size_t size, cudaMemoryAdvise, cudaMemLocation) {

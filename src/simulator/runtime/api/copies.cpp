@@ -22,8 +22,11 @@ cudaError_t copy_2d(const char* call, Pitched to, Pitched from, cudaExtent exten
                     cudaMemcpyKind kind, Queueing queueing) {
   return device_call(
       [&](Runtime& runtime) {
-        require_pitch(std::min(to.row_pitch, from.row_pitch), extent.width,
-                      cudaErrorInvalidPitchValue);
+        for (const size_t pitch : {to.row_pitch, from.row_pitch}) {
+          if (extent.height > 1) require_pitch(pitch, extent.width, cudaErrorInvalidPitchValue);
+          if (extent.height == 1 && pitch != 0)
+            require_pitch(pitch, extent.width, cudaErrorInvalidValue);
+        }
         copy_memory(runtime, to, from, extent, kind, queueing);
       },
       call);
@@ -149,8 +152,11 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t size,
 }
 
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
-  return device_call(
-      [&](Runtime& runtime) { output(pointer) = pointer_to(runtime.registry.variable(symbol)); });
+  return device_call([&](Runtime& runtime) {
+    const Allocation& variable = runtime.registry.variable(symbol);
+    output(pointer) = pointer_to(variable);
+    runtime.machine.memory().expose(variable);
+  });
 }
 
 cudaError_t cudaGetSymbolSize(size_t* size, const void* symbol) {

@@ -10,6 +10,13 @@ void record_event(Runtime& runtime, cudaEvent_t handle, cudaStream_t stream) {
   event.nanoseconds = runtime.nanoseconds();
 }
 
+/// `external` is the one flag that the call knows.
+void require_no_flags(unsigned flags, unsigned external) {
+  require(flags != external, "The flag is for a stream that is being captured.",
+          cudaErrorIllegalState);
+  require(flags == 0, "The flags are invalid.");
+}
+
 double milliseconds_at(const Event& event) {
   constexpr cudaError_t code = cudaErrorInvalidResourceHandle;
   require((event.flags & cudaEventDisableTiming) == 0, "An event has its timing disabled.", code);
@@ -27,6 +34,8 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
   return device_call([&](Runtime& runtime) {
     require(flags <= (cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess),
             "The flags are invalid.");
+    require((flags & cudaEventInterprocess) == 0 || (flags & cudaEventDisableTiming) != 0,
+            "cudaEventInterprocess needs cudaEventDisableTiming.");
     output(event) = runtime.events.add({.flags = flags});
   });
 }
@@ -39,12 +48,16 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return device_call([&](Runtime& runtime) { record_event(runtime, event, stream); });
 }
 
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned) {
-  return device_call([&](Runtime& runtime) { record_event(runtime, event, stream); });
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  return device_call([&](Runtime& runtime) {
+    require_no_flags(flags, cudaEventRecordExternal);
+    record_event(runtime, event, stream);
+  });
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return device_call([&](Runtime& runtime) {
+    require_no_flags(flags, cudaEventWaitExternal);
     runtime.timeline.wait(runtime.stream(stream).id, runtime.events.at(event).mark);
   });
 }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "simulator/runtime/api_call.hpp"
+#include "simulator/runtime/binary_libraries.hpp"
 
 using namespace casebook::simulator;
 
@@ -51,8 +52,11 @@ constexpr struct {
 }  // namespace
 
 cudaError_t cudaGetExportTable(const void** table, const cudaUUID_t* id) {
-  return host_call([&](Runtime&) {
+  return host_call([&](Runtime& runtime) {
     require(id != nullptr, "The identifier is a null pointer.");
+    if (std::memcmp(id->bytes, "casebook.driver1", sizeof id->bytes) == 0) {
+      throw Unsupported(describe_driver_user(runtime.reporter.host_frames(capture_host_stack())));
+    }
     if (std::memcmp(id->bytes, "casebook.sample1", sizeof id->bytes) != 0) {
       throw Unsupported("cudaGetExportTable");
     }

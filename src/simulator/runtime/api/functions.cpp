@@ -11,8 +11,12 @@ using namespace casebook::simulator;
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
   return device_call([&](Runtime& runtime) {
     const Kernel& kernel = runtime.registry.kernel(function);
+    std::size_t local_bytes = 0;
+    for (const Function* code : reachable_functions(*kernel.code)) local_bytes += code->local_bytes;
     output(attributes) = {
         .sharedSizeBytes = kernel.static_shared_bytes,
+        .constSizeBytes = kernel.code->module->constant_bytes(),
+        .localSizeBytes = local_bytes,
         .maxThreadsPerBlock = kernel.max_threads(),
         .numRegs = 32,  // few enough never to limit occupancy
         .ptxVersion = kernel.code->module->target(),
@@ -27,7 +31,7 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
     Kernel& kernel = runtime.registry.kernel(function);
     if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
       require(value >= 0 && kernel.static_shared_bytes + value <= device_model::max_shared_bytes,
-              "A block of the simulated device can have at most 64 KiB of shared memory.");
+              "A block of the simulated device can have at most 227 KiB of shared memory.");
       kernel.max_dynamic_shared_bytes = value;
     } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
       require(value >= -1 && value <= 100, "The carve-out is a percentage, or -1.");
@@ -38,8 +42,11 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
   });
 }
 
-cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache) {
-  return device_call([&](Runtime& runtime) { runtime.registry.kernel(function); });
+cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache config) {
+  return device_call([&](Runtime& runtime) {
+    runtime.registry.kernel(function);
+    require_cache_config(config);
+  });
 }
 
 cudaError_t cudaFuncSetSharedMemConfig(const void* function, cudaSharedMemConfig) {
@@ -65,8 +72,9 @@ cudaError_t cudaGetKernel(cudaKernel_t* kernel, const void* function) {
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,
                                                                    const void* function,
                                                                    int threads, size_t shared_bytes,
-                                                                   unsigned) {
+                                                                   unsigned flags) {
   return device_call([&](Runtime& runtime) {
+    require(flags <= cudaOccupancyDisableCachingOverride, "The flags are invalid.");
     require(threads > 0, "The block has no threads.");
     output(blocks) = resident_blocks(runtime.registry.kernel(function), threads, shared_bytes);
   });

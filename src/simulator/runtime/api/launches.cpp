@@ -7,6 +7,7 @@
 #include "evidence/names.hpp"
 #include "simulator/runtime/api_call.hpp"
 #include "simulator/runtime/device_model.hpp"
+#include "simulator/runtime/ignored_attributes.hpp"
 #include "simulator/runtime/occupancy.hpp"
 
 using namespace casebook;
@@ -94,9 +95,11 @@ cudaError_t error_of(Outcome outcome) {
 void launch_kernel(Runtime& runtime, const void* function, const cudaLaunchConfig_t& config,
                    void** arguments, bool is_cooperative) {
   require(function != nullptr, "The kernel is a null pointer.", cudaErrorInvalidDeviceFunction);
-  const Kernel& kernel = runtime.registry.kernel(function);
+  Kernel& kernel = runtime.registry.kernel(function);
   const StreamId stream = runtime.stream(config.stream).id;
   check_limits(kernel, config, is_cooperative);
+  kernel.was_launched = true;
+  report_ignored_attributes(runtime.reporter, *kernel.code, config);
 
   Launch launch{.kernel = kernel.code,
                 .shape = {as_index(config.gridDim), as_index(config.blockDim)},
@@ -113,7 +116,7 @@ void launch_kernel(Runtime& runtime, const void* function, const cudaLaunchConfi
   }
   runtime.enqueue(stream, kernel.code, [&](const HostStack& stack) {
     launch.host_stack = stack;
-    runtime.filter.apply(launch);
+    if (const auto cut = runtime.filter.apply(launch)) runtime.reporter.report_partial(*cut);
     runtime.fault = error_of(runtime.sampler.is_active() ? runtime.sampler.run(launch)
                                                          : runtime.machine.run(launch));
   });

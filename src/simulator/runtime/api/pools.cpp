@@ -17,6 +17,17 @@ bool is_reuse_policy(cudaMemPoolAttr attribute) {
   return attribute < cudaMemPoolAttrReleaseThreshold;
 }
 
+bool is_current_count(cudaMemPoolAttr attribute) {
+  return attribute == cudaMemPoolAttrUsedMemCurrent ||
+         attribute == cudaMemPoolAttrReservedMemCurrent;
+}
+
+void require_pool_attribute(cudaMemPoolAttr attribute) {
+  require(attribute >= cudaMemPoolReuseFollowEventDependencies &&
+              attribute <= cudaMemPoolAttrUsedMemHigh,
+          "There is no such attribute.");
+}
+
 void allocate_from_pool(Runtime& runtime, void** pointer, size_t size, cudaMemPool_t handle,
                         cudaStream_t stream) {
   MemoryPool& pool = runtime.pools.at(handle);
@@ -68,6 +79,9 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* prope
       throw Unsupported("a memory pool on the host");
     }
     require_device(properties->location.id);
+#if CUDART_VERSION >= 12020
+    if (properties->maxSize != 0) throw Unsupported("a memory pool with a maxSize");
+#endif
     output(pool) = runtime.pools.add({});
   });
 }
@@ -108,23 +122,29 @@ cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t) {
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
   return device_call([&](Runtime& runtime) {
     require(value != nullptr, "The value is a null pointer.");
-    runtime.pools.at(pool).attributes[attribute] =
-        is_reuse_policy(attribute) ? static_cast<std::uint64_t>(*static_cast<int*>(value))
-                                   : *static_cast<std::uint64_t*>(value);
+    require_pool_attribute(attribute);
+    require(!is_current_count(attribute), "The attribute can only be read.");
+    std::uint64_t number = is_reuse_policy(attribute)
+                               ? static_cast<std::uint64_t>(*static_cast<int*>(value))
+                               : *static_cast<std::uint64_t*>(value);
+    if (attribute == cudaMemPoolAttrUsedMemHigh || attribute == cudaMemPoolAttrReservedMemHigh) {
+      require(number == 0, "A high-water mark can only be reset, with 0.");
+      number = runtime.allocator.bytes_in_pool(pool);
+    }
+    runtime.pools.at(pool).attributes[attribute] = number;
   });
 }
 
 cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
   return device_call([&](Runtime& runtime) {
+    require_pool_attribute(attribute);
     auto& attributes = runtime.pools.at(pool).attributes;
     if (is_reuse_policy(attribute)) {
       output(static_cast<int*>(value)) =
           static_cast<int>(attributes.try_emplace(attribute, 1).first->second);
       return;
     }
-    const bool is_current = attribute == cudaMemPoolAttrUsedMemCurrent ||
-                            attribute == cudaMemPoolAttrReservedMemCurrent;
     output(static_cast<std::uint64_t*>(value)) =
-        is_current ? runtime.allocator.bytes_in_pool(pool) : attributes[attribute];
+        is_current_count(attribute) ? runtime.allocator.bytes_in_pool(pool) : attributes[attribute];
   });
 }

@@ -98,7 +98,8 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void*
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void* data,
-                                  unsigned) {
+                                  unsigned flags) {
+  if (flags != 0) return device_call([](Runtime&) { require(false, "The flags must be 0."); });
   return call_back(__func__, stream, function != nullptr,
                    [&](cudaError_t status) { function(stream, status, data); });
 }

@@ -1,0 +1,136 @@
+#include "workshop/compile/architectures.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <sstream>
+#include <utility>
+
+#include "evidence/file_name.hpp"
+#include "support/architecture.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+#include "workshop/system/folders.hpp"
+
+namespace casebook::workshop {
+namespace {
+
+/// The preprocessed text of the user's files, by file and line.
+using OwnLines = std::map<std::pair<std::string, int>, std::string>;
+
+constexpr const char* probe_output = "probe.out";
+
+ProcessResult run_for(const ArchitectureProbe& probe, const char* phase, int architecture) {
+  Arguments arguments = {phase, fmt::format("-arch=compute_{}", architecture), "-o", probe_output};
+  append(arguments, probe.arguments);
+  return probe.run_nvcc(arguments);
+}
+
+/// A build reaches the user's files by relative paths, or through a folder that they gave.
+bool is_own_file(const ArchitectureProbe& probe, std::string_view file) {
+  if (!file.starts_with('/')) return !file.starts_with('<') && !file.starts_with("gtest_headers");
+  return std::any_of(probe.arguments.begin(), probe.arguments.end(), [&](std::string_view flag) {
+    return flag.starts_with("-I/") && file.starts_with(flag.substr(2));
+  });
+}
+
+/// Those lines of the user's files that may choose code by the architecture.
+std::string architecture_tests(const ArchitectureProbe& probe, std::string_view dependencies) {
+  std::string tests;
+  std::istringstream words{std::string(dependencies)};
+  for (std::string file; words >> file;) {
+    if (file.ends_with(".o") || !is_own_file(probe, file) || !is_present(probe.folder / file))
+      continue;
+    const std::string text = read_file(probe.folder / file);
+    for (const std::string_view line : split_lines(text)) {
+      if (contains(line, "ifdef") || contains(line, "ifndef")) continue;
+      for (const char* name :
+           {"__CUDA_ARCH_", "_PTX_ARCH", "NV_PROVIDES_SM_", "NV_IS_EXACTLY_SM_"}) {
+        if (contains(line, name)) tests += line;
+      }
+    }
+  }
+  return tests;
+}
+
+/// Empty if the source cannot be preprocessed for it.
+OwnLines own_lines_for(const ArchitectureProbe& probe, int architecture) {
+  OwnLines lines;
+  if (!run_for(probe, "-E", architecture).succeeded()) return lines;
+  const std::string text = read_file(probe.folder / probe_output);
+  std::string file;  // Empty within a library.
+  int number = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = take_line(rest);
+    if (const std::size_t quote = line.find('"'); line.starts_with("# ") && quote != line.npos) {
+      std::from_chars(line.begin() + 2, line.end(), number);
+      file = line.substr(quote + 1, line.rfind('"') - quote - 1);
+      if (!is_own_file(probe, file)) file.clear();
+      continue;
+    }
+    if (!file.empty() && !trim(line).empty()) lines[{file, number}] += trim(line);
+    ++number;
+  }
+  return lines;
+}
+
+}  // namespace
+
+bool names_architecture(const Arguments& nvcc_flags) {
+  return std::any_of(nvcc_flags.begin(), nvcc_flags.end(), [](const std::string& flag) {
+    return flag.starts_with("-arch") || flag.starts_with("--gpu-architecture") ||
+           flag.starts_with("-gencode") || flag.starts_with("--generate-code");
+  });
+}
+
+void ArchitectureProbe::explain(std::vector<Diagnostic>& errors) const {
+  const auto errors_gone_for = [&](int architecture) {
+    const ProcessResult result = run_for(*this, "-c", architecture);
+    const std::vector<Diagnostic> remaining = read_diagnostics(result.output, source_name);
+    std::vector<Diagnostic*> gone;
+    if (!result.succeeded() && remaining.empty()) return gone;
+    for (Diagnostic& error : errors) {
+      // One that only changes its words stays an error.
+      const auto stays = [&](const Diagnostic& other) {
+        return other.file == error.file && other.line == error.line;
+      };
+      if (error.needed_architecture == 0 && std::none_of(remaining.begin(), remaining.end(), stays))
+        gone.push_back(&error);
+    }
+    return gone;
+  };
+  // Most errors are plain mistakes, which cost only this one try.
+  const std::vector<int> newer = toolchain.newer_architectures();
+  std::size_t unexplained = newer.empty() ? 0 : errors_gone_for(newer.back()).size();
+  for (auto next = newer.begin(); next != newer.end() && unexplained > 0; ++next) {
+    for (Diagnostic* error : errors_gone_for(*next)) {
+      error->needed_architecture = *next;
+      error->message +=
+          fmt::format(" (this needs sm_{}, and the build is for sm_{})", *next, cuda_architecture);
+      unexplained -= std::min<std::size_t>(unexplained, 1);
+    }
+  }
+}
+
+std::string ArchitectureProbe::left_out(std::string_view dependencies) const {
+  const std::string tests = architecture_tests(*this, dependencies);
+  if (tests.empty()) return "";
+  const OwnLines ours = own_lines_for(*this, cuda_architecture);
+  const std::vector<int> newer = toolchain.newer_architectures();
+  for (const int architecture : newer) {
+    const bool is_named = contains(tests, std::to_string(architecture));
+    if (!is_named && architecture % 10 != 0 && architecture != newer.back()) continue;
+    for (const auto& [place, text] : own_lines_for(*this, architecture)) {
+      if (const auto built = ours.find(place); built != ours.end() && built->second == text)
+        continue;
+      return fmt::format("{}:{} has code for sm_{}, which a build for sm_{} leaves out.",
+                         evidence::base_name(place.first), place.second, architecture,
+                         cuda_architecture);
+    }
+  }
+  return "";
+}
+
+}  // namespace casebook::workshop
