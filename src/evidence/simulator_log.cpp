@@ -119,6 +119,15 @@ std::string finding_line(const Finding& finding) {
   return as_line(record);
 }
 
+std::string remark_line(const facts::UnfencedReader& reader) {
+  Json record;
+  record[record_key] = "remark";
+  record["about"] = "unfenced_reader";
+  record["flag_read"] = encode_frame(reader.flag_read);
+  record["access"] = encode_frame(reader.access);
+  return as_line(record);
+}
+
 std::string unsupported_line(const std::string& what, const Frame& where, bool is_bad_request) {
   Json record;
   record[record_key] = "unsupported";

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "evidence/facts/remarks.hpp"
 #include "evidence/finding.hpp"
 #include "evidence/run.hpp"
 
@@ -33,6 +34,8 @@ std::string start_line(const std::string& harness = "", bool traced = false,
                        Schedule schedule = Schedule::lockstep);
 /// It holds the site's facts if it has any and they fit a line of a log, else its worded steps.
 std::string finding_line(const Finding& finding);
+/// It judges nothing, and counts as no error.
+std::string remark_line(const facts::UnfencedReader& reader);
 /// The run met something that the simulator lacks, so it cannot be judged.
 std::string unsupported_line(const std::string& what, const Frame& where,
                              bool is_bad_request = false);

@@ -22,6 +22,15 @@ enum class AbortCause : std::uint8_t {
 /// How far one thread is from another.
 enum class Distance : std::uint8_t { same_thread, same_warp, same_block, other_block };
 
+/// What two racing accesses lack.
+enum class RaceCause : std::uint8_t {
+  unordered,
+  only_volatile,  ///< as `unordered`, and one of them is `volatile`
+  access_scope,   ///< one is atomic within its block alone, and the other is of another block
+  no_fence,       ///< a flag lies between them, and its writer passed no fence first
+  fence_scope,    ///< its writer's fence was of block scope, and its reader is of another block
+};
+
 enum class SyncKind : std::uint8_t { barrier, partial_barrier, warp_sync, warp_exchange, fence };
 
 }  // namespace casebook::evidence::facts

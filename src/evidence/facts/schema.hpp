@@ -33,6 +33,9 @@ constexpr auto words(AbortCause) {
 constexpr auto words(Distance) {
   return word_list("same_thread", "same_warp", "same_block", "other_block");
 }
+constexpr auto words(RaceCause) {
+  return word_list("unordered", "only_volatile", "access_scope", "no_fence", "fence_scope");
+}
 constexpr auto words(SyncKind) {
   return word_list("barrier", "partial_barrier", "warp_sync", "warp_exchange", "fence");
 }
@@ -131,7 +134,9 @@ void fields(auto& io, Of<Synchronisation> auto& sync) {
 
 void fields(auto& io, Of<Race> auto& race) {
   io("object", race.object)("distance", race.distance)("earlier", race.earlier);
-  io("last_barrier", race.last_barrier)("between", race.between);
+  io("last_barrier", race.last_barrier)("between", race.between)("cause", race.cause);
+  io("earlier_has_block_scope", race.earlier_has_block_scope)("flag_set", race.flag_set);
+  io("flag_read", race.flag_read)("block_fence", race.block_fence);
 }
 
 void fields(auto& io, Of<Crowd> auto& crowd) {

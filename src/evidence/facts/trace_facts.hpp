@@ -61,6 +61,12 @@ struct Race {
   RelatedPlace earlier;
   Frames last_barrier;                   ///< that both threads passed
   std::vector<Synchronisation> between;  ///< none of which orders the accesses
+  RaceCause cause = RaceCause::unordered;
+  bool earlier_has_block_scope = false;
+  /// Where the first thread, or one after it, wrote a flag, and where the second learnt of that.
+  Frames flag_set;
+  Frames flag_read;
+  Frames block_fence;  ///< between the earlier access and the flag
 };
 
 /// Threads of a block, as a mask of lanes for each warp.

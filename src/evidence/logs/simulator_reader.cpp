@@ -5,6 +5,7 @@
 #include "evidence/logs/readers.hpp"
 #include "evidence/logs/scanner.hpp"
 #include "evidence/simulator_log.hpp"
+#include "evidence/story/remarks.hpp"
 #include "evidence/story/story.hpp"
 #include "support/text.hpp"
 
@@ -103,6 +104,9 @@ void add_simulator_record(const Json& record, std::size_t line, Run& run, FrameJ
     } catch (const InputError& error) {
       throw InputError(fmt::format("line {} has bad facts: {}", line, error.what()));
     }
+  } else if (type == "remark" && field_or<std::string>(record, "about") == "unfenced_reader") {
+    run.remarks.push_back(story::word_remark(
+        {decode_frame(record.at("flag_read")), decode_frame(record.at("access"))}));
   } else if (type == "unsupported" && !run.unsupported) {
     run.unsupported = {field_or<std::string>(record, "what"), decode_frame(record.at("where")),
                        field_or<bool>(record, "bad_request")};

@@ -1,5 +1,6 @@
 // Two accesses within a launch that nothing orders.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -10,6 +11,7 @@ namespace casebook::evidence::story {
 namespace {
 
 using facts::Distance;
+using facts::RaceCause;
 using facts::SyncKind;
 
 std::string_view why_unordered(Distance distance) {
@@ -23,6 +25,37 @@ std::string_view why_unordered(Distance distance) {
   }
   return "The threads are lanes of one warp, which need not run in lockstep, and no __syncwarp() "
          "or barrier that both pass lies between the two accesses.";
+}
+
+/// What is missing, beyond an order between the two threads.
+std::string_view what_is_missing(RaceCause cause) {
+  switch (cause) {
+    case RaceCause::only_volatile:
+      return "`volatile` only keeps the compiler from leaving an access out. It orders nothing, "
+             "and a read and a write through it are still two steps, so an update can be lost.";
+    case RaceCause::access_scope:
+      return "An atomic of block scope is atomic only against its own block, and these threads are "
+             "in different blocks. It needs the scope of the device, as atomicAdd() has where "
+             "atomicAdd_block() has not.";
+    case RaceCause::no_fence:
+      return "A flag, counter or lock lies between the two accesses, but its writer passes no "
+             "fence first. Without __threadfence() or a release there, the flag can be seen before "
+             "the data, also if the data is `volatile`.";
+    case RaceCause::fence_scope:
+      return "A flag, counter or lock lies between the two accesses, but the fence before it has "
+             "block scope, and these threads are in different blocks. It needs the scope of the "
+             "device, as __threadfence() has where __threadfence_block() has not.";
+    case RaceCause::unordered:
+      break;
+  }
+  return "";
+}
+
+std::vector<std::string> reasons_for(const facts::Race& race) {
+  std::vector<std::string> reasons;
+  if (race.cause <= RaceCause::only_volatile) reasons.emplace_back(why_unordered(race.distance));
+  if (race.cause != RaceCause::unordered) reasons.emplace_back(what_is_missing(race.cause));
+  return reasons;
 }
 
 std::string_view why_no_help(SyncKind kind) {
@@ -54,14 +87,31 @@ void add_synchronisation(const Scene& scene, Trace& trace,
   }
 }
 
+void add_flag(const Scene& scene, Trace& trace, const facts::Race& race) {
+  const bool is_fenced = race.cause == RaceCause::fence_scope;
+  if (is_fenced) {
+    trace.push_back({.where = scene.shown(race.block_fence),
+                     .text = "This fence puts that access before the flag for the threads of this "
+                             "block, and for no others."});
+  }
+  trace.push_back({.where = scene.shown(race.flag_set),
+                   .text = is_fenced ? "This write tells other threads to go on."
+                                     : "This write tells other threads to go on. No fence lies "
+                                       "between that access and this one, so it can overtake."});
+  trace.push_back({.where = scene.shown(race.flag_read),
+                   .text = "Here the second thread learns of that write, and goes on."});
+}
+
 }  // namespace
 
 Record record_of(const Scene& scene, const facts::Race& race) {
+  std::vector<std::string> details = reasons_for(race);
+  details.insert(details.begin(),
+                 fmt::format("Both accesses touch {}.",
+                             phrases::byte_of(race.object, scene.finding.address.value_or(0))));
   return {fmt::format("Race on {} memory: {} after {}", phrases::space(scene.finding.space),
                       phrases::noun(scene.finding.access), phrases::noun(race.earlier.access)),
-          {fmt::format("Both accesses touch {}.",
-                       phrases::byte_of(race.object, scene.finding.address.value_or(0))),
-           std::string(why_unordered(race.distance))}};
+          std::move(details)};
 }
 
 Trace steps_of(const Scene& scene, const facts::Race& race) {
@@ -75,15 +125,21 @@ Trace steps_of(const Scene& scene, const facts::Race& race) {
   }
   trace.push_back(
       {.where = scene.shown(earlier.frames),
-       .text = fmt::format("{} {} {}.", phrases::thread(earlier.thread, earlier.block),
-                           phrases::verb(earlier.access), phrases::byte_of(race.object, address)),
+       .text = fmt::format("{} {} {}{}.", phrases::thread(earlier.thread, earlier.block),
+                           phrases::verb(earlier.access), phrases::byte_of(race.object, address),
+                           race.earlier_has_block_scope ? ", with block scope" : ""),
        .values = {address_card("address", address)}});
-  add_synchronisation(scene, trace, race.between);
+  if (race.cause == RaceCause::no_fence || race.cause == RaceCause::fence_scope) {
+    add_flag(scene, trace, race);
+  } else {
+    add_synchronisation(scene, trace, race.between);
+  }
   trace.push_back(
       {.where = scene.shown(scene.finding.site->device_frames),
-       .text = fmt::format("{} {} the same place. {} Either can come first.",
+       .text = fmt::format("{} {} the same place. {}{}",
                            phrases::thread(scene.finding.thread, scene.finding.block),
-                           phrases::verb(scene.finding.access), why_unordered(race.distance)),
+                           phrases::verb(scene.finding.access), fmt::join(reasons_for(race), " "),
+                           race.cause == RaceCause::unordered ? " Either can come first." : ""),
        .values = {address_card("address", address)}});
   return trace;
 }

@@ -127,7 +127,8 @@ std::vector<std::string> run_notices(const Run& run) {
                     run.reported_errors.value_or(0)));
   }
   for (const std::string& remark : run.remarks) {
-    if (remark.starts_with("Warning") || contains(remark, "skipped")) add(remark);
+    const bool is_warning = remark.starts_with("Warning") || contains(remark, "skipped");
+    if (is_warning || run.tool == Tool::simulator) add(remark);
   }
   return notices;
 }

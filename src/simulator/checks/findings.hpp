@@ -26,6 +26,7 @@ class Findings {
   /// The site gets its title and details from the event.
   void report(evidence::Finding finding, evidence::Site site, facts::Event event,
               Story story = Story::fresh) const;
+  void remark(const facts::UnfencedReader& reader) const { reporter_->remark(reader); }
 
   evidence::Site kernel_site(const Launch& launch, evidence::Frames frames) const;
   evidence::Frames host_frames(const HostStack& stack) const;

@@ -41,6 +41,10 @@ void LogReporter::report(const evidence::Finding& finding) {
   append(evidence::simulator_log::finding_line(finding));
 }
 
+void LogReporter::remark(const evidence::facts::UnfencedReader& reader) {
+  if (!is_muted_) append(evidence::simulator_log::remark_line(reader));
+}
+
 evidence::Frames LogReporter::host_frames(const HostStack& stack) {
   return symbolizer_.frames(stack);
 }

@@ -19,6 +19,7 @@ class LogReporter final : public Reporter {
 
   bool admit() override;
   void report(const evidence::Finding& finding) override;
+  void remark(const evidence::facts::UnfencedReader& reader) override;
   evidence::Frames host_frames(const HostStack& stack) override;
 
   void report_unsupported(const std::string& what, const evidence::Frame& where);

@@ -81,7 +81,12 @@ StageResult run_stage(const Bench& bench, const Case& exercise, const Build& bui
                .left_out = build.left_out()},
               bench.job.stop);
   execution.run.provenance.toolkit = bench.toolchain.version;
-  return {std::move(execution), TestReport::read(is_present(file) ? read_file(file) : "")};
+  TestReport report = TestReport::read(is_present(file) ? read_file(file) : "");
+  if (stage.tool == Tool::simulator) {
+    const std::vector<std::string>& remarks = execution.run.remarks;
+    report.remarks.insert(report.remarks.end(), remarks.begin(), remarks.end());
+  }
+  return {std::move(execution), std::move(report)};
 }
 
 /// A reported input may need more memory than a small GPU has, and the simulator's costs nothing.

@@ -53,6 +53,7 @@ class CheckedKernel : public PtxKernel, private simulator::Reporter {
   }
 
   std::vector<evidence::Finding> findings;
+  std::vector<std::string> remarks;
 
  private:
   bool admit() override { return true; }
@@ -60,6 +61,10 @@ class CheckedKernel : public PtxKernel, private simulator::Reporter {
   void report(const evidence::Finding& finding) override {
     findings.push_back(
         evidence::read_log(evidence::simulator_log::finding_line(finding)).findings.at(0));
+  }
+  void remark(const evidence::facts::UnfencedReader& reader) override {
+    remarks.push_back(
+        evidence::read_log(evidence::simulator_log::remark_line(reader)).remarks.at(0));
   }
   /// A stack's first address stands for its line.
   evidence::Frames host_frames(const simulator::HostStack& stack) override {

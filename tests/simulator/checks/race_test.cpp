@@ -77,7 +77,8 @@ TEST(GlobalRace, StoresOfOneValueAreBenign) {
   EXPECT_EQ(CheckedKernel("st.global.u32 [%words], 7;").check(64, 2), "");
   EXPECT_EQ(CheckedKernel("st.global.u32 [%words], %thread;").check(), "race@0 ");
   EXPECT_EQ(CheckedKernel("st.global.u32 [%words], %block;").check(64, 2), "race@0 ");
-  EXPECT_EQ(CheckedKernel("st.volatile.global.u32 [%words], %thread;").check(64, 2), "");
+  EXPECT_EQ(CheckedKernel("st.volatile.global.u32 [%words], 7;").check(64, 2), "");
+  EXPECT_EQ(CheckedKernel("st.volatile.global.u32 [%words], %thread;").check(64, 2), "race@0 ");
 }
 
 TEST(GlobalRace, NeighbouringBytesDoNotConflict) {

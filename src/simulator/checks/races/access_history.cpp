@@ -19,6 +19,7 @@ void AccessHistory::Page::refine(unsigned shift) {
   split_cells(writes, cell_shift - shift);
   split_cells(reads, cell_shift - shift);
   split_cells(atomic_writes, cell_shift - shift);
+  split_cells(block_atomic_writes, cell_shift - shift);
   cell_shift = shift;
 }
 
@@ -42,7 +43,7 @@ AccessHistory::Page& AccessHistory::page_for(std::uint64_t number, std::uint32_t
   if (effect == Effect::write) {
     make(page.writes);
   } else {
-    make(effect == Effect::read ? page.reads : page.atomic_writes);
+    make(page.pairs(effect));
   }
   return page;
 }
@@ -67,7 +68,8 @@ bool AccessHistory::enter_unshared(const MemoryAccess& access, const Horizon& ho
   const std::uint64_t first = access.offsets[0] % page_size;
   if (!access.contiguous || first + warp_size * access.size > page_size) return false;
   Page& page = page_for(access.offsets[0] / page_size, access.size, effect);
-  if (access.size != 1U << page.cell_shift || !page.atomic_writes.empty()) return false;
+  if (access.size != 1U << page.cell_shift) return false;
+  if (!page.atomic_writes.empty() || !page.block_atomic_writes.empty()) return false;
 
   const std::uint64_t cell = first >> page.cell_shift;
   const Stamp stamp = horizon.stamp;
@@ -106,6 +108,7 @@ void AccessHistory::enter(const Lanes<std::uint64_t>& offsets, LaneMask lanes, s
     const bool meets_writes = !page.writes.empty();
     const bool meets_reads = effect != Effect::read && !page.reads.empty();
     const bool meets_atomics = effect != Effect::atomic_write && !page.atomic_writes.empty();
+    const bool meets_block_atomics = !page.block_atomic_writes.empty();
 
     for (; lanes != 0 && offsets[first_lane(lanes)] / page_size == number; lanes &= lanes - 1) {
       const unsigned lane = first_lane(lanes);
@@ -117,13 +120,20 @@ void AccessHistory::enter(const Lanes<std::uint64_t>& offsets, LaneMask lanes, s
         };
         if (meets_reads) std::for_each(page.reads[cell].begin(), page.reads[cell].end(), examine);
         if (meets_writes) examine(page.writes[cell]);
-        if (meets_atomics) {
-          std::for_each(page.atomic_writes[cell].begin(), page.atomic_writes[cell].end(), examine);
-        }
+        const auto examine_atomics = [&](const Pair& pair) {
+          for (const Stamp earlier : pair) {
+            if (effect < Effect::atomic_write ||
+                horizon.distance_to(earlier, lane) == Distance::other_block) {
+              examine(earlier);
+            }
+          }
+        };
+        if (meets_atomics) examine_atomics(page.atomic_writes[cell]);
+        if (meets_block_atomics) examine_atomics(page.block_atomic_writes[cell]);
         if constexpr (effect == Effect::write) {
           page.writes[cell] = horizon.stamp.with_lane(lane);
         } else {
-          keep((effect == Effect::read ? page.reads : page.atomic_writes)[cell], horizon, lane);
+          keep(page.pairs(effect)[cell], horizon, lane);
         }
       }
     }
@@ -161,6 +171,9 @@ void AccessHistory::record(const MemoryAccess& access, Effect effect, const Hori
     case Effect::atomic_write:
       return enter<Effect::atomic_write>(access.offsets, access.lanes, access.size, horizon,
                                          suspects);
+    case Effect::block_atomic_write:
+      return enter<Effect::block_atomic_write>(access.offsets, access.lanes, access.size, horizon,
+                                               suspects);
   }
 }
 

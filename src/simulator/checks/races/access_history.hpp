@@ -11,7 +11,8 @@
 namespace casebook::simulator::races {
 
 /// Atomic writes do not conflict with each other, so they are kept as reads are: several at once.
-enum class Effect : std::uint8_t { read, write, atomic_write };
+/// Those of block scope are kept apart, since they conflict with the atomics of other blocks.
+enum class Effect : std::uint8_t { read, write, atomic_write, block_atomic_write };
 
 /// An earlier access to the same bytes that the horizon does not cover.
 struct Suspect {
@@ -43,7 +44,13 @@ class AccessHistory {
     std::vector<Stamp> writes;
     std::vector<Pair> reads;
     std::vector<Pair> atomic_writes;
+    std::vector<Pair> block_atomic_writes;
 
+    /// For any effect but `write`.
+    std::vector<Pair>& pairs(Effect effect) {
+      if (effect == Effect::read) return reads;
+      return effect == Effect::atomic_write ? atomic_writes : block_atomic_writes;
+    }
     void refine(unsigned shift);
   };
 

@@ -3,57 +3,20 @@
 
 #include "simulator/checks/check_factories.hpp"
 #include "simulator/checks/races/access_history.hpp"
+#include "simulator/checks/races/conflict_rules.hpp"
 #include "simulator/checks/races/happens_before.hpp"
+#include "simulator/checks/races/race_judge.hpp"
 #include "simulator/checks/races/race_report.hpp"
 #include "simulator/checks/races/sites.hpp"
 
 namespace casebook::simulator::races {
 namespace {
 
-/// In global memory `volatile` is how CUB's blocks talk. In shared memory it is the mark of code
-/// that counts on lockstep, and excuses nothing.
-bool is_atomic(const CodeSite& site, evidence::Space space) {
-  if (site.instruction().is_volatile) return space == evidence::Space::global;
-  return site.access == evidence::Access::atomic || site.instruction().ordering != Ordering::weak;
-}
-
-/// A plain read to see whether an atomic is needed, as at the top of every atomicCAS loop.
-bool is_peek(const CodeSite& reader, const CodeSite& updater, evidence::Space space) {
-  if (reader.access != evidence::Access::read) return false;
-  switch (updater.instruction().update) {
-    case AtomicUpdate::compare_and_swap:
-      return true;
-    case AtomicUpdate::minimum:
-    case AtomicUpdate::maximum:
-    case AtomicUpdate::bit_and:
-    case AtomicUpdate::bit_or:
-    case AtomicUpdate::exchange:
-      return space == evidence::Space::global;
-    default:
-      return false;
-  }
-}
-
-/// The byte that a lane of a store is about to put at an offset.
-std::byte stored_byte(const MemoryAccess& store, unsigned lane, std::uint64_t offset) {
-  const std::uint64_t position = offset - store.offsets[lane];
-  const unsigned element_size = store.size / store.instruction.elements;
-  const Operand value = store.instruction.stored_values()[position / element_size];
-  return static_cast<std::byte>(store.warp.read(value, lane) >> 8 * (position % element_size));
-}
-
-bool stores_same_value(const MemoryAccess& store, const Horizon& horizon, const Suspect& suspect) {
-  // An earlier lane of this very instruction has not reached memory yet.
-  const unsigned other = suspect.earlier.lane();
-  const bool is_simultaneous = suspect.earlier == horizon.stamp.with_lane(other) &&
-                               other < suspect.lane && has_lane(store.lanes, other) &&
-                               store.offsets[other] == store.offsets[suspect.lane];
-  for (std::uint64_t offset = suspect.offset; offset < suspect.offset + suspect.size; ++offset) {
-    const std::byte earlier =
-        is_simultaneous ? stored_byte(store, other, offset) : store.storage[offset];
-    if (stored_byte(store, suspect.lane, offset) != earlier) return false;
-  }
-  return true;
+Effect effect_of(const CodeSite& site, evidence::Space space) {
+  if (site.access == evidence::Access::read) return Effect::read;
+  if (!is_strong(site, space)) return Effect::write;
+  return space == evidence::Space::global && site.has_block_scope() ? Effect::block_atomic_write
+                                                                    : Effect::atomic_write;
 }
 
 class RaceCheck final : public Observer {
@@ -104,7 +67,7 @@ class RaceCheck final : public Observer {
   }
 
   void on_fence(const Warp& warp, const Instruction& fence, LaneMask lanes) override {
-    order_.fence(warp, lanes, fence.scope);
+    order_.fence(warp, lanes, fence, sites_.identify(warp.running()));
     note(SyncEvent::Kind::fence, warp, warp.running());
   }
 
@@ -112,20 +75,17 @@ class RaceCheck final : public Observer {
     const bool is_shared = access.space == evidence::Space::shared;
     if (!is_shared && access.space != evidence::Space::global) return;
     const SiteId site = sites_.identify(access.warp.running());
-    const Horizon horizon = order_.horizon(access.warp, site);
+    const Horizon horizon = order_.begin_access(access, site);
     if (site != Sites::unknown) {
-      Effect effect = Effect::read;
-      if (access.access != evidence::Access::read) {
-        effect = is_atomic(sites_[site], access.space) ? Effect::atomic_write : Effect::write;
-      }
       AccessHistory& history =
           is_shared ? shared_[access.warp.block().seat()] : history_of(*access.allocation);
-      history.record(access, effect, horizon, suspects_);
+      history.record(access, effect_of(sites_[site], access.space), horizon, suspects_);
+      for (const Suspect& suspect : suspects_) judge_.judge(access, horizon, suspect);
+      suspects_.clear();
     }
-    const bool communicates =
-        access.access == evidence::Access::atomic || access.instruction.ordering != Ordering::weak;
-    if (!suspects_.empty()) judge_suspects(access, horizon);
-    if (communicates) order_.communicate(access);
+    if (access.instruction.ordering != Ordering::weak) {
+      order_.communicate(access, horizon, hearing_of(site, access));
+    }
   }
 
  private:
@@ -139,32 +99,17 @@ class RaceCheck final : public Observer {
     return *history;
   }
 
-  void judge_suspects(const MemoryAccess& access, const Horizon& horizon) {
-    for (const Suspect& suspect : suspects_) {
-      if (is_race(access, horizon, suspect)) report_.report(access, horizon, suspect);
+  Hearing hearing_of(SiteId id, const MemoryAccess& access) const {
+    if (access.instruction.destination_count == 0) return Hearing::none;
+    if (id == Sites::unknown) return Hearing::waits;
+    const CodeSite& site = sites_[id];
+    const bool is_atomic = is_strong(site, access.space);
+    if (reads_a_flag(site, access.space)) {
+      return is_atomic || site.use() >= ReadUse::looped ? Hearing::waits : Hearing::looks;
     }
-    suspects_.clear();
-  }
-
-  bool is_race(const MemoryAccess& access, const Horizon& horizon, const Suspect& suspect) {
-    using evidence::Access;
-    const CodeSite& own = sites_[horizon.stamp.site()];
-    const CodeSite& other = sites_[suspect.earlier.site()];
-    if (is_atomic(own, access.space) && is_atomic(other, access.space)) return false;
-    if (is_peek(own, other, access.space) || is_peek(other, own, access.space)) return false;
-    if (report_.has_reported(horizon.stamp.site(), suspect.earlier.site())) return false;
-    if (own.access == Access::write && other.access == Access::write &&
-        stores_same_value(access, horizon, suspect)) {
-      return false;
-    }
-    // A read needs no fence once its value is in a register. In-place algorithms rely on that: a
-    // warp reduces with shuffles before it writes, and CUB's blocks wait for each other's flags.
-    if (access.space == evidence::Space::global && other.access == Access::read &&
-        (order_.has_met_since(suspect.earlier, access.warp) ||
-         order_.has_heard_since(suspect.earlier, access.warp))) {
-      return false;
-    }
-    return !order_.orders(suspect.earlier, access.warp, suspect.lane);
+    const bool could_rely_on_it = site.use() >= (is_atomic ? ReadUse::data : ReadUse::tested) ||
+                                  access.instruction.ordering != Ordering::relaxed;
+    return could_rely_on_it ? Hearing::in_passing : Hearing::none;
   }
 
   void note(SyncEvent::Kind kind, const Warp& warp, const Strand& strand) {
@@ -175,6 +120,7 @@ class RaceCheck final : public Observer {
   Sites sites_;
   HappensBefore order_;
   RaceReport report_;
+  RaceJudge judge_{sites_, order_, report_};
   std::deque<AccessHistory> shared_;                    ///< by seat
   std::vector<std::unique_ptr<AccessHistory>> global_;  ///< by allocation
   std::vector<std::uint32_t> touched_;

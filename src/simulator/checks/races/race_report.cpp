@@ -7,6 +7,7 @@ namespace casebook::simulator::races {
 void RaceReport::begin_launch() {
   events_.clear();
   seen_sites_.clear();
+  remarked_.clear();
 }
 
 void RaceReport::note(SyncEvent event) {
@@ -52,8 +53,8 @@ std::vector<facts::Synchronisation> RaceReport::events_between(Stamp earlier,
   return between;
 }
 
-void RaceReport::report(const MemoryAccess& access, const Horizon& horizon,
-                        const Suspect& suspect) {
+void RaceReport::report(const MemoryAccess& access, const Horizon& horizon, const Suspect& suspect,
+                        facts::RaceCause cause, const std::optional<Announcement>& flag) {
   const CodeSite& other_site = sites_[suspect.earlier.site()];
   seen_sites_.insert(std::minmax({horizon.stamp.site(), suspect.earlier.site()}));
   const Block& block = access.warp.block();
@@ -73,7 +74,14 @@ void RaceReport::report(const MemoryAccess& access, const Horizon& horizon,
                                  : trace::shared_object(block.launch(), address),
                    .distance = horizon.distance_to(suspect.earlier, suspect.lane),
                    .earlier = other,
-                   .between = events_between(suspect.earlier, horizon)};
+                   .between = events_between(suspect.earlier, horizon),
+                   .cause = cause,
+                   .earlier_has_block_scope = other_site.has_block_scope()};
+  if (flag) {
+    race.flag_set = sites_[flag->set.site()].frames();
+    race.flag_read = sites_[flag->read.site()].frames();
+    if (flag->block_fence) race.block_fence = sites_[flag->block_fence->site()].frames();
+  }
   if (race.distance != Distance::other_block) race.last_barrier = last_barrier(horizon);
 
   evidence::Site site = findings_.kernel_site(block.launch(), std::move(frames));
@@ -87,6 +95,20 @@ void RaceReport::report(const MemoryAccess& access, const Horizon& horizon,
                     .block = block.index(),
                     .address = address},
                    std::move(site), std::move(race));
+}
+
+void RaceReport::remark(SiteId flag, SiteId access) {
+  constexpr std::size_t most_remarks = 8;
+  remarked_.emplace(flag, access);
+  const evidence::Frames flag_frames = sites_[flag].frames();
+  const evidence::Frames access_frames = sites_[access].frames();
+  const evidence::Frame* flag_line = program_judge().user_frame(flag_frames);
+  const evidence::Frame* access_line = program_judge().user_frame(access_frames);
+  // A user cannot put a fence into a library.
+  if (flag_line == nullptr || access_line == nullptr) return;
+  if (remarked_flags_.size() == most_remarks) return;
+  if (!remarked_flags_.insert(place_key({*flag_line})).second) return;
+  findings_.remark({.flag_read = *flag_line, .access = *access_line});
 }
 
 }  // namespace casebook::simulator::races

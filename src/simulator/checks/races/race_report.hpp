@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -35,7 +36,12 @@ class RaceReport {
   bool has_reported(SiteId one, SiteId other) const {
     return !seen_sites_.empty() && seen_sites_.contains(std::minmax(one, other));
   }
-  void report(const MemoryAccess& access, const Horizon& horizon, const Suspect& suspect);
+  void report(const MemoryAccess& access, const Horizon& horizon, const Suspect& suspect,
+              facts::RaceCause cause, const std::optional<Announcement>& flag = std::nullopt);
+
+  bool has_remarked(SiteId flag, SiteId access) const { return remarked_.contains({flag, access}); }
+  /// The access relies on that read of a flag, and no fence lies between them.
+  void remark(SiteId flag, SiteId access);
 
  private:
   std::vector<facts::Synchronisation> events_between(Stamp earlier, const Horizon& horizon) const;
@@ -47,6 +53,8 @@ class RaceReport {
   std::deque<SyncEvent> events_;
   std::set<std::pair<SiteId, SiteId>> seen_sites_;
   std::set<std::pair<std::string, std::string>> seen_places_;
+  std::set<std::pair<SiteId, SiteId>> remarked_;
+  std::set<std::string> remarked_flags_;
 };
 
 }  // namespace casebook::simulator::races

@@ -29,10 +29,10 @@ ReleaseGraph::Knowledge ReleaseGraph::join(Knowledge one, Knowledge other) {
 
 bool ReleaseGraph::includes(Knowledge knowledge, Stamp access) {
   if (knowledge == nothing) return false;
-  if (knowledge == last_knowledge_ && access.with_lane(0) == last_access_) return true;
+  const std::pair question(knowledge, access.with_lane(0));
+  if (question == last_found_[0] || question == last_found_[1]) return true;
   if (!search(knowledge, access)) return false;
-  last_knowledge_ = knowledge;
-  last_access_ = access.with_lane(0);
+  last_found_ = {question, last_found_[0]};
   return true;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "simulator/checks/races/stamp.hpp"
@@ -42,9 +44,8 @@ class ReleaseGraph {
   std::vector<Node> nodes_{1};
   std::vector<Knowledge> frontier_;
   std::uint32_t visit_ = 0;
-  /// The last search that said yes. The next lane usually asks about the same warp.
-  Knowledge last_knowledge_ = nothing;
-  Stamp last_access_;
+  /// The last two searches that said yes. The next lane usually asks the same about the same warp.
+  std::array<std::pair<Knowledge, Stamp>, 2> last_found_{};
 };
 
 }  // namespace casebook::simulator::races

@@ -2,21 +2,26 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
-#include <utility>
 #include <vector>
 
 #include "simulator/checks/places.hpp"
+#include "simulator/checks/races/read_use.hpp"
 #include "simulator/checks/races/stamp.hpp"
 
 namespace casebook::simulator::races {
 
 /// An instruction, with the calls that led to it.
 struct CodeSite {
-  std::vector<std::pair<const Function*, const Instruction*>> calls;  ///< innermost first
+  std::vector<CodePlace> calls;  ///< innermost first
   evidence::Access access = evidence::Access::read;
+  bool is_in_library = false;  ///< known for a `volatile` access only
+  mutable std::optional<ReadUse> known_use;
 
   const Instruction& instruction() const { return *calls.front().second; }
+  bool has_block_scope() const { return instruction().scope == Scope::block; }
+  ReadUse use() const { return known_use ? *known_use : known_use.emplace(use_of_read(calls)); }
   evidence::Frames frames() const;
 };
 

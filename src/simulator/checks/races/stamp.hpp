@@ -7,7 +7,7 @@
 
 namespace casebook::simulator::races {
 
-/// Counts the synchronisations of a launch, from 1.
+/// Counts a launch's synchronisations and its atomic or `volatile` writes, from 1.
 using Time = std::uint32_t;
 using SiteId = std::uint16_t;
 
