@@ -37,6 +37,20 @@ TEST_F(Contract, AFaultInTheReportedBlockAloneFails) {
   EXPECT_TRUE(ends_with(run("casebook check"), 1, "in block (1234567,0,0)"));
 }
 
+TEST_F(Contract, ASampleFollowsAGridStrideLoopToItsEnd) {
+  add_test(large_test);
+  attempt("stride<<<256, 256>>>(values, count); return;",
+          "__global__ void stride(int* v, int n) { for (long i = blockIdx.x * 256 + threadIdx.x; "
+          "i < n; i += 65536) v[i < 1999000000 ? i : -i] *= 2; }");
+  EXPECT_TRUE(ends_with(run("casebook check"), 1, "in block (255,0,0)"));
+}
+
+TEST_F(Contract, ATestThatCannotJudgeGivesNoPass) {
+  add_test(R"(TEST_F(Scale, Large) { harness::cannot_judge("The sample ended early."); })");
+  attempt("");
+  EXPECT_TRUE(ends_with(run("casebook check"), 3, "NOT JUDGED The sample ended early."));
+}
+
 TEST_F(Contract, LargeTestsWaitForTheCheapOnes) {
   add_test(large_test);
   const Outcome check = run("casebook check");

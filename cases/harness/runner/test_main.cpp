@@ -2,8 +2,8 @@
 // nothing that the code under test prints, and no early exit, can pass for a result.
 //
 // The report has one fact a line: `test NAME` for each test of this run, and `later NAME` for each
-// large one that it leaves out; then for each that runs, `begin NAME`, any `message`, `sample` and
-// `remark` with its TEXT, and `passed`, `failed` or `skipped`; and lastly `done`.
+// large one that it leaves out; then for each that runs, `begin NAME`, any `message`, `sample`,
+// `remark` and `unjudged` with its TEXT, and `passed`, `failed` or `skipped`; and lastly `done`.
 
 #include <gtest/gtest.h>
 
@@ -65,6 +65,8 @@ class Reporter : public testing::EmptyTestEventListener {
 }  // namespace
 
 void harness::remark(const std::string& sentence) { report("remark " + sentence); }
+
+void harness::cannot_judge(const std::string& sentence) { report("unjudged " + sentence); }
 
 void harness::report_sample(const std::string& sentence) {
   std::printf("[test] sampled %s\n", sentence.c_str());

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <numeric>
+#include <unordered_set>
+
+#include "simulator/machine/machine.hpp"
 
 namespace casebook::simulator {
 namespace {
@@ -13,11 +16,44 @@ std::uint64_t spreading_stride(std::uint64_t blocks) {
   return stride;
 }
 
+/// While it lives, it sees the accesses in place of the checks. A warp that strides through
+/// gigabytes touches a new page in each round, and their records of a page are far larger than it.
+class PageCounter final : public Observer {
+ public:
+  PageCounter(Machine& machine, Observer* recorder)
+      : machine_(machine),
+        recorder_(recorder),
+        checks_(machine.exchange_access_observers({this})) {}
+  ~PageCounter() override { machine_.exchange_access_observers(std::move(checks_)); }
+  PageCounter(const PageCounter&) = delete;
+  PageCounter& operator=(const PageCounter&) = delete;
+
+  std::size_t pages() const { return pages_.size(); }
+
+  void on_access(const MemoryAccess& access) override {
+    constexpr std::uint64_t page_bytes = 4096;
+    if (recorder_ != nullptr) recorder_->on_access(access);
+    std::uint64_t last = 0;
+    for (const std::uint64_t offset : access.offsets) {
+      const std::uint64_t page = (access.base + offset) / page_bytes;
+      if (std::exchange(last, page) != page) pages_.insert(page);
+    }
+  }
+
+ private:
+  Machine& machine_;
+  Observer* recorder_;
+  std::vector<Observer*> checks_;
+  std::unordered_set<std::uint64_t> pages_;
+};
+
 }  // namespace
 
 BlockSample::BlockSample(evidence::Index3 grid, const std::vector<evidence::Index3>& wanted,
-                         std::uint64_t budget)
-    : blocks_(std::uint64_t{grid[0]} * grid[1] * grid[2]),
+                         std::uint64_t budget, Observer* recorder)
+    : recorder_(recorder),
+      last_block_{grid[0] - 1, grid[1] - 1, grid[2] - 1},
+      blocks_(std::uint64_t{grid[0]} * grid[1] * grid[2]),
       budget_(budget),
       certain_{0},
       stride_(spreading_stride(blocks_)) {
@@ -42,12 +78,29 @@ std::optional<std::uint64_t> BlockSample::next_block() {
   return position_;
 }
 
-bool BlockSample::cuts(std::uint64_t block_steps) {
+bool BlockSample::cuts(Block& block, std::uint64_t block_steps) {
   // Long blocks share the budget, so that one cannot use it up.
   constexpr std::uint64_t fewest_blocks = 12;
   if (block_steps < budget_ / std::min(blocks_, fewest_blocks)) return false;
   ++blocks_cut_;
+  if (block.index() == last_block_) follow_one_warp(block);
   return true;
+}
+
+void BlockSample::follow_one_warp(Block& block) const {
+  constexpr std::uint64_t budgets_for_depth = 4;
+  constexpr std::size_t most_pages = 150'000;
+  constexpr std::uint64_t turn = 4096;
+  PageCounter counter(block.machine(), recorder_);
+  const auto warp = std::find_if(block.warps().begin(), block.warps().end(),
+                                 [](const Warp& candidate) { return candidate.alive() != 0; });
+  for (std::uint64_t steps = 0; warp->alive() != 0 && steps < budgets_for_depth * budget_;) {
+    std::uint64_t taken = warp->run(turn);
+    // It waits at a barrier, so the others must come too.
+    if (taken == 0) taken = block.run_round().steps;
+    if (taken == 0 || counter.pages() > most_pages) return;
+    steps += taken;
+  }
 }
 
 }  // namespace casebook::simulator

@@ -8,20 +8,25 @@
 
 namespace casebook::simulator {
 
+class Block;
+class Observer;
+
 /// Chooses the blocks of a launch that may be too large to run whole, until a budget is spent: the
 /// first, the last, those asked for, then the others in a seeded order. A GPU may run blocks in any
 /// order, so what happens in a sample could happen there.
 class BlockSample {
  public:
   /// Wanted blocks that lie outside the grid are passed over. The budget is in warp instructions.
+  /// `recorder` is the one observer that sees the accesses of a warp that runs on alone.
   BlockSample(evidence::Index3 grid, const std::vector<evidence::Index3>& wanted,
-              std::uint64_t budget);
+              std::uint64_t budget, Observer* recorder = nullptr);
 
   /// The number of the block to start; none once all have started, or the budget is spent.
   std::optional<std::uint64_t> next_block();
   void spend(std::uint64_t steps) { steps_ += steps; }
-  /// Whether a block that has run so many instructions ends here, unfinished.
-  bool cuts(std::uint64_t block_steps);
+  /// Whether a block that has run so many instructions ends here, unfinished. Before the grid's
+  /// last block does, one of its warps runs on alone, to reach the late rounds of a long loop.
+  bool cuts(Block& block, std::uint64_t block_steps);
 
   std::uint64_t blocks() const { return blocks_; }
   std::uint64_t blocks_run() const { return blocks_run_; }
@@ -31,6 +36,10 @@ class BlockSample {
   bool is_whole() const { return blocks_run_ == blocks_ && blocks_cut_ == 0; }
 
  private:
+  void follow_one_warp(Block& block) const;
+
+  Observer* recorder_;
+  evidence::Index3 last_block_;
   std::uint64_t blocks_;
   std::uint64_t budget_;
   std::vector<std::uint64_t> certain_;  ///< run whatever they cost

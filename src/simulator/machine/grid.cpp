@@ -90,7 +90,7 @@ bool Grid::run_turn(Block& block) {
       return true;
     }
     if (round.all_threads_wait()) stall(false, {&block});
-    if (launch_.sample != nullptr && launch_.sample->cuts(steps_by_seat_[block.seat()]))
+    if (launch_.sample != nullptr && launch_.sample->cuts(block, steps_by_seat_[block.seat()]))
       return true;
     steps_since_progress_ += round.steps;
     if (steps_since_progress_ > launch_.budget) stall(true, {resident_.begin(), resident_.end()});

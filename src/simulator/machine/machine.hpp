@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "simulator/machine/device_memory.hpp"
@@ -34,6 +35,10 @@ class Machine {
   void add_observer(Observer& observer) {
     observers_.push_back(&observer);
     if (observer.sees_accesses()) access_observers_.push_back(&observer);
+  }
+  /// Returns those that saw accesses until now.
+  std::vector<Observer*> exchange_access_observers(std::vector<Observer*> observers) {
+    return std::exchange(access_observers_, std::move(observers));
   }
   void notify_access(const MemoryAccess& access) const {
     for (Observer* observer : access_observers_) observer->on_access(access);

@@ -45,7 +45,7 @@ Sampler::Summary Sampler::end() {
 Outcome Sampler::run(Launch launch) {
   ++summary_.launches;
   BlockSample sample(launch.shape.grid, reported_blocks_,
-                     std::max(steps_left_ / 2, least_launch_budget));
+                     std::max(steps_left_ / 2, least_launch_budget), this);
   launch.sample = &sample;
   const Outcome outcome = has_lost_track_ ? Outcome::completed : machine_.run(launch);
   reporter_.set_muted(false);

@@ -119,6 +119,9 @@ Ruling rule_on_run(const Execution& execution, const TestReport& report,
                                   run.notices.empty() ? "no summary of 0 errors" : run.notices[0]),
             .next_step = "Let the program end in the usual way, so that the checks can finish."};
   }
+  if (!report.unjudged.empty()) {
+    return cannot_judge(report.unjudged, "Write it another way, or check on a GPU.");
+  }
   return {Verdict::pass,
           fmt::format("{} passed, and the checks found nothing{}.", all,
                       report.samples.empty() ? "" : "; large inputs were sampled"),

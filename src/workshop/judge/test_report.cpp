@@ -38,6 +38,8 @@ TestReport TestReport::read(std::string_view text) {
       report.left_for_later.emplace_back(rest);
     } else if (word == "sample" || word == "remark") {
       add_once(word == "sample" ? report.samples : report.remarks, std::string(rest));
+    } else if (word == "unjudged") {
+      report.unjudged = rest;
     } else if (word == "done") {
       report.finished = true;
     } else {
@@ -57,6 +59,7 @@ void TestReport::continue_with(TestReport later) {
   }
   for (const std::string& sample : later.samples) add_once(samples, sample);
   for (const std::string& remark : later.remarks) add_once(remarks, remark);
+  unjudged = std::move(later.unjudged);
   finished = later.finished;
 }
 

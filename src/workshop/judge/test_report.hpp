@@ -22,6 +22,7 @@ struct TestReport {
   std::vector<std::string> left_for_later;  ///< the large tests, after a run of the cheap ones
   std::vector<std::string> samples;
   std::vector<std::string> remarks;
+  std::string unjudged;  ///< why a test could not judge the code; else empty
   bool finished = false;
 
   static TestReport read(std::string_view text);

@@ -21,7 +21,8 @@ std::uint64_t resident_bytes_of_group(pid_t group) {
     std::ifstream status(entry / "status");
     for (std::string word; status >> word;) {
       std::uint64_t amount = 0;
-      if (word == "VmRSS:" && status >> amount) kibibytes += amount;
+      // VmRSS would count the one tile behind a huge memset again wherever it is read.
+      if (word == "RssAnon:" && status >> amount) kibibytes += amount;
     }
   }
   return kibibytes << 10;
