@@ -80,11 +80,13 @@ workshop::Capture make_capture(const Context& context, const workshop::Case* exe
                              : capture_file(bench, options.target, options.settings);
 }
 
-/// After a fault, it may be the fault that kept the launch from coming.
 void refuse_bad_request(const evidence::Pack& pack) {
   for (const evidence::Run& run : pack.runs) {
-    if (!run.unsupported || !run.unsupported->is_bad_request || !run.findings.empty()) continue;
-    throw InputError("cannot run " + run.unsupported->what);
+    if (!run.unsupported || !run.unsupported->is_bad_request) continue;
+    throw InputError(fmt::format(
+        "cannot run {}{}", run.unsupported->what,
+        run.findings.empty() ? ""
+                             : ". The run had errors, which a capture without --kernel shows"));
   }
 }
 

@@ -69,13 +69,13 @@ TEST_F(Partial, WhatTheSimulatorLeavesOutIsSaid) {
 }
 
 TEST_F(Partial, CodeForANewerArchitectureIsNotJudged) {
-  write("in/fast.h", "#if __CUDA_ARCH__ >= 800\n__device__ int fast;\n#endif\n");
+  write("in/fast.h", "#if __CUDA_ARCH__ >= 800\n__device__ int fast() { return 1; }\n#endif\n");
   write("app.cu", "#include \"in/fast.h\"\nint main() { cudaFree(nullptr); }\n");
   EXPECT_EQ(run("casebook capture app.cu -o pack").code, 3);
   expect_everywhere("has code for");
   EXPECT_EQ(run("casebook capture app.cu -o new --nvcc-flag=-arch=compute_80").code, 0);
 
-  attempt("", "#if __CUDA_ARCH__ >= 900\n__device__ int fast;\n#endif");
+  attempt("", "#if __CUDA_ARCH__ >= 900\n__device__ int fast() { return 1; }\n#endif");
   EXPECT_TRUE(ends_with(run("casebook check"), 3, "broken.cu:3 has code for sm_90"));
 }
 
@@ -88,12 +88,13 @@ TEST_F(Partial, AFixThatNeedsANewerArchitectureIsToldWhich) {
   attempt("", "__global__ void sum(int* p) { *p = __reduce_add_sync(~0U, *p); }");
   EXPECT_TRUE(ends_with(run("casebook check"), 1, "needs sm_80, and the case is built for sm_75"));
   attempt("", R"(__global__ void wait() { asm volatile("cp.async.wait_all;"); })");
-  EXPECT_TRUE(ends_with(run("casebook check"), 1, "needs sm_80, and the case is built for sm_75"));
+  EXPECT_TRUE(ends_with(run("casebook check"), 3, "needs sm_80, and the build is for sm_75"));
 }
 
 TEST_F(PartialOnGpu, SoIsARunThatTheSanitizerFilters) {
-  EXPECT_TRUE(ends_with(run("casebook capture -o pack --sanitizer-flag=--launch-count=1 -- true"),
-                        3, "checked only some launches"));
+  EXPECT_TRUE(ends_with(
+      run("casebook capture -o pack --sanitizer-flag=--launch-count --sanitizer-flag=1 -- true"), 3,
+      "checked only some launches"));
 }
 
 }  // namespace

@@ -92,16 +92,19 @@ bool is_withheld(Page page, const Walkthrough& walkthrough) {
 
 ComposedPage compose_page(const Walkthrough& walkthrough, Page page, const Reader& reader) {
   Composer out{walkthrough, reader, {page}};
-  // A booklet has them once, above its pages.
-  if (reader.turns_pages) {
-    for (const std::string& caveat : walkthrough.caveats) out.add(block::Warning{caveat});
-  }
   // A reader begins on one of these two.
   if (reader.turns_pages && page <= Page::first_error) {
     for (const std::string& warning : walkthrough.warnings) out.add(block::Warning{warning});
   }
   compose_contents(out);
   if (reader.wants_raw_log) turn_into_raw_log(out);
+  // A booklet has these once, above its pages.
+  if (reader.turns_pages) {
+    auto place = out.page.blocks.begin();
+    for (const std::string& caveat : walkthrough.caveats) {
+      place = out.page.blocks.insert(place, block::Warning{caveat}) + 1;
+    }
+  }
   return std::move(out.page);
 }
 

@@ -23,7 +23,7 @@ using OwnLines = std::map<std::pair<std::string, int>, std::string>;
 constexpr const char* probe_output = "probe.out";
 
 ProcessResult run_for(const ArchitectureProbe& probe, const char* phase, int architecture) {
-  Arguments arguments = {phase, fmt::format("-arch=compute_{}", architecture), "-o", probe_output};
+  Arguments arguments = {phase, fmt::format("-arch=sm_{}", architecture), "-o", probe_output};
   append(arguments, probe.arguments);
   return probe.run_nvcc(arguments);
 }
@@ -76,6 +76,19 @@ OwnLines own_lines_for(const ArchitectureProbe& probe, int architecture) {
   return lines;
 }
 
+/// A build for the simulator stops before ptxas, which alone checks inline PTX.
+std::string newer_inline_ptx(const ArchitectureProbe& probe) {
+  if (!contains(read_file(probe.folder / probe.source_name), "asm")) return "";
+  const std::string output = run_for(probe, "-cubin", cuda_architecture).output;
+  constexpr std::string_view mark = "requires .target ";
+  const std::size_t at = output.find(mark);
+  if (at == output.npos) return "";
+  const std::size_t start = at + mark.size();
+  return fmt::format(
+      "{} has inline PTX that needs {}, and the build is for sm_{}.", probe.source_name,
+      output.substr(start, output.find_first_of(" \n", start) - start), cuda_architecture);
+}
+
 }  // namespace
 
 bool names_architecture(const Arguments& nvcc_flags) {
@@ -115,6 +128,7 @@ void ArchitectureProbe::explain(std::vector<Diagnostic>& errors) const {
 }
 
 std::string ArchitectureProbe::left_out(std::string_view dependencies) const {
+  if (std::string gap = newer_inline_ptx(*this); !gap.empty()) return gap;
   const std::string tests = architecture_tests(*this, dependencies);
   if (tests.empty()) return "";
   const OwnLines ours = own_lines_for(*this, cuda_architecture);

@@ -26,8 +26,9 @@ struct ArchitectureProbe {
   /// Sets `needed_architecture` in those errors that a newer one does not have.
   void explain(std::vector<Diagnostic>& errors) const;
 
-  /// A sentence on the user's code that `__CUDA_ARCH__` leaves out of our build; else empty.
-  /// `dependencies` is the rule for make that nvcc wrote, or just the source's name.
+  /// A sentence on the user's code that `__CUDA_ARCH__` leaves out of our build, or that is too new
+  /// for it; else empty. `dependencies` is the rule for make that nvcc wrote, or just the source's
+  /// name.
   std::string left_out(std::string_view dependencies) const;
 };
 

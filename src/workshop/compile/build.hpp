@@ -62,7 +62,7 @@ class Build {
   const std::filesystem::path& folder() const { return folder_; }
   /// The folders that may lead the names in the program's debug information.
   const std::vector<std::filesystem::path>& roots() const { return roots_; }
-  /// Sentences on code that is meant for a newer architecture, and so is not in the program.
+  /// Sentences on code that is meant for a newer architecture, and so cannot run.
   const std::vector<std::string>& left_out() const { return left_out_; }
 
  private:

@@ -86,6 +86,7 @@ Ruling rule_on_run(const Execution& execution, const TestReport& report,
     }
     if (!run.unsupported) return cannot_judge(execution.obstacle);
     Ruling ruling = cannot_judge(execution.obstacle, "Write it another way, or check on a GPU.");
+    for (const std::string& sentence : run.partial) ruling.reason += " " + sentence;
     const evidence::Frame& where = run.unsupported->where;
     if (where.file == attempt.sources.at(0).name) ruling.line = where.line;
     return ruling;
