@@ -179,7 +179,8 @@ SimulatedRun run_one_block(const std::string& scenario, const std::string& kerne
 TEST(OneBlock, RunsAloneAndSaysSo) {
   const SimulatedRun run = run_one_block("four_blocks", "add", "2,0,0");
   EXPECT_EQ(run.output, "values\t0 0 1 0 \n");
-  EXPECT_THAT(run.log.partial, ::testing::ElementsAre(HasSubstr("Only block (2,0,0) of add ran")));
+  EXPECT_THAT(run.log.partial,
+              ::testing::ElementsAre(HasSubstr("Only block (2,0,0) of tools::add ran")));
   EXPECT_FALSE(evidence::is_clean(run.log));
 }
 
