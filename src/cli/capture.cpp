@@ -68,9 +68,11 @@ workshop::Capture make_capture(const Context& context, const workshop::Case* exe
                                const CaptureOptions& options) {
   StatusLine status;
   workshop::JobOptions job = job_for(options.run, &status);
-  if (options.settings.only_block) {
+  if (options.settings.only_block || !options.settings.schedules.empty()) {
     if (job.backend == evidence::Backend::gpu) {
-      throw InputError("--kernel and --block steer the simulator, so they need --on cpu");
+      throw InputError(options.settings.only_block
+                           ? "--kernel and --block steer the simulator, so they need --on cpu"
+                           : "--schedule steers the simulator, so it needs --on cpu");
     }
     job.backend = evidence::Backend::cpu;
   }
@@ -123,7 +125,11 @@ void print_capture(const Context& context, const evidence::Pack& pack,
   for (const evidence::Run& run : pack.runs) {
     const bool fine = evidence::is_clean(run) && run.exit_status == 0;
     const std::string_view tool = run.tool == evidence::Tool::none ? "no tool" : name_of(run.tool);
-    print_beside("  " + fit(tool, 11), 13, outcome_of(run), fine ? Style::green : Style::red);
+    print_beside(
+        "  " + fit(tool, 11), 13,
+        outcome_of(run) +
+            (run.schedule == evidence::Schedule::hostile ? ", under the hostile schedule" : ""),
+        fine ? Style::green : Style::red);
   }
   for (const std::string& sentence : evidence::primary_run(pack).partial) {
     print_beside("\n  " + paint(Style::yellow, fit("Partial", 11)), 13, sentence);
@@ -194,6 +200,7 @@ int run_capture(const Context& context, const CaptureOptions& options) {
                   renews ? exercise->short_name() : shell_word(folder));
   }
   if (!capture.obstacle.empty()) throw EnvironmentError(capture.obstacle);
+  if (!capture.schedule_note.empty()) warn(capture.schedule_note);
   if (!capture.bad_ending.empty() && evidence::primary_run(capture.pack).findings.empty()) {
     warn(fmt::format("the program {}", capture.bad_ending));
   }

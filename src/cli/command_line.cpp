@@ -251,6 +251,13 @@ class CommandLine {
         ->allow_extra_args(false);
     add_number(command, "--print-limit", settings.print_limit, "Records to keep from each run");
     add_path(command, "--source-root", settings.source_root, "Where the program's source is");
+    add_choice(command, "--schedule",
+               "The simulator's order of threads; both, for a file or a case",
+               {"lockstep", "hostile", "both"}, [&](const std::string& word) {
+                 using enum evidence::Schedule;
+                 settings.schedules = {word == "hostile" ? hostile : lockstep};
+                 if (word == "both") settings.schedules.push_back(hostile);
+               });
     CLI::Option* kernel =
         command->add_option("--kernel", kernel_, "Simulate just one block of this kernel");
     CLI::Option* block = command->add_option("--block", block_, "That block, as a log names it")

@@ -61,6 +61,8 @@ struct Run {
   // The rest is read from the log.
   std::vector<Finding> findings;
   bool complete = false;  ///< the run reached its summary
+  /// A simulated kernel has an instruction at which the schedules differ.
+  bool schedule_can_matter = false;
   std::optional<std::uint64_t> reported_errors;
   /// Not findings, but the run is not clean: "Target application returned an error".
   std::vector<std::string> notices;

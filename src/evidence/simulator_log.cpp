@@ -144,10 +144,11 @@ std::string partial_line(const std::string& what) {
   return as_line(record);
 }
 
-std::string summary_line(std::uint64_t errors) {
+std::string summary_line(std::uint64_t errors, bool schedule_can_matter) {
   Json record;
   record[record_key] = "summary";
   record["errors"] = errors;
+  if (schedule_can_matter) record["schedule_can_matter"] = true;
   return as_line(record);
 }
 

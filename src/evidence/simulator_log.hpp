@@ -20,6 +20,7 @@ inline constexpr const char* block_variable = "CASEBOOK_SIM_BLOCK";    ///< ...a
 inline constexpr const char* budget_variable = "CASEBOOK_SIM_BUDGET";  ///< warp steps for a block
 inline constexpr const char* print_limit_variable = "CASEBOOK_SIM_PRINT_LIMIT";  ///< 100; 0: all
 inline constexpr const char* schedule_variable = "CASEBOOK_SIM_SCHEDULE";  ///< a Schedule's name
+inline constexpr const char* progress_variable = "CASEBOOK_SIM_PROGRESS";  ///< a path
 inline constexpr const char* harness_variable = "CASEBOOK_SIM_HARNESS";    ///< FrameJudge::harness
 
 /// A traced run's findings hold facts, which a reader of format 1 would pass over in silence. Other
@@ -42,6 +43,6 @@ std::string unsupported_line(const std::string& what, const Frame& where,
 /// The run leaves something out, so it cannot be clean. `what` is a sentence.
 std::string partial_line(const std::string& what);
 /// `errors` includes those beyond the print limit.
-std::string summary_line(std::uint64_t errors);
+std::string summary_line(std::uint64_t errors, bool schedule_can_matter = false);
 
 }  // namespace casebook::evidence::simulator_log

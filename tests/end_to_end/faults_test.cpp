@@ -22,7 +22,7 @@ TEST_F(Fault, ABinaryFile) {
 
 TEST_F(Fault, AKernelThatNeverEndsNamesItsLine) {
   attempt("spin<<<1, 1>>>(values);", "__global__ void spin(volatile int* p) { while (*p) {} }");
-  EXPECT_TRUE(ends_with(run("CASEBOOK_SIM_BUDGET=100000 casebook check"), 1, "at broken.cu:2."));
+  EXPECT_TRUE(ends_with(run("casebook check"), 1, "at broken.cu:2."));
 }
 
 TEST_F(Fault, HostCodeThatNeverEnds) {

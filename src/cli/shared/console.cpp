@@ -92,6 +92,12 @@ void StatusLine::show(const std::string& step) {
              showing_ ? "" : "\n");
 }
 
+void StatusLine::update(const std::string& news) {
+  constexpr std::size_t longest = 76;  // A line that wraps cannot be overwritten.
+  constexpr unsigned logged_one_in = 10;
+  if (can_overwrite_status() || ++updates_ % logged_one_in == 2) show(ellipsize(news, longest));
+}
+
 void StatusLine::show_count(std::string_view verb, std::size_t done, std::size_t total) {
   const bool new_tenth = done * 10 / total != (done - 1) * 10 / total;
   if (can_overwrite_status() || new_tenth) show(fmt::format("{} {} of {}", verb, done, total));

@@ -46,11 +46,14 @@ class StatusLine {
   ~StatusLine() { clear(); }
 
   void show(const std::string& step);
+  /// For news of the same step. Where lines pile up, as in a log, it shows few of them.
+  void update(const std::string& news);
   void show_count(std::string_view verb, std::size_t done, std::size_t total);
   void clear();
 
  private:
   bool showing_ = false;
+  unsigned updates_ = 0;
 };
 
 }  // namespace casebook::cli

@@ -45,7 +45,9 @@ workshop::JobOptions job_for(const RunFlags& flags, StatusLine* status) {
   workshop::JobOptions job{.backend = flags.backend, .stop = interruption()};
   if (flags.timeout_seconds) job.timeout = std::chrono::seconds(*flags.timeout_seconds);
   job.memory_mib = flags.memory_mib;
-  if (status != nullptr) job.progress = [status](const std::string& step) { status->show(step); };
+  if (status == nullptr) return job;
+  job.progress = [status](const std::string& step) { status->show(step); };
+  job.headway = [status](const std::string& news) { status->update(news); };
   return job;
 }
 

@@ -149,7 +149,9 @@ void fields(auto& io, Of<SplitBarrier> auto& barrier) {
 }
 
 void fields(auto& io, Of<Stall> auto& stall) {
-  io("spent_budget", stall.spent_budget)("crowds", stall.crowds)("block_size", stall.block_size);
+  io("cycle_steps", stall.cycle_steps)("awaits_memory", stall.awaits_memory);
+  io("blocks_not_started", stall.blocks_not_started);
+  io("crowds", stall.crowds)("block_size", stall.block_size);
 }
 
 void fields(auto& io, Of<Abort> auto& abort) {

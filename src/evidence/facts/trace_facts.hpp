@@ -89,7 +89,9 @@ struct SplitBarrier {
 };
 
 struct Stall {
-  std::optional<std::uint64_t> spent_budget;  ///< empty if every thread waits
+  std::uint64_t cycle_steps = 0;  ///< after which the state repeats; 0 if every thread waits
+  bool awaits_memory = false;     ///< global memory steers the cycle, and nothing can change it
+  std::uint64_t blocks_not_started = 0;
   std::vector<Crowd> crowds;
   std::uint32_t block_size = 0;
 };

@@ -116,6 +116,7 @@ void add_simulator_record(const Json& record, std::size_t line, Run& run, FrameJ
     run.reported_errors =
         run.reported_errors.value_or(0) + record.at("errors").get<std::uint64_t>();
     run.complete = --running <= 0;
+    run.schedule_can_matter |= field_or<bool>(record, "schedule_can_matter");
   }
 }
 

@@ -123,6 +123,7 @@ Json run_json(const Run& run) {
   Json entry;
   entry["backend"] = name_of(run.backend);
   entry["tool"] = run.tool == Tool::unknown ? Json() : Json(name_of(run.tool));
+  entry["schedule"] = run.backend == Backend::cpu ? Json(name_of(run.schedule)) : Json();
   entry["complete"] = run.complete;
   entry["clean"] = is_clean(run);
   entry["reported_errors"] = or_null(run.reported_errors);

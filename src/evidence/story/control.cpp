@@ -6,9 +6,9 @@
 #include <cctype>
 
 #include "evidence/names.hpp"
-#include "evidence/simulator_log.hpp"
 #include "evidence/story/events.hpp"
 #include "evidence/story/phrases.hpp"
+#include "support/text.hpp"
 
 namespace casebook::evidence::story {
 namespace {
@@ -81,12 +81,22 @@ Trace steps_of(const Scene& scene, const facts::SplitBarrier& barrier) {
 }
 
 Record record_of(const Scene& scene, const facts::Stall& stall) {
-  Record record{stall.spent_budget ? "The kernel does not finish: an endless loop?"
-                                   : "Deadlock: every thread waits for another"};
-  if (stall.spent_budget) {
-    record.details.push_back(
-        fmt::format("No block ended within {} warp instructions. {} sets that limit.",
-                    *stall.spent_budget, simulator_log::budget_variable));
+  Record record{stall.cycle_steps != 0 ? "The kernel does not finish: an endless loop"
+                                       : "Deadlock: every thread waits for another"};
+  if (stall.cycle_steps != 0) {
+    record.details.push_back(fmt::format(
+        "After {} the block is back where it was, with the same values in all that steers it.",
+        counted(stall.cycle_steps, "warp instruction")));
+  }
+  if (stall.awaits_memory) {
+    record.details.emplace_back(
+        "The loop depends on global memory that no running thread changes.");
+  }
+  if (stall.blocks_not_started != 0) {
+    record.details.push_back(fmt::format(
+        "The device is full, so {} cannot start. A GPU may hold more blocks at once, but only a "
+        "cooperative launch promises that all of them run together.",
+        counted(stall.blocks_not_started, "further block")));
   }
   for (const TraceStep& step : steps_of(scene, stall)) {
     record.details.push_back(fmt::format("{}: {}", phrases::file_and_line(step.where), step.text));

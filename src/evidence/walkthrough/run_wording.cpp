@@ -27,6 +27,7 @@ std::vector<Card> run_facts(const Subject& subject, const Run& run) {
       : made.device.empty()       ? "a GPU that the log does not name"
                                   : made.device,
       made.driver.empty() ? "" : "driver " + made.driver);
+  if (run.schedule == Schedule::hostile) add("schedule", "hostile");
   add("toolkit", made.toolkit);
   add("date", made.date.substr(0, made.date.find('T')));
   std::string command;
@@ -57,6 +58,7 @@ std::string tool_title(const Run& run) {
 }
 
 std::string produced_by(const Run& run) {
+  if (run.schedule == Schedule::hostile) return "CPU simulator, hostile schedule";
   if (run.backend == Backend::cpu) return "CPU simulator";
   const std::string device = printable_line(ellipsize(run.provenance.device, 60));
   return fmt::format("GPU{}, {}", device.empty() ? "" : " (" + device + ")", tool_title(run));
@@ -120,6 +122,10 @@ std::vector<std::string> run_notices(const Run& run) {
   if (stopped_at_a_fault(run)) {
     add("The simulator stopped at the first warp that faulted, so it counts the errors of that "
         "warp alone. A GPU may report more.");
+  }
+  if (run.schedule == Schedule::hostile) {
+    add("This run had the hostile schedule: blocks interleaved, and lanes apart unless the code "
+        "makes them meet. A GPU may take that order too.");
   }
   for (const std::string& notice : run.notices) add(notice);
   if (run.reported_errors.value_or(0) > run.findings.size() && !run.findings.empty()) {

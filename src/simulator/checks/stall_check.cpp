@@ -39,8 +39,10 @@ class StallCheck final : public RareEventCheck {
     const Crowd& first = crowds.front();
     const Block& block = first.warp->block();
     evidence::Site site = findings_.kernel_site(block.launch(), located_frames(first.strand));
-    facts::Stall known{.block_size = block.thread_count()};
-    if (stall.over_budget) known.spent_budget = block.launch().budget;
+    facts::Stall known{.cycle_steps = stall.cycle_steps,
+                       .awaits_memory = stall.awaits_memory,
+                       .blocks_not_started = stall.blocks_not_started,
+                       .block_size = block.thread_count()};
     for (const Crowd& crowd : crowds) {
       known.crowds.push_back(crowd.as_facts());
       if (&crowd != &first) site.related.push_back(crowd.as_related());

@@ -76,11 +76,25 @@ Block::Round Block::run_round() {
     std::for_each(warps_.begin(), warps_.end(), give_turn);
   }
   has_paused_ = round.paused;
-  // Threads that exit no longer hold a barrier back.
+  release_complete_barriers();
+  return round;
+}
+
+Block::Round Block::run_laps(const Lap& lap, std::uint32_t held_warps) {
+  Round round;
+  for (Warp& warp : warps_) {
+    if ((held_warps >> warp.index() & 1U) == 0)
+      round.steps += warp.run_lap(steps_per_warp_turn, lap);
+  }
+  release_complete_barriers();
+  return round;
+}
+
+/// Threads that exit no longer hold a barrier back.
+void Block::release_complete_barriers() {
   for (unsigned number = 0; number < barrier_count; ++number) {
     if (is_complete(barriers_[number])) release(number);
   }
-  return round;
 }
 
 void Block::arrive(unsigned barrier, unsigned expected, const Arrival& arrival) {
@@ -94,11 +108,27 @@ void Block::arrive(unsigned barrier, unsigned expected, const Arrival& arrival) 
   }
 }
 
-bool Block::is_complete(const Barrier& barrier) const {
-  if (barrier.arrivals.empty()) return false;
+Lanes<LaneMask> Block::arrived_by_warp(const Barrier& barrier) {
   Lanes<LaneMask> arrived{};
   for (const Arrival& arrival : barrier.arrivals)
     arrived[arrival.warp->index()] |= arrival.strand.lanes;
+  return arrived;
+}
+
+std::vector<LaneMask> Block::arrived_lanes() const {
+  std::vector<LaneMask> lanes;
+  for (unsigned number = 0; number < barrier_count; ++number) {
+    if (barriers_[number].arrivals.empty()) continue;
+    const Lanes<LaneMask> arrived = arrived_by_warp(barriers_[number]);
+    lanes.push_back(number);
+    lanes.insert(lanes.end(), arrived.begin(), arrived.end());
+  }
+  return lanes;
+}
+
+bool Block::is_complete(const Barrier& barrier) const {
+  if (barrier.arrivals.empty()) return false;
+  const Lanes<LaneMask> arrived = arrived_by_warp(barrier);
 
   // Hardware counts whole warps, each once all its threads have arrived or exited.
   unsigned warps_arrived = 0;

@@ -62,6 +62,10 @@ class Block {
   };
   /// Gives each warp a turn.
   Round run_round();
+  /// Gives each warp a lap, but for those whose bit is set.
+  Round run_laps(const Lap& lap, std::uint32_t held_warps);
+  /// For each barrier that has arrivals: its number, then the lanes of each warp that have come.
+  std::vector<LaneMask> arrived_lanes() const;
 
   /// `expected` is the instruction's thread count, or 0 for the whole block.
   void arrive(unsigned barrier, unsigned expected, const Arrival& arrival);
@@ -72,6 +76,8 @@ class Block {
     std::vector<Arrival> arrivals;
   };
 
+  static Lanes<LaneMask> arrived_by_warp(const Barrier& barrier);
+  void release_complete_barriers();
   bool is_complete(const Barrier& barrier) const;
   void release(unsigned number);
 

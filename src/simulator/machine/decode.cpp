@@ -9,6 +9,7 @@
 #include "simulator/machine/flow_order.hpp"
 #include "simulator/machine/instructions/opcodes.hpp"
 #include "simulator/machine/launch.hpp"
+#include "simulator/machine/machine.hpp"
 #include "simulator/machine/warp.hpp"
 #include "simulator/ptx/parser.hpp"
 
@@ -77,6 +78,7 @@ void decode(Function& function) {
   function.code.reserve(function.body->instructions.size());
   for (const ptx::Instruction& syntax : function.body->instructions) {
     function.code.push_back(decode_instruction(symbols, syntax));
+    function.module->machine().schedule_can_matter |= reveals_order(function.code.back());
   }
   rank_instructions(function);
 }

@@ -36,8 +36,10 @@ void Grid::run() {
   const std::size_t crowd = is_hostile ? interleaved_blocks(launch_) : 0;
   while (true) {
     while (resident_.size() < crowd && admit_block()) serve(resident_.size() - 1);
-    if (std::exchange(a_block_waits_, false) || resident_.empty()) admit_block();
-    if (resident_.empty()) return;
+    if ((std::exchange(a_block_waits_, false) || resident_.empty()) && !admit_block()) {
+      if (resident_.empty()) return;
+      if (endless_watch_.are_stuck(resident_)) stall({resident_.begin(), resident_.end()});
+    }
     if (is_hostile) {
       for (std::size_t place = resident_.size(); place-- > 0;) serve(place);
     } else {
@@ -65,6 +67,7 @@ bool Grid::admit_block() {
   const auto [width, height, depth] = launch_.shape.grid;
   steps_by_seat_.resize(seats_.size());
   steps_by_seat_[block.seat()] = 0;
+  endless_watch_.begin_block(block);
   block.start({static_cast<std::uint32_t>(number % width),
                static_cast<std::uint32_t>(number / width % height),
                static_cast<std::uint32_t>(number / width / height)});
@@ -73,6 +76,7 @@ bool Grid::admit_block() {
 
 bool Grid::serve(std::size_t place) {
   if (!run_turn(*resident_[place])) return false;
+  endless_watch_.end_block();
   vacant_.push_back(resident_[place]);
   resident_.erase(resident_.begin() + static_cast<std::ptrdiff_t>(place));
   return true;
@@ -80,20 +84,17 @@ bool Grid::serve(std::size_t place) {
 
 bool Grid::run_turn(Block& block) {
   for (unsigned polling_rounds = 0; polling_rounds < polling_rounds_per_turn;) {
-    const Block::Round round = block.run_round();
-    steps_by_seat_[block.seat()] += round.steps;
-    if (launch_.sample != nullptr) launch_.sample->spend(round.steps);
+    const Block::Round round = endless_watch_.run_round(block);
+    count_steps(block, round.steps);
     if (block.has_ended()) {
       machine_.notify(&Observer::on_block_end, block);
       for (const Warp& warp : block.warps()) machine_.clock = std::max(machine_.clock, warp.clock);
-      steps_since_progress_ = 0;
       return true;
     }
-    if (round.all_threads_wait()) stall(false, {&block});
+    const Cycle* cycle = endless_watch_.cycle_of(block);
+    if (round.all_threads_wait() || (cycle != nullptr && cycle->awaited.empty())) stall({&block});
     if (launch_.sample != nullptr && launch_.sample->cuts(block, steps_by_seat_[block.seat()]))
       return true;
-    steps_since_progress_ += round.steps;
-    if (steps_since_progress_ > launch_.budget) stall(true, {resident_.begin(), resident_.end()});
     if (round.polled) ++polling_rounds;
     if (round.paused) {
       a_block_waits_ |= polling_rounds != 0;
@@ -104,8 +105,21 @@ bool Grid::run_turn(Block& block) {
   return false;
 }
 
-void Grid::stall(bool over_budget, const std::vector<const Block*>& blocks) const {
-  machine_.notify(&Observer::on_stall, Stall{over_budget, blocks});
+void Grid::count_steps(const Block& block, std::uint64_t steps) {
+  constexpr std::uint64_t steps_per_report = 1 << 16;
+  steps_by_seat_[block.seat()] += steps;
+  if (launch_.sample != nullptr) launch_.sample->spend(steps);
+  const bool is_due = steps_ % steps_per_report + steps >= steps_per_report;
+  steps_ += steps;
+  if (is_due) machine_.notify(&Observer::on_progress, launch_, steps_);
+}
+
+void Grid::stall(const std::vector<const Block*>& blocks) const {
+  const Cycle* cycle = endless_watch_.cycle_of(*blocks[0]);
+  const bool awaits_memory = cycle != nullptr && !cycle->awaited.empty();
+  const bool lacks_seats = awaits_memory && cycle->polls;
+  machine_.notify(&Observer::on_stall, Stall{cycle != nullptr ? cycle->steps : 0, awaits_memory,
+                                             lacks_seats ? end_block_ - next_block_ : 0, blocks});
   throw LaunchStopped{Outcome::stalled};
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "simulator/machine/block.hpp"
+#include "simulator/machine/endless/endless_watch.hpp"
 #include "simulator/machine/launch.hpp"
 
 namespace casebook::simulator {
@@ -16,7 +17,7 @@ class Grid {
  public:
   Grid(Machine& machine, const Launch& launch);
 
-  /// Throws LaunchStopped.
+  /// Throws LaunchStopped and Unsupported.
   void run();
 
  private:
@@ -28,13 +29,15 @@ class Grid {
   bool serve(std::size_t place);
   /// Returns whether the block has ended, or has been cut short.
   bool run_turn(Block& block);
-  [[noreturn]] void stall(bool over_budget, const std::vector<const Block*>& blocks) const;
+  void count_steps(const Block& block, std::uint64_t steps);
+  [[noreturn]] void stall(const std::vector<const Block*>& blocks) const;
 
   Machine& machine_;
   const Launch& launch_;
   std::uint64_t next_block_ = 0;
   std::uint64_t end_block_ = 0;
-  std::uint64_t steps_since_progress_ = 0;
+  std::uint64_t steps_ = 0;
+  EndlessWatch endless_watch_{launch_};
   bool a_block_waits_ = false;  ///< since the last one started
   std::deque<Block> seats_;
   std::vector<std::uint64_t> steps_by_seat_;  ///< of the block that has it

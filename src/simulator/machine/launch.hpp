@@ -25,8 +25,10 @@ struct Launch {
   evidence::Schedule schedule = evidence::Schedule::lockstep;
   std::optional<Index3> only_block;
   BlockSample* sample = nullptr;  ///< if set, it chooses the blocks, and may cut them short
-  /// Warp instructions that may pass with no block ending, before the launch counts as endless.
-  std::uint64_t budget = 100'000'000;
+  /// Warp instructions that may pass with no block ending, before the run stops unjudged.
+  std::optional<std::uint64_t> budget;
+  /// Says whether the host could write to its memory meanwhile. If null, it cannot.
+  bool (*host_runs_on)() = nullptr;
   std::uint64_t stack_bytes = 1024;  ///< cudaLimitStackSize
   /// For a cooperative launch: the address of the zeroed words that `grid.sync()` counts in.
   std::uint64_t grid_workspace = 0;

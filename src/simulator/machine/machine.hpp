@@ -59,6 +59,8 @@ class Machine {
   std::uint64_t heap_bytes_left = 8 << 20;
   /// Where the clocks of the next block start.
   std::uint64_t clock = 0;
+  /// Whether any code so far has an instruction at which the two schedules differ.
+  bool schedule_can_matter = false;
 
  private:
   DeviceMemory memory_;

@@ -64,7 +64,10 @@ struct Abort {
 
 /// The launch cannot finish. Each warp's parked strands say where its threads are.
 struct Stall {
-  bool over_budget;  ///< else every thread waits
+  std::uint64_t
+      cycle_steps;     ///< after which the first block's state repeats; 0 if all threads wait
+  bool awaits_memory;  ///< global memory steers the cycle, and nothing can change it
+  std::uint64_t blocks_not_started;  ///< of a launch that awaits memory, for want of a seat
   std::span<const Block* const> blocks;
 };
 
@@ -95,6 +98,8 @@ class Observer {
 
   virtual void on_launch_begin(const Launch&) {}
   virtual void on_launch_end(const Launch&, Outcome) {}
+  /// Now and then in a long launch, with its warp instructions so far.
+  virtual void on_progress(const Launch&, std::uint64_t /*steps*/) {}
   virtual void on_block_begin(const Block&) {}
   virtual void on_block_end(const Block&) {}
 

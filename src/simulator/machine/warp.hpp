@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -64,6 +65,13 @@ struct Strand {
   evidence::Frames frames() const;
 };
 
+/// A turn that ends where a loop comes round, so that a repeated state can be seen there.
+struct Lap {
+  /// Called before each instruction, with the lanes that pass its guard.
+  std::function<void(const Warp&, const Instruction&, LaneMask)> follow;
+  bool lanes_take_turns = false;  ///< else the strand that is furthest behind has every lap
+};
+
 /// 32 threads. They run in lockstep until they diverge; then the strand that is furthest behind
 /// runs first, so that they meet again. The hostile schedule also parts them: see HostileOrder.
 class Warp {
@@ -77,6 +85,8 @@ class Warp {
   LaneMask present() const { return present_; }
   /// The lanes that have not exited.
   LaneMask alive() const { return alive_; }
+  /// The parked lanes that wait for nothing.
+  LaneMask ready() const;
   /// Whether an observer asked to see each of its instructions.
   bool is_watched() const { return watched_; }
 
@@ -107,6 +117,7 @@ class Warp {
   void start();
   /// Runs until all its strands wait, or for about `limit` instructions. Returns how many.
   std::uint64_t run(std::uint64_t limit);
+  std::uint64_t run_lap(std::uint64_t limit, const Lap& lap);
   /// Whether its last turn ended early, so that others come between two of its accesses.
   bool has_paused() const { return has_paused_; }
 

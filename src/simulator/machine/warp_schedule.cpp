@@ -74,15 +74,20 @@ void Warp::wake(LaneMask lanes) {
   }
 }
 
+LaneMask Warp::ready() const {
+  LaneMask lanes = 0;
+  for (const Strand& strand : parked_)
+    lanes |= strand.state == Strand::State::ready ? strand.lanes : 0;
+  return lanes;
+}
+
 /// Takes the ready strand that goes first, with all the lanes that are at the same place.
 bool Warp::resume_strand() {
   if (parked_.size() > 1 || (!parked_.empty() && parked_[0].state == Strand::State::at_warp_sync)) {
     finish_warp_syncs(*this);
   }
-  LaneMask ready = 0;
-  for (const Strand& strand : parked_)
-    ready |= strand.state == Strand::State::ready ? strand.lanes : 0;
-  contenders_ = hostile_order_.first_of(ready);
+  const LaneMask ready_lanes = ready();
+  contenders_ = hostile_order_.first_of(ready_lanes);
   const Strand* first = nullptr;
   for (const Strand& strand : parked_) {
     if ((strand.lanes & contenders_) == 0) continue;
@@ -102,7 +107,7 @@ bool Warp::resume_strand() {
     // Every ready strand has had its turn.
     running_.yielded = false;
     for (Strand& strand : parked_) {
-      if ((strand.lanes & ready & ~contenders_) == 0) strand.yielded = false;
+      if ((strand.lanes & ready_lanes & ~contenders_) == 0) strand.yielded = false;
     }
   }
   select(*running_.activation);
@@ -179,6 +184,22 @@ std::uint64_t Warp::run(std::uint64_t limit) {
     park(std::exchange(running_, {}));
     hostile_order_.swap();
   }
+  return steps;
+}
+
+std::uint64_t Warp::run_lap(std::uint64_t limit, const Lap& lap) {
+  hostile_order_.rejoin();
+  Strand last;
+  const std::uint64_t steps = run_turn(limit, [&](const Instruction& instruction, LaneMask lanes) {
+    has_paused_ = running_.activation == last.activation && instruction.rank <= last.at->rank;
+    if (has_paused_) return false;
+    last = running_;
+    polls = 0;
+    lap.follow(*this, instruction, lanes);
+    return true;
+  });
+  for (Strand& strand : parked_)
+    strand.yielded |= lap.lanes_take_turns && (strand.lanes & last.lanes) != 0;
   return steps;
 }
 

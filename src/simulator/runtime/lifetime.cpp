@@ -58,7 +58,7 @@ pid_t first_process = 0;
   }
   report_binary_libraries(runtime.reporter);
   runtime.machine.notify(&Observer::on_shutdown, runtime.machine.memory());
-  runtime.reporter.write_summary();
+  runtime.reporter.write_summary(runtime.machine.schedule_can_matter);
 }
 
 Runtime* make_runtime() {

@@ -61,9 +61,9 @@ void LogReporter::report_partial(const std::string& sentence) {
   if (partial_.insert(sentence).second) append(evidence::simulator_log::partial_line(sentence));
 }
 
-void LogReporter::write_summary() {
+void LogReporter::write_summary(bool schedule_can_matter) {
   // A summary says that the log is whole.
-  if (!lost_a_line_) append(evidence::simulator_log::summary_line(errors_));
+  if (!lost_a_line_) append(evidence::simulator_log::summary_line(errors_, schedule_can_matter));
 }
 
 void LogReporter::append(std::string_view line) {

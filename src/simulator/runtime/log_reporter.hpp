@@ -26,7 +26,7 @@ class LogReporter final : public Reporter {
   void report_bad_request(const std::string& what);
   /// Says what the run leaves out, once for each sentence.
   void report_partial(const std::string& sentence);
-  void write_summary();
+  void write_summary(bool schedule_can_matter);
   /// While muted, errors are neither counted nor written.
   void set_muted(bool muted) { is_muted_ = muted; }
 

@@ -5,6 +5,7 @@
 namespace casebook::simulator {
 
 Runtime::Runtime(const Settings& switches) : settings(switches) {
+  machine.add_observer(progress);
   machine.add_observer(order_check);
 }
 

@@ -13,6 +13,7 @@
 #include "simulator/runtime/handles.hpp"
 #include "simulator/runtime/launch_filter.hpp"
 #include "simulator/runtime/log_reporter.hpp"
+#include "simulator/runtime/progress_file.hpp"
 #include "simulator/runtime/registry.hpp"
 #include "simulator/runtime/sampler.hpp"
 #include "simulator/runtime/streams/order_check.hpp"
@@ -84,6 +85,7 @@ class Runtime {
   LaunchFilter filter{settings};
   Machine machine;
   AllChecks checks{machine, reporter, {.trace = settings.trace}};
+  ProgressFile progress{settings.progress_path};
   Sampler sampler{machine, reporter};
   Timeline timeline;
   StreamOrderCheck order_check{timeline, Findings(reporter, settings.trace)};

@@ -67,6 +67,7 @@ Settings Settings::from_environment() {
   Settings settings;
   settings.log_path = variable_text(names::log_variable);
   settings.appends = number_variable(names::append_variable).value_or(0) != 0;
+  settings.progress_path = variable_text(names::progress_variable);
   settings.trace = number_variable(names::trace_variable).value_or(0) != 0;
   settings.schedule = schedule_in(names::schedule_variable);
   settings.kernel = trim(variable_text(names::kernel_variable));

@@ -13,6 +13,7 @@ namespace casebook::simulator {
 struct Settings {
   std::string log_path;  ///< empty for stderr
   bool appends = false;
+  std::string progress_path;
   bool trace = false;
   evidence::Schedule schedule = evidence::Schedule::lockstep;
   std::string kernel;

@@ -18,6 +18,8 @@ struct JobOptions {
   std::stop_token stop;
   /// Told what begins, as in "compiling broken.cu", on the thread that does the work.
   std::function<void(const std::string&)> progress;
+  /// Told each second how far a long run on the simulator has come.
+  std::function<void(const std::string&)> headway;
   std::optional<std::chrono::seconds> timeout;  ///< for each run, in place of the usual one
   std::optional<int> memory_mib;                ///< likewise
 

@@ -22,6 +22,8 @@ constexpr std::size_t case_log_bytes = 48 << 10;
 struct Plan {
   RunRequest request;
   std::vector<evidence::Tool> tools;
+  std::vector<evidence::Schedule> asked_schedules;
+  bool may_run_twice = true;
   std::string toolkit;
   bool small_logs = false;
 };
@@ -34,7 +36,10 @@ Plan plan_for(const Device& device, const JobOptions& job, const CaptureOptions&
                         .trace = true,
                         .only_block = options.only_block,
                         .timeout = job.timeout.value_or(capture_timeout),
-                        .memory_mib = job.memory_mib}};
+                        .memory_mib = job.memory_mib,
+                        .headway = job.headway},
+            .asked_schedules = options.schedules};
+  if (!options.schedules.empty()) plan.request.schedule = options.schedules.front();
   append(plan.request.arguments, options.arguments);
   if (options.print_limit) plan.request.print_limit = *options.print_limit;
   plan.tools =
@@ -46,7 +51,8 @@ Plan plan_for(const Device& device, const JobOptions& job, const CaptureOptions&
 }
 
 Execution run_once(const Device& device, const JobOptions& job, Plan plan, evidence::Tool tool) {
-  job.report(describe_run(tool));
+  const bool is_hostile = plan.request.schedule == evidence::Schedule::hostile;
+  job.report(is_hostile ? "running in a hostile order" : describe_run(tool));
   plan.request.tool = tool;
   Execution execution = execute(device, plan.request, job.stop);
   const evidence::Run& run = execution.run;
@@ -59,17 +65,65 @@ Execution run_once(const Device& device, const JobOptions& job, Plan plan, evide
   return execute(device, plan.request, job.stop);
 }
 
-Capture run_plan(const Device& device, const JobOptions& job, const Plan& plan) {
+Capture run_tools(const Device& device, const JobOptions& job, const Plan& plan) {
   Capture capture;
   for (const evidence::Tool tool : plan.tools) {
     Execution execution = run_once(device, job, plan, tool);
     capture.obstacle = execution.obstacle;
-    if (!execution.obstacle.empty() && !execution.run.unsupported) break;
+    const bool timed_out = execution.process.ending == ProcessResult::Ending::timed_out;
+    if (!execution.obstacle.empty() && !execution.run.unsupported && !timed_out) break;
     if (!execution.process.succeeded()) capture.bad_ending = execution.process.describe_ending();
+    // The simulator is far slower than a GPU, so its running out of time proves nothing.
+    if (timed_out && tool == evidence::Tool::simulator && capture.obstacle.empty() &&
+        execution.run.findings.empty()) {
+      capture.obstacle = fmt::format(
+          "the program {}, so it is not judged. --timeout gives it more time", capture.bad_ending);
+    }
     execution.run.provenance.toolkit = plan.toolkit;
     capture.pack.runs.push_back(std::move(execution.run));
-    if (execution.process.ending == ProcessResult::Ending::timed_out) break;
+    if (timed_out) break;
   }
+  return capture;
+}
+
+bool shows_nothing(const Capture& capture) {
+  return capture.obstacle.empty() && capture.bad_ending.empty() &&
+         evidence::is_clean(capture.pack.runs.at(0));
+}
+
+/// Both runs are kept, and one that shows a fault comes first.
+Capture add_hostile_run(const Device& device, const JobOptions& job, Plan plan, Capture lockstep) {
+  plan.request.schedule = evidence::Schedule::hostile;
+  Capture hostile = run_tools(device, job, plan);
+  if (!shows_nothing(hostile)) {
+    hostile.pack.runs.push_back(std::move(lockstep.pack.runs[0]));
+    return hostile;
+  }
+  if (hostile.pack.runs[0].program_output != lockstep.pack.runs[0].program_output) {
+    lockstep.schedule_note =
+        "the program printed something else under the hostile schedule. If its results should not "
+        "depend on the order of threads, that is a bug: compare the two outputs in the pack's "
+        "runs/";
+  }
+  lockstep.pack.runs.push_back(std::move(hostile.pack.runs[0]));
+  return lockstep;
+}
+
+Capture run_plan(const Device& device, const JobOptions& job, const Plan& plan) {
+  const auto start = std::chrono::steady_clock::now();
+  Capture capture = run_tools(device, job, plan);
+  if (plan.asked_schedules.size() == 1 || !shows_nothing(capture) ||
+      !capture.pack.runs[0].schedule_can_matter) {
+    return capture;
+  }
+  // Unasked, a second run must be well within the time limit.
+  const bool was_quick = 10 * (std::chrono::steady_clock::now() - start) <= plan.request.timeout;
+  if (!plan.asked_schedules.empty() || (plan.may_run_twice && was_quick))
+    return add_hostile_run(device, job, plan, std::move(capture));
+  capture.schedule_note = fmt::format(
+      "{}, so it ran in lockstep only. The order of its threads could matter: --schedule both "
+      "also tries a hostile one",
+      plan.may_run_twice ? "the program is slow" : "the program may not be safe to run twice");
   return capture;
 }
 
@@ -154,6 +208,7 @@ Capture capture_program(const Installation& installation, const JobOptions& job,
   const std::filesystem::path root = std::filesystem::absolute(options.source_root.value_or("."));
   Plan plan = plan_for(device, job, options, program);
   plan.request.roots = {std::filesystem::weakly_canonical(root)};
+  plan.may_run_twice = false;
   Capture capture = run_plan(device, job, plan);
   evidence::gather_sources(capture.pack, root);
   lead_to_known_source(capture.pack);

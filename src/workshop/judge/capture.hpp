@@ -19,6 +19,9 @@ struct CaptureOptions {
   bool leak_check = false;
   std::optional<int> print_limit;
   std::optional<SingleBlock> only_block;
+  /// The simulator's, each tried if the one before was clean. The usual ones are both, but only
+  /// lockstep for a program that we did not build, which may not be safe to run twice.
+  std::vector<evidence::Schedule> schedules;
   std::optional<std::filesystem::path> source_root;
 };
 
@@ -30,6 +33,8 @@ struct Capture {
   std::string obstacle;
   /// How the program ended, if badly, as in "did not finish within 60 s"; else empty.
   std::string bad_ending;
+  /// What the user should know of the hostile schedule, after a clean run; else empty.
+  std::string schedule_note;
 };
 
 // Each throws Cancelled, InputError and EnvironmentError, and the first two also CompileError.

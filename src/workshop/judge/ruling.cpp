@@ -84,6 +84,10 @@ Ruling rule_on_run(const Execution& execution, const TestReport& report,
     if (run.backend == evidence::Backend::gpu) {
       return cannot_judge(execution.obstacle, "Check on the simulator, which needs no GPU.");
     }
+    if (execution.process.ending == ProcessResult::Ending::timed_out) {
+      return cannot_judge(execution.obstacle,
+                          "Look for a loop that runs far longer than you meant it to.");
+    }
     if (!run.unsupported) return cannot_judge(execution.obstacle);
     Ruling ruling = cannot_judge(execution.obstacle, "Write it another way, or check on a GPU.");
     for (const std::string& sentence : run.partial) ruling.reason += " " + sentence;

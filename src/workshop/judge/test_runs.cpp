@@ -78,6 +78,7 @@ StageResult run_stage(const Bench& bench, const Case& exercise, const Build& bui
                .memory_mib = bench.job.memory_mib.value_or(exercise.check.memory_mib),
                .roots = build.roots(),
                .harness = harness_name,
+               .headway = bench.job.headway,
                .left_out = build.left_out()},
               bench.job.stop);
   execution.run.provenance.toolkit = bench.toolchain.version;

@@ -8,6 +8,7 @@
 #include "evidence/logs/read_log.hpp"
 #include "evidence/pack/portable.hpp"
 #include "evidence/simulator_log.hpp"
+#include "evidence/simulator_progress.hpp"
 #include "support/error.hpp"
 #include "workshop/run/obstacle.hpp"
 #include "workshop/system/environment.hpp"
@@ -18,6 +19,26 @@ namespace {
 
 using evidence::Tool;
 
+std::filesystem::path progress_file_beside(const std::filesystem::path& log) {
+  return log.parent_path() / "progress";
+}
+
+std::optional<evidence::SimulatorProgress> progress_beside(const std::filesystem::path& log) {
+  const std::filesystem::path file = progress_file_beside(log);
+  return is_present(file) ? evidence::read_progress(read_file(file)) : std::nullopt;
+}
+
+/// The simulator reports a kernel that it can show to be endless, so this one may just be long.
+std::string long_kernel_obstacle(const ProcessResult& process, const std::filesystem::path& log) {
+  if (process.ending != ProcessResult::Ending::timed_out) return "";
+  const std::optional<evidence::SimulatorProgress> progress = progress_beside(log);
+  if (!progress || !progress->is_running) return "";
+  return fmt::format(
+      "the time limit of {} s came in {}. Its state did not repeat, so the kernel may only be "
+      "long. --timeout gives it more time",
+      process.code, describe(*progress));
+}
+
 EnvironmentChanges simulator_environment(const Device& device, const RunRequest& request,
                                          const std::filesystem::path& log) {
   namespace names = evidence::simulator_log;
@@ -26,6 +47,7 @@ EnvironmentChanges simulator_environment(const Device& device, const RunRequest&
       {"LD_LIBRARY_PATH", device.checker.string() + (libraries.empty() ? "" : ":" + libraries)},
       {names::log_variable, log},
       {names::append_variable, "1"},  // A script may run several programs.
+      {names::progress_variable, progress_file_beside(log)},
       {names::print_limit_variable, std::to_string(request.print_limit)},
       {names::schedule_variable, std::string(name_of(request.schedule))},
       {names::harness_variable, request.harness},
@@ -100,6 +122,10 @@ Execution execute(const Device& device, const RunRequest& request, const std::st
   Arguments recorded;
   if (request.tool == Tool::simulator) {
     command.environment.merge(simulator_environment(device, request, log));
+    command.each_second = [&] {
+      const std::optional<evidence::SimulatorProgress> progress = progress_beside(log);
+      if (progress && request.headway) request.headway(describe(*progress));
+    };
   } else if (request.tool != Tool::none) {
     recorded = command.arguments = sanitizer_arguments(device, request);
     append(command.arguments, {"--log-file", with_percent_doubled(log)});
@@ -125,6 +151,7 @@ Execution execute(const Device& device, const RunRequest& request, const std::st
 
   if (!process.succeeded() || !evidence::is_clean(run)) require_free_space(scratch.path());
   std::string obstacle = obstacle_in(run);
+  if (obstacle.empty() && run.findings.empty()) obstacle = long_kernel_obstacle(process, log);
   return {std::move(run), std::move(process), std::move(obstacle)};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,7 +28,9 @@ struct RunRequest {
   std::optional<int> memory_mib;
   std::vector<std::filesystem::path> roots;  ///< paths in the evidence become relative to these
   std::string harness;                       ///< as FrameJudge takes it
-  std::vector<std::string> left_out;         ///< of the program, by its build: see Run::partial
+  /// Told how far a long run on the simulator has come.
+  std::function<void(const std::string&)> headway;
+  std::vector<std::string> left_out;  ///< of the program, by its build: see Run::partial
 };
 
 struct Execution {

@@ -192,6 +192,7 @@ ProcessResult run_process(const Command& command, const std::stop_token& stop) {
   pipe.write_end = Descriptor();
 
   const auto start = std::chrono::steady_clock::now();
+  auto last_call = start;
   BoundedOutput output(command.kept_output);
   while (!stop.stop_requested()) {
     output.read_from(pipe.read_end, 20);
@@ -207,7 +208,12 @@ ProcessResult run_process(const Command& command, const std::stop_token& stop) {
     if (command.memory_mib && group.holds_more_than(*command.memory_mib)) {
       return {Ending::over_memory, *command.memory_mib, output.take()};
     }
-    if (command.timeout && std::chrono::steady_clock::now() - start > *command.timeout) {
+    const auto now = std::chrono::steady_clock::now();
+    if (command.each_second && now - last_call >= std::chrono::seconds(1)) {
+      last_call = now;
+      command.each_second();
+    }
+    if (command.timeout && now - start > *command.timeout) {
       return {Ending::timed_out, static_cast<int>(command.timeout->count()), output.take()};
     }
   }

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <stdexcept>
@@ -40,6 +41,7 @@ struct Command {
   /// So is one whose processes together hold more. Only what is resident counts, since the
   /// simulator and CUDA both reserve far more than they touch.
   std::optional<int> memory_mib;
+  std::function<void()> each_second;  ///< called while it runs
 };
 
 struct ProcessResult {

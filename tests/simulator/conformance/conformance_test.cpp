@@ -6,6 +6,7 @@
 
 #include "evidence/logs/read_log.hpp"
 #include "evidence/names.hpp"
+#include "evidence/simulator_log.hpp"
 #include "simulator/conformance/comparison.hpp"
 #include "simulator/running/simulated_run.hpp"
 #include "support/files.hpp"
@@ -139,6 +140,27 @@ TEST_P(Conformance, MatchesTheGpu) {
   if (!fault->gpu_kind) return;
   EXPECT_EQ(evidence::name_of(gpu.findings.front().kind), *fault->gpu_kind);
   expect_same_finding(gpu.findings.front(), first);
+}
+
+/// The values of a program that has a fault may depend on the order, but the finding may not.
+TEST_P(Conformance, IsTheSameUnderTheHostileSchedule) {
+  const Recording& recording = GetParam();
+  const auto run_under = [&](const char* schedule) {
+    return simulate(built_programs() / recording.program(), recording.scenario(),
+                    {{evidence::simulator_log::schedule_variable, schedule}});
+  };
+  const SimulatedRun hostile = run_under("hostile");
+  ASSERT_EQ(hostile.log.schedule, evidence::Schedule::hostile);
+  const SimulatedRun lockstep = run_under("lockstep");
+  EXPECT_EQ(hostile.status, lockstep.status);
+  ASSERT_EQ(hostile.log.findings.empty(), lockstep.log.findings.empty()) << hostile.log.log;
+  if (lockstep.log.findings.empty()) {
+    EXPECT_EQ(hostile.output, lockstep.output);
+    return;
+  }
+  EXPECT_EQ(hostile.log.findings[0].kind, lockstep.log.findings[0].kind);
+  EXPECT_THAT(lines_of(hostile.log.findings[0]),
+              ::testing::Contains(user_line(lockstep.log.findings[0])));
 }
 
 INSTANTIATE_TEST_SUITE_P(Recorded, Conformance, ::testing::ValuesIn(all_recordings()),

@@ -233,7 +233,8 @@ TEST(OpcodeRows, NoneHidesAnother) {
 }
 
 TEST(OpcodeRows, EveryOpcodeHasOne) {
-  std::set<Opcode> used{Opcode::unsupported};
+  // The row of `mov` turns into read_state when its source is a clock.
+  std::set<Opcode> used{Opcode::unsupported, Opcode::read_state};
   for (const OpcodeRow* row : all_opcode_rows()) used.insert(row->opcode);
   EXPECT_EQ(used.size(), static_cast<std::size_t>(*used.rbegin()) + 1);
 }

@@ -102,7 +102,7 @@ TEST(Runtime, ReportsAFaultsErrorOnceWhenTheHostWaits) {
   EXPECT_EQ(user_line(run.log.findings[1]), line_in("host", "reveals the fault"));
 }
 
-TEST(Runtime, EndsAnEndlessLoopAtTheBudget) {
+TEST(Runtime, ShowsAnEndlessLoopAlsoWithinASmallBudget) {
   const SimulatedRun run = run_of("host", "endless", {{switches::budget_variable, "5000"}});
   ASSERT_FALSE(run.log.findings.empty());
   EXPECT_EQ(run.log.findings[0].kind, Kind::deadlock);

@@ -7,6 +7,7 @@
 #include "evidence/names.hpp"
 #include "simulator/runtime/api_call.hpp"
 #include "simulator/runtime/device_model.hpp"
+#include "simulator/runtime/host_threads.hpp"
 #include "simulator/runtime/ignored_attributes.hpp"
 #include "simulator/runtime/occupancy.hpp"
 
@@ -107,7 +108,8 @@ void launch_kernel(Runtime& runtime, const void* function, const cudaLaunchConfi
                 .dynamic_shared_bytes = config.dynamicSmemBytes,
                 .schedule = runtime.settings.schedule,
                 .stack_bytes = runtime.options.limits.at(cudaLimitStackSize)};
-  launch.budget = runtime.settings.budget.value_or(launch.budget);
+  launch.budget = runtime.settings.budget;
+  launch.host_runs_on = program_has_another_thread;
   const Allocation* workspace = nullptr;
   if (is_cooperative) {
     // A variable, so that it counts as zeroed.
