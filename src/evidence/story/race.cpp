@@ -91,7 +91,7 @@ void add_flag(const Scene& scene, Trace& trace, const facts::Race& race) {
   const bool is_fenced = race.cause == RaceCause::fence_scope;
   if (is_fenced) {
     trace.push_back({.where = scene.shown(race.block_fence),
-                     .text = "This fence puts that access before the flag for the threads of this "
+                     .text = "This puts that access before the flag for the threads of this "
                              "block, and for no others."});
   }
   trace.push_back({.where = scene.shown(race.flag_set),

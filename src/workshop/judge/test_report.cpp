@@ -51,6 +51,10 @@ TestReport TestReport::read(std::string_view text) {
   return report;
 }
 
+void TestReport::add_remarks(const std::vector<std::string>& more) {
+  for (const std::string& remark : more) add_once(remarks, remark);
+}
+
 void TestReport::continue_with(TestReport later) {
   for (const std::string& name : std::exchange(left_for_later, {})) {
     const auto found = std::find_if(later.tests.begin(), later.tests.end(),
@@ -58,7 +62,7 @@ void TestReport::continue_with(TestReport later) {
     tests.push_back(found != later.tests.end() ? *found : TestResult{name});
   }
   for (const std::string& sample : later.samples) add_once(samples, sample);
-  for (const std::string& remark : later.remarks) add_once(remarks, remark);
+  add_remarks(later.remarks);
   unjudged = std::move(later.unjudged);
   finished = later.finished;
 }

@@ -27,6 +27,8 @@ struct TestReport {
 
   static TestReport read(std::string_view text);
 
+  /// Leaves out those that it has.
+  void add_remarks(const std::vector<std::string>& more);
   /// Adds the report of the tests that were left for later. One that it lacks counts as not run.
   void continue_with(TestReport later);
 

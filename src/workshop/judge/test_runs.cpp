@@ -83,10 +83,7 @@ StageResult run_stage(const Bench& bench, const Case& exercise, const Build& bui
               bench.job.stop);
   execution.run.provenance.toolkit = bench.toolchain.version;
   TestReport report = TestReport::read(is_present(file) ? read_file(file) : "");
-  if (stage.tool == Tool::simulator) {
-    const std::vector<std::string>& remarks = execution.run.remarks;
-    report.remarks.insert(report.remarks.end(), remarks.begin(), remarks.end());
-  }
+  if (stage.tool == Tool::simulator) report.add_remarks(execution.run.remarks);
   return {std::move(execution), std::move(report)};
 }
 
@@ -126,6 +123,8 @@ TestReport judge_cheap_tests(const Bench& bench, const Case& exercise, const Bui
     const bool ended_early = !report.finished;
     if (result.verdict == Verdict::pass || (has_finding && ruling.verdict == Verdict::fail)) {
       record(ruling, result);
+      // Which thread takes a lock first, and so what is remarked on, depends on the schedule.
+      report.add_remarks(decisive.remarks);
       decisive = std::move(report);
     }
     // Of the simulator's two runs, the pages show the one that failed.

@@ -105,7 +105,12 @@ TEST(Fences, TheStorySaysWhatIsMissing) {
   EXPECT_THAT(
       TwoThreads(Apart::blocks, {store_data, block_fence, set_flag}, {await_flag, copy_data})
           .story(),
-      MatchesRegex("1: .*\n2: This fence .*\n3: .*\n5: .*\n6: .* has block scope.*\n"));
+      MatchesRegex("1: .*\n2: .* this block, .*\n3: .*\n5: .*\n6: .* has block scope.*\n"));
+  const TwoThreads released(Apart::blocks, {store_data, "st.release.cta.global.u32 [%words+4], 1;"},
+                            {await_flag, copy_data});
+  ASSERT_EQ(released.found, "race@5 race@6 ");
+  EXPECT_THAT(released.findings[1].site->details.back(),
+              HasSubstr("fence before it has block scope"));
   EXPECT_THAT(TwoThreads(Apart::blocks, {set_flag, store_data}, {await_flag, copy_data}).story(),
               MatchesRegex("2: [^\n]*\n6: .*`volatile` .* orders nothing.*\n"))
       << "a flag that is set too early lacks no fence";
@@ -146,6 +151,21 @@ TEST(Volatile, MayBeAFlag) {
   EXPECT_EQ(TwoThreads(Apart::blocks, {"red.global.add.u32 [%words], 1;"}, {copy_data}).found, "");
 }
 
+TEST(Volatile, AFlagThatAWorkLoopTestsIsNotDataOfItsQueue) {
+  CheckedKernel kernel(R"(
+  next:
+    atom.global.add.u32 %r1, [%words+4], 1;
+    setp.ge.u32 %p1, %r1, 500;
+    @%p1 ret;
+    ld.volatile.global.u32 %r2, [%words];
+    setp.ne.u32 %p2, %r2, 0;
+    @%p2 bra next;
+    setp.eq.u32 %p3, %r1, 70;
+    @%p3 st.volatile.global.u32 [%words], 1;
+    bra next;)");
+  EXPECT_EQ(kernel.check(64, 2), "");
+}
+
 TEST(Volatile, InSharedMemoryOnlyALoopThatPollsMakesAFlag) {
   const auto found = [](std::string_view step) {
     const std::string reader = fmt::format(
@@ -179,6 +199,7 @@ TEST(Counters, WhoeverDrawsTheLastTicketMayResetIt) {
   };
   EXPECT_EQ(reset_by(191), "");
   EXPECT_EQ(reset_by(100), "race@0 ");
+  EXPECT_EQ(reset_by(190), "race@0 ") << "the next lane of its own warp draws after it";
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ Conflict conflict_of_read(const CodeSite& reader, const CodeSite& writer, Space 
     return reader.use() >= ReadUse::tested ? Conflict::none : Conflict::if_announced;
   }
   if (!is_flag) return Conflict::always;
-  return reader.use() >= ReadUse::looped ? Conflict::none : Conflict::if_announced;
+  return reader.use() >= ReadUse::retested ? Conflict::none : Conflict::if_announced;
 }
 
 /// A `volatile` store may open a lock, or set a flag, that an atomic is watching.

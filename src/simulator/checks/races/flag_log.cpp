@@ -11,9 +11,17 @@ constexpr std::size_t flags_tried = 64;
 
 Time time_of(const FlagUse& use) { return use.horizon.stamp.time(); }
 
-bool precedes(const FlagUse& read, const FlagLog::Reader& reader) {
-  const unsigned lane = has_lane(read.lanes, reader.lane) ? reader.lane : first_lane(read.lanes);
+/// Whether the read by one of those lanes lies in the reader's past.
+bool precedes(const FlagUse& read, LaneMask lanes, const FlagLog::Reader& reader) {
+  if (lanes == 0) return false;
+  const unsigned lane = has_lane(lanes, reader.lane) ? reader.lane : first_lane(lanes);
   return reader.horizon.follows(read.horizon.stamp.with_lane(lane), reader.lane);
+}
+
+/// The lanes of one atomic take their turns in order, so those before a write do not see it.
+LaneMask lanes_after(Stamp write, const FlagUse& read) {
+  const bool is_one_instruction = write.with_lane(0) == read.horizon.stamp;
+  return is_one_instruction ? read.lanes & ~(lane_bit(write.lane()) - 1) : read.lanes;
 }
 
 bool repeats(const FlagUse& earlier, const FlagUse& later) {
@@ -75,7 +83,7 @@ bool FlagLog::has_seen(const Reader& reader, Stamp write, evidence::Space space,
   for (auto read = seat.reads.rbegin(); read != seat.reads.rend(); ++read) {
     if (time_of(*read) < since) return false;
     if (read->space == space && read->lowest <= address && address < read->end &&
-        (read->waits || !by_waiting) && precedes(*read, reader)) {
+        (read->waits || !by_waiting) && precedes(*read, lanes_after(write, *read), reader)) {
       return true;
     }
   }
@@ -96,7 +104,7 @@ std::optional<Announcement> FlagLog::announcement_of(Stamp access, Time block_en
     if (!write->follows(access)) continue;
     const auto last = reads.rbegin() + std::min<std::ptrdiff_t>(std::ssize(reads), flags_tried);
     for (auto read = reads.rbegin(); read != last && time_of(*read) >= since; ++read) {
-      if (!reads_from(*read, *write) || !precedes(*read, reader)) continue;
+      if (!reads_from(*read, *write) || !precedes(*read, read->lanes, reader)) continue;
       const bool is_fenced = write->block_fence.time() > access.time();
       return Announcement{write->horizon.stamp, read->horizon.stamp,
                           is_fenced ? std::optional(write->block_fence) : std::nullopt};

@@ -20,7 +20,7 @@ struct FlagUse {
   std::uint64_t lowest;  ///< of its lanes' addresses
   std::uint64_t end;
   bool waits = false;  ///< of a read: it is more than one look through `volatile`
-  Stamp block_fence;   ///< of a write: the warp's last fence of block scope
+  Stamp block_fence;   ///< of a write: the warp's last fence or release of block scope
 
   /// Whether one of its lanes made that access, or is ordered after it.
   bool follows(Stamp earlier) const;

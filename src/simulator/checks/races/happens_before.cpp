@@ -156,7 +156,9 @@ void HappensBefore::communicate(const MemoryAccess& access, const Horizon& horiz
   WarpClock& clock = clock_of(access.warp);
   FlagUse use(access, horizon);
   use.waits = hearing == Hearing::waits;
-  use.block_fence = clock.block_fence;
+  const bool releases_to_block =
+      releases(instruction.ordering) && instruction.scope == Scope::block;
+  use.block_fence = releases_to_block ? horizon.stamp : clock.block_fence;
   if (hearing >= Hearing::looks) flags_.add_read(use);
   if (access.access != evidence::Access::read) {
     flags_.add_write(use);

@@ -27,6 +27,7 @@ class RaceCheck final : public Observer {
     sites_.recycle();
     order_.begin_launch();
     report_.begin_launch();
+    judge_.begin_launch();
   }
 
   void on_launch_end(const Launch&, Outcome) override {

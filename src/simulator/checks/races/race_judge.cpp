@@ -41,6 +41,8 @@ void RaceJudge::judge(const MemoryAccess& access, const Horizon& horizon, const 
   if (conflict == Conflict::none || report_.has_reported(horizon.stamp.site(), earlier.site())) {
     return;
   }
+  const std::pair stamps(earlier, horizon.stamp);
+  if (conflict == Conflict::if_announced && stamps == last_unannounced_) return;
   if (own.access == Access::write && other.access == Access::write &&
       stores_same_value(access, horizon, suspect)) {
     return;
@@ -60,7 +62,10 @@ void RaceJudge::judge(const MemoryAccess& access, const Horizon& horizon, const 
     return report_.report(access, horizon, suspect,
                           is_narrow ? RaceCause::fence_scope : RaceCause::no_fence, flag);
   }
-  if (conflict == Conflict::if_announced) return;
+  if (conflict == Conflict::if_announced) {
+    last_unannounced_ = stamps;
+    return;
+  }
   const bool trusts_volatile = own.instruction().is_volatile || other.instruction().is_volatile;
   report_.report(access, horizon, suspect,
                  trusts_volatile ? RaceCause::only_volatile : RaceCause::unordered);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "simulator/checks/races/access_history.hpp"
 #include "simulator/checks/races/happens_before.hpp"
 #include "simulator/checks/races/race_report.hpp"
@@ -13,6 +15,7 @@ class RaceJudge {
   RaceJudge(const Sites& sites, HappensBefore& order, RaceReport& report)
       : sites_(sites), order_(order), report_(report) {}
 
+  void begin_launch() { last_unannounced_ = {}; }
   void judge(const MemoryAccess& access, const Horizon& horizon, const Suspect& suspect);
 
  private:
@@ -24,6 +27,8 @@ class RaceJudge {
   const Sites& sites_;
   HappensBefore& order_;
   RaceReport& report_;
+  /// A write and a warp's read of it. What holds for the first lane is taken for the others.
+  std::pair<Stamp, Stamp> last_unannounced_;
 };
 
 }  // namespace casebook::simulator::races

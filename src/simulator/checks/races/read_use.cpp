@@ -166,9 +166,12 @@ class ValueFlow {
       const bool can_leave = user.effects.flow == Effects::Flow::leave ||
                              std::any_of(next.begin(), next.end(),
                                          [&](const Instruction* to) { return !loop.holds(*to); });
-      if (!loop.holds(user) || !can_leave) continue;
-      if (!is_call() && keeps_its_address(function_, source_, loop)) return ReadUse::polled;
-      use = ReadUse::looped;
+      if (!loop.holds(user)) continue;
+      // What a called function reads is not known here.
+      const bool rereads = is_call() || keeps_its_address(function_, source_, loop);
+      if (can_leave && rereads && !is_call()) return ReadUse::polled;
+      if (can_leave || rereads)
+        use = std::max(use, can_leave ? ReadUse::looped : ReadUse::retested);
     }
     return use;
   }
@@ -219,7 +222,7 @@ bool reads_alike(const Function& function, const Instruction& one, const Instruc
 ReadUse use_of_read(std::span<const CodePlace> calls) {
   const auto [function, read] = calls.front();
   const ReadUse own = ValueFlow(calls).use();
-  if (own != ReadUse::tested || !read->is_volatile) return own;
+  if (own < ReadUse::tested || own > ReadUse::retested || !read->is_volatile) return own;
   // The first round of a polling loop often stands before it.
   std::vector<CodePlace> twin(calls.begin(), calls.end());
   for (const Instruction& other : function->code) {

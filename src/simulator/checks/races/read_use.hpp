@@ -11,10 +11,11 @@ namespace casebook::simulator::races {
 /// What code does with a value that it reads. This tells a flag from data, which PTX spells alike.
 enum class ReadUse : std::uint8_t {
   unused,
-  data,    ///< computed with, or stored
-  tested,  ///< it decides a branch or an address, or is handed on where it might
-  looped,  ///< it decides, or might, whether the loop that reads it goes on
-  polled,  ///< it does, and each round reads the same address
+  data,      ///< computed with, or stored
+  tested,    ///< it decides a branch or an address, or is handed on where it might
+  retested,  ///< the same, and a loop reads that one address again and again
+  looped,    ///< it decides, or might, whether the loop that reads it goes on
+  polled,    ///< it does, and each round reads the same address
 };
 
 /// An instruction, and the function that holds it.
