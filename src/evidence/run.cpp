@@ -24,6 +24,9 @@ bool stopped_at_a_fault(const Run& run) {
                                  Kind::dead_frame,    Kind::assertion,  Kind::trap,
                                  Kind::other};
   const auto is_fault = [&](const Finding& finding) {
+    // A use that only races with a free, in another stream, makes no invalid access here.
+    if (finding.kind == Kind::use_after_free && !finding.site->title.starts_with("Invalid"))
+      return false;
     return finding.thread && std::count(faults.begin(), faults.end(), finding.kind) != 0;
   };
   return run.backend == Backend::cpu &&

@@ -39,6 +39,18 @@ TEST(PartialRun, KeepsEachReasonOnceInAPack) {
               ::testing::ElementsAre("One block ran.", "The build left code out."));
 }
 
+TEST(PartialRun, OnlyAFaultStopsTheSimulator) {
+  const auto stops = [](Kind kind, const char* title) {
+    const Finding finding{.kind = kind,
+                          .thread = Index3{},
+                          .site = std::make_shared<const Site>(Site{.title = title})};
+    return stopped_at_a_fault({.backend = Backend::cpu, .findings = {finding}});
+  };
+  EXPECT_TRUE(stops(Kind::use_after_free, "Invalid __global__ read of size 4 bytes"));
+  EXPECT_FALSE(stops(Kind::use_after_free, "Freed while another stream uses it"));
+  EXPECT_FALSE(stops(Kind::race, "Race"));
+}
+
 TEST(PartialRun, ASharedLogIsWholeOnlyIfEveryProcessFinished) {
   const std::string whole = lines::start_line() + lines::summary_line(0);
   EXPECT_TRUE(is_clean(read_log(whole + whole)));

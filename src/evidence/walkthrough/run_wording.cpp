@@ -120,8 +120,8 @@ std::vector<std::string> run_notices(const Run& run) {
     }
   };
   if (stopped_at_a_fault(run)) {
-    add("The simulator stopped at the first warp that faulted, so it counts the errors of that "
-        "warp alone. A GPU may report more.");
+    add("The simulator stopped at the first warp that faulted, so the rest of that launch never "
+        "ran. A GPU may report more errors.");
   }
   if (run.schedule == Schedule::hostile) {
     add("This run had the hostile schedule: blocks interleaved, and lanes apart unless the code "
