@@ -124,7 +124,8 @@ bool EndlessWatch::are_stuck(std::span<Block* const> blocks) const {
       std::any_of(blocks.begin(), blocks.end(), awaits_a_writer) ||
       (awaits_host_memory && launch_.host_runs_on != nullptr && launch_.host_runs_on());
   if (may_be_freed && launch_.sample == nullptr && is_over_budget()) stop_at_budget(*blocks[0]);
-  return !may_be_freed;
+  // The host's last thread may have written and ended since the first look.
+  return !may_be_freed && std::all_of(blocks.begin(), blocks.end(), is_circling);
 }
 
 void EndlessWatch::stop_at_budget(const Block& block) const {
