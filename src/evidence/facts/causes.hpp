@@ -19,6 +19,9 @@ enum class AbortCause : std::uint8_t {
   bad_barrier,  ///< its number or thread count is out of range
 };
 
+/// What a value that is not defined goes on to decide.
+enum class UseKind : std::uint8_t { branch, address, result, argument };
+
 /// How far one thread is from another.
 enum class Distance : std::uint8_t { same_thread, same_warp, same_block, other_block };
 

@@ -37,4 +37,11 @@ struct MemoryObject {
   }
 };
 
+/// Where ptxas puts a shared variable.
+struct SharedPacking {
+  std::uint64_t alignment = 0;  ///< as declared
+  std::uint64_t offset = 0;     ///< among the kernel's shared variables
+  MemoryObject previous;
+};
+
 }  // namespace casebook::evidence::facts

@@ -19,7 +19,8 @@ constexpr auto word_list(Words... words) {
 
 // Each list is in the order of its enum, or of the variant.
 constexpr auto event_words =
-    word_list("bad_access", "uninitialized_read", "leak", "race", "split_barrier", "stall", "abort",
+    word_list("bad_access", "uninitialized_read", "unwritten_value", "outside_shuffle",
+              "uneven_rounds", "skipped_barrier", "leak", "race", "split_barrier", "stall", "abort",
               "stream_race", "freed_in_use", "used_before_allocation");
 static_assert(event_words.size() == std::variant_size_v<Event>);
 
@@ -30,6 +31,7 @@ constexpr auto words(AbortCause) {
   return word_list("assertion", "trap", "stack_overflow", "not_in_mask", "bad_call", "bad_free",
                    "bad_barrier");
 }
+constexpr auto words(UseKind) { return word_list("branch", "address", "result", "argument"); }
 constexpr auto words(Distance) {
   return word_list("same_thread", "same_warp", "same_block", "other_block");
 }
@@ -114,9 +116,13 @@ void fields(auto& io, Of<ReturnedCall> auto& call) {
   io("returned", call.returned)("call", call.call);
 }
 
+void fields(auto& io, Of<SharedPacking> auto& packing) {
+  io("alignment", packing.alignment)("offset", packing.offset)("previous", packing.previous);
+}
+
 void fields(auto& io, Of<BadAccess> auto& bad) {
   io("cause", bad.cause)("nearest", bad.nearest)("returned_call", bad.returned_call);
-  io("address", bad.address)("intended", bad.intended);
+  io("address", bad.address)("intended", bad.intended)("packing", bad.packing);
   io.hex("lossless_address", bad.lossless_address);
   io("pointer", bad.pointer)("pointer_is_null", bad.pointer_is_null);
 }
@@ -124,6 +130,19 @@ void fields(auto& io, Of<BadAccess> auto& bad) {
 void fields(auto& io, Of<UninitializedRead> auto& read) {
   io("allocation", read.allocation)("gap_begin", read.gap_begin)("gap_end", read.gap_end);
   io("bytes_written", read.bytes_written)("address", read.address);
+}
+
+void fields(auto& io, Of<ValueUse> auto& use) {
+  io("kind", use.kind)("frames", use.frames)("thread", use.thread)("is_computed", use.is_computed);
+}
+
+void fields(auto& io, Of<UnwrittenValue> auto& value) {
+  io("object", value.object)("writer", value.writer)("use", value.use);
+}
+
+void fields(auto& io, Of<OutsideShuffle> auto& shuffle) {
+  io("mask", shuffle.mask)("lane", shuffle.lane)("source_lane", shuffle.source_lane);
+  io("use", shuffle.use);
 }
 
 void fields(auto& io, Of<Leak> auto& leak) { io("allocation", leak.allocation); }
@@ -146,6 +165,16 @@ void fields(auto& io, Of<Crowd> auto& crowd) {
 
 void fields(auto& io, Of<SplitBarrier> auto& barrier) {
   io("crowds", barrier.crowds)("block_size", barrier.block_size);
+}
+
+void fields(auto& io, Of<UnevenRounds> auto& rounds) {
+  io("behind", rounds.behind)("ahead", rounds.ahead)("lead", rounds.lead);
+  io("bypass", rounds.bypass)("block_size", rounds.block_size);
+}
+
+void fields(auto& io, Of<SkippedBarrier> auto& barrier) {
+  io("waiting", barrier.waiting)("skipping", barrier.skipping);
+  io("bypass", barrier.bypass)("block_size", barrier.block_size);
 }
 
 void fields(auto& io, Of<Stall> auto& stall) {

@@ -27,6 +27,7 @@ struct BadAccess {
   AccessFault cause = AccessFault::outside;
   std::optional<MemoryObject> nearest;
   std::optional<ReturnedCall> returned_call;  ///< empty if it returned too long ago
+  std::optional<SharedPacking> packing;  ///< if the variable itself is misaligned for the access
 
   // For a wrong address.
   std::optional<ValueSlice> address;
@@ -43,6 +44,29 @@ struct UninitializedRead {
   std::uint64_t gap_end = 0;
   std::uint64_t bytes_written = 0;
   std::optional<ValueSlice> address;
+};
+
+/// Where an undefined value first matters. The finding is where it came from.
+struct ValueUse {
+  UseKind kind = UseKind::result;
+  Frames frames;
+  std::optional<Index3> thread;
+  bool is_computed = false;  ///< else it was only copied on its way
+};
+
+/// In shared or local memory. The finding's address is the first byte that nothing wrote.
+struct UnwrittenValue {
+  MemoryObject object;
+  Frames writer;  ///< of other bytes of a shared variable
+  ValueUse use;
+};
+
+/// The source lane has left, or holds no thread, if the mask names it.
+struct OutsideShuffle {
+  std::uint32_t mask = 0;
+  std::uint32_t lane = 0;
+  std::uint32_t source_lane = 0;
+  ValueUse use;
 };
 
 struct Leak {
@@ -85,6 +109,22 @@ struct Crowd {
 
 struct SplitBarrier {
   std::vector<Crowd> crowds;
+  std::uint32_t block_size = 0;
+};
+
+/// The threads are at one barrier of the source, but in different rounds of a loop around it.
+struct UnevenRounds {
+  Crowd behind;
+  Crowd ahead;
+  std::optional<std::uint32_t> lead;  ///< in rounds; empty if they are at copies of the barrier
+  Frames bypass;                      ///< a branch that can lead past the barrier
+  std::uint32_t block_size = 0;
+};
+
+struct SkippedBarrier {
+  Crowd waiting;
+  Crowd skipping;  ///< at their last write, after which they exited
+  Frames bypass;
   std::uint32_t block_size = 0;
 };
 
@@ -133,7 +173,8 @@ struct UsedBeforeAllocation {
   StreamWork use;
 };
 
-using Event = std::variant<BadAccess, UninitializedRead, Leak, Race, SplitBarrier, Stall, Abort,
+using Event = std::variant<BadAccess, UninitializedRead, UnwrittenValue, OutsideShuffle,
+                           UnevenRounds, SkippedBarrier, Leak, Race, SplitBarrier, Stall, Abort,
                            StreamRace, FreedInUse, UsedBeforeAllocation>;
 
 }  // namespace casebook::evidence::facts

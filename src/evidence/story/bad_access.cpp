@@ -16,9 +16,19 @@ namespace {
 using facts::AccessFault;
 using facts::MemoryObject;
 
+std::string packing_sentence(const facts::BadAccess& bad) {
+  if (!bad.packing || !bad.nearest) return "";
+  return fmt::format(
+      "{0} is declared with an alignment of only {1}, and ptxas puts it at byte {2} of shared "
+      "memory, after {3}. Declare it with __align__(16) to read or write it in wider pieces.",
+      bad.nearest->name, counted(bad.packing->alignment, "byte"), bad.packing->offset,
+      phrases::object(bad.packing->previous));
+}
+
 /// What the finding's fields cannot say; empty if there is nothing.
 std::string detail_of(const facts::BadAccess& bad) {
   if (bad.cause == AccessFault::read_only) return "Kernels can only read this memory.";
+  if (bad.packing) return packing_sentence(bad);
   if (bad.cause == AccessFault::dead_frame) {
     if (!bad.returned_call) return "The address is in the stack frame of a call that has returned.";
     return fmt::format("The address is in the stack frame of {}, which returned at {}.",
@@ -155,6 +165,7 @@ class AccessStory {
     }
     if (bad_.address) narrate(*bad_.address, scene_, trace_);
     TraceStep& access = add_access(position());
+    if (bad_.packing) access.text += " " + packing_sentence(bad_);
     if (!bad_.lossless_address || !bad_.intended) return;
     access.text += fmt::format(" Had no bits been lost, it would have been byte {}, inside.",
                                *bad_.lossless_address - bad_.intended->base);

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cctype>
 
 #include "evidence/names.hpp"
 #include "evidence/story/events.hpp"
@@ -15,20 +14,6 @@ namespace {
 
 using facts::AbortCause;
 using facts::Crowd;
-
-/// A step at its place: "Threads 0-31 ", the verb that fits their number, and the rest.
-TraceStep crowd_step(const Scene& scene, const Crowd& crowd, std::uint32_t block_size,
-                     std::string_view singular, std::string_view plural, std::string_view rest) {
-  std::uint64_t count = 0;
-  for (const std::uint32_t lanes : crowd.threads) count += std::popcount(lanes);
-  std::string text = fmt::format("{} {} {}", phrases::threads(crowd.threads),
-                                 count == 1 ? singular : plural, rest);
-  text[0] = static_cast<char>(std::toupper(text[0]));
-  return {.where = scene.shown(crowd.frames),
-          .text = std::move(text),
-          .values = {count_card("threads here", count),
-                     count_card("threads in the block", block_size)}};
-}
 
 TraceStep stalled_step(const Scene& scene, const Crowd& crowd, std::uint32_t block_size) {
   if (crowd.state == Crowd::State::running) {

@@ -17,6 +17,18 @@ Trace steps_of(const Scene& scene, const facts::UninitializedRead& read);
 Record record_of(const Scene& scene, const facts::Leak& leak);
 Trace steps_of(const Scene& scene, const facts::Leak& leak);
 
+// undefined_values.cpp
+Record record_of(const Scene& scene, const facts::UnwrittenValue& value);
+Trace steps_of(const Scene& scene, const facts::UnwrittenValue& value);
+Record record_of(const Scene& scene, const facts::OutsideShuffle& shuffle);
+Trace steps_of(const Scene& scene, const facts::OutsideShuffle& shuffle);
+
+// missed_barriers.cpp
+Record record_of(const Scene& scene, const facts::UnevenRounds& rounds);
+Trace steps_of(const Scene& scene, const facts::UnevenRounds& rounds);
+Record record_of(const Scene& scene, const facts::SkippedBarrier& barrier);
+Trace steps_of(const Scene& scene, const facts::SkippedBarrier& barrier);
+
 // race.cpp
 Record record_of(const Scene& scene, const facts::Race& race);
 Trace steps_of(const Scene& scene, const facts::Race& race);

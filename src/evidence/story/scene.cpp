@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
+#include <cctype>
 
 #include "evidence/names.hpp"
+#include "evidence/story/phrases.hpp"
 #include "support/text.hpp"
 
 namespace casebook::evidence::story {
@@ -29,6 +32,19 @@ TraceValue address_card(std::string name, std::uint64_t address) {
 
 TraceValue count_card(std::string name, std::uint64_t count) {
   return {std::move(name), ValueType::unsigned_integer, 64, count};
+}
+
+TraceStep crowd_step(const Scene& scene, const facts::Crowd& crowd, std::uint32_t block_size,
+                     std::string_view singular, std::string_view plural, std::string_view rest) {
+  std::uint64_t count = 0;
+  for (const std::uint32_t lanes : crowd.threads) count += std::popcount(lanes);
+  std::string text = fmt::format("{} {} {}", phrases::threads(crowd.threads),
+                                 count == 1 ? singular : plural, rest);
+  text[0] = static_cast<char>(std::toupper(text[0]));
+  return {.where = scene.shown(crowd.frames),
+          .text = std::move(text),
+          .values = {count_card("threads here", count),
+                     count_card("threads in the block", block_size)}};
 }
 
 Trace allocation_step(const Scene& scene, const facts::MemoryObject& object,

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "evidence/facts/memory_object.hpp"
+#include "evidence/facts/trace_facts.hpp"
 #include "evidence/finding.hpp"
 #include "evidence/frame_judge.hpp"
 
@@ -23,6 +23,10 @@ struct Scene {
 
 TraceValue address_card(std::string name, std::uint64_t address);
 TraceValue count_card(std::string name, std::uint64_t count);
+
+/// A step at its place: "Threads 0-31 ", the verb that fits their number, and the rest.
+TraceStep crowd_step(const Scene& scene, const facts::Crowd& crowd, std::uint32_t block_size,
+                     std::string_view singular, std::string_view plural, std::string_view rest);
 
 /// The step that makes the object; none for a variable. `sequel` ends its sentence.
 Trace allocation_step(const Scene& scene, const facts::MemoryObject& object,

@@ -6,13 +6,14 @@
 namespace casebook::simulator {
 
 AllChecks::AllChecks(Machine& machine, Reporter& reporter, CheckOptions options) {
-  const Findings findings(reporter, options.trace);
+  const Findings findings(reporter, options.trace, raced_places_);
   const trace::Tracer* tracer = nullptr;
   if (options.trace) {
     auto recorder = std::make_unique<trace::Tracer>();
     tracer = recorder.get();
     observers_.push_back(std::move(recorder));
   }
+  observers_.push_back(make_undefined_value_check(findings));
   observers_.push_back(make_bad_access_check(findings, tracer));
   observers_.push_back(make_initialisation_check(findings, tracer));
   observers_.push_back(make_race_check(findings));

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "simulator/checks/reporter.hpp"
@@ -20,6 +22,7 @@ class AllChecks {
   AllChecks(Machine& machine, Reporter& reporter, CheckOptions options = {});
 
  private:
+  std::set<std::string> raced_places_;
   std::vector<std::unique_ptr<Observer>> observers_;
 };
 

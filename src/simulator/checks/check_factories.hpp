@@ -21,6 +21,7 @@ class RareEventCheck : public Observer {
 /// `tracer` is null unless findings are traced.
 std::unique_ptr<Observer> make_bad_access_check(Findings findings, const trace::Tracer* tracer);
 std::unique_ptr<Observer> make_initialisation_check(Findings findings, const trace::Tracer* tracer);
+std::unique_ptr<Observer> make_undefined_value_check(Findings findings);
 std::unique_ptr<Observer> make_race_check(Findings findings);
 std::unique_ptr<Observer> make_barrier_check(Findings findings);
 std::unique_ptr<Observer> make_abort_check(Findings findings);

@@ -10,6 +10,12 @@ namespace casebook::simulator {
 
 void Findings::report(evidence::Finding finding, evidence::Site site, facts::Event event,
                       Story story) const {
+  if (raced_places_ != nullptr && finding.kind == evidence::Kind::race &&
+      finding.space == evidence::Space::shared) {
+    raced_places_->insert(place_key(site.device_frames));
+    for (const evidence::RelatedPlace& other : site.related)
+      raced_places_->insert(place_key(other.frames));
+  }
   auto known = std::make_shared<const evidence::TraceFacts>(evidence::TraceFacts{std::move(event)});
   evidence::story::Record record = evidence::story::word_record(finding, *known, program_judge());
   site.title = std::move(record.title);
@@ -17,6 +23,10 @@ void Findings::report(evidence::Finding finding, evidence::Site site, facts::Eve
   if (traced_ && story == Story::fresh) site.facts = std::move(known);
   finding.site = std::make_shared<const evidence::Site>(std::move(site));
   reporter_->report(finding);
+}
+
+bool Findings::has_raced(const evidence::Frames& frames) const {
+  return raced_places_ != nullptr && raced_places_->contains(place_key(frames));
 }
 
 evidence::Site Findings::kernel_site(const Launch& launch, evidence::Frames frames) const {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
+#include <string>
 
 #include "evidence/facts/trace_facts.hpp"
 #include "evidence/finding.hpp"
@@ -19,10 +21,14 @@ class Findings {
   enum class Story : bool { repeated, fresh };
 
   Findings(Reporter& reporter, bool traced) : reporter_(&reporter), traced_(traced) {}
+  /// It and its copies note in `raced_places` where they report races in shared memory.
+  Findings(Reporter& reporter, bool traced, std::set<std::string>& raced_places)
+      : reporter_(&reporter), traced_(traced), raced_places_(&raced_places) {}
 
   /// Counts one error. If true, report() must follow.
   bool admit() const { return reporter_->admit(); }
   bool traced() const { return traced_; }
+  bool has_raced(const evidence::Frames& frames) const;
   /// The site gets its title and details from the event.
   void report(evidence::Finding finding, evidence::Site site, facts::Event event,
               Story story = Story::fresh) const;
@@ -36,6 +42,7 @@ class Findings {
  private:
   Reporter* reporter_;
   bool traced_;
+  std::set<std::string>* raced_places_ = nullptr;
 };
 
 /// Adds where the object was allocated and, if it was, released.

@@ -19,7 +19,7 @@ inline constexpr Window shared{0x0200'0000'0000, 1ULL << 32};
 inline constexpr Window local{0x0400'0000'0000, 1ULL << 42};
 inline constexpr Window global{0x1000'0000'0000, 1ULL << 46};
 
-/// Each shared variable has a slot, and starts in its middle. Slot 0 is dynamic shared memory.
+/// Each shared variable has a slot, and starts near its middle. Slot 0 is dynamic shared memory.
 inline constexpr std::uint64_t shared_slot_size = 1ULL << 19;
 constexpr std::uint64_t shared_slot_base(std::uint64_t slot) {
   return slot * shared_slot_size + shared_slot_size / 2;

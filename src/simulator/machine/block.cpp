@@ -44,12 +44,13 @@ const SharedRegion* Block::shared_region(std::uint64_t address) {
   const std::vector<SharedVariable>& variables = launch_.kernel->module->shared_variables();
   if (slot >= variables.size()) return nullptr;
   const std::uint64_t size = slot == 0 ? launch_.dynamic_shared_bytes : variables[slot].size;
-  const std::uint64_t offset = align_up(shared_bytes_used_, 32);
-  if (size > shared_capacity - offset) throw Unsupported("a block with this much shared memory");
+  const std::uint64_t offset = align_up(shared_bytes_used_, 32) + variables[slot].skew();
+  if (offset + size > shared_capacity) throw Unsupported("a block with this much shared memory");
   shared_bytes_used_ = offset + size;
   std::memset(shared_storage() + offset, shared_poison, size);
   shared_regions_.resize(variables.size());
-  shared_regions_[slot] = {address_space::shared_slot_base(slot), size, offset};
+  shared_regions_[slot] = {address_space::shared_slot_base(slot) + variables[slot].skew(), size,
+                           offset};
   return &shared_regions_[slot];
 }
 

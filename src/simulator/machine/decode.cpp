@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "simulator/machine/decoder.hpp"
-#include "simulator/machine/flow_order.hpp"
 #include "simulator/machine/instructions/opcodes.hpp"
 #include "simulator/machine/launch.hpp"
+#include "simulator/machine/loops.hpp"
 #include "simulator/machine/machine.hpp"
 #include "simulator/machine/warp.hpp"
 #include "simulator/ptx/parser.hpp"
@@ -44,21 +44,6 @@ Instruction decode_instruction(Symbols& symbols, const ptx::Instruction& syntax)
   }
 }
 
-void rank_instructions(Function& function) {
-  FlowGraph graph(function.code.size());
-  for (std::uint32_t index = 0; index < graph.size(); ++index) {
-    const Instruction& instruction = function.code[index];
-    if (instruction.opcode == Opcode::branch) graph[index] = {instruction.detail};
-    if (instruction.opcode == Opcode::indexed_branch)
-      graph[index] = function.branch_tables[instruction.detail];
-    const Effects::Flow flow = instruction.effects.flow;
-    const bool leaves = flow == Effects::Flow::branch || flow == Effects::Flow::leave;
-    if (!leaves || instruction.guarded) graph[index].push_back(index + 1);
-  }
-  std::uint32_t rank = 0;
-  for (const std::uint32_t index : flow_order(graph)) function.code[index].rank = rank++;
-}
-
 }  // namespace
 
 void decode(Function& function) {
@@ -80,7 +65,7 @@ void decode(Function& function) {
     function.code.push_back(decode_instruction(symbols, syntax));
     function.module->machine().schedule_can_matter |= reveals_order(function.code.back());
   }
-  rank_instructions(function);
+  analyse_flow(function);
 }
 
 }  // namespace casebook::simulator

@@ -39,6 +39,21 @@ struct Call {
   std::vector<ParameterSlot> results;
 };
 
+/// Its instructions have consecutive ranks, of which its head has the first.
+struct Loop {
+  std::uint32_t first_rank = 0;
+  std::uint32_t last_rank = 0;
+
+  bool holds(std::uint32_t rank) const { return first_rank <= rank && rank <= last_rank; }
+};
+
+/// An instruction whose handler also reports a round of a loop.
+struct RoundEnd {
+  const Instruction* at = nullptr;
+  const Loop* loop = nullptr;
+  Handler own_handler = nullptr;
+};
+
 /// A kernel or a device function. The members from `body` on are filled at its first use.
 struct Function {
   Module* module = nullptr;
@@ -55,8 +70,11 @@ struct Function {
   std::vector<Instruction> code;
   std::vector<Call> calls;
   std::vector<std::vector<std::uint32_t>> branch_tables;
-  std::vector<std::uint32_t> shared_slots;  ///< of the shared variables that it names
-  std::vector<std::string> lacks;           ///< what its unsupported instructions need
+  std::vector<Loop> loops;  ///< outer ones first
+  std::vector<RoundEnd> round_ends;
+  std::vector<std::uint32_t>
+      shared_slots;                ///< of the shared variables that it names, in that order
+  std::vector<std::string> lacks;  ///< what its unsupported instructions need
   std::vector<std::byte> constants;
   /// A register that no instruction writes: each call finds its Activation::local_base there.
   Operand frame_base;

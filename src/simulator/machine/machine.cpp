@@ -39,6 +39,7 @@ Module& Machine::load(std::string ptx) { return modules_.emplace_back(*this, std
 Outcome Machine::run(const Launch& launch) {
   const DefaultFloatingPoint floating_point;
   decode(*launch.kernel);
+  launch.kernel->module->pack_shared(*launch.kernel);
   if (launch.kernel->signature_bytes > max_parameter_bytes) {
     throw Unsupported("a kernel with over 32 KB of parameters");
   }

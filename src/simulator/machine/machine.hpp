@@ -35,6 +35,7 @@ class Machine {
   void add_observer(Observer& observer) {
     observers_.push_back(&observer);
     if (observer.sees_accesses()) access_observers_.push_back(&observer);
+    if (observer.sees_local_accesses()) local_observers_.push_back(&observer);
   }
   /// Returns those that saw accesses until now.
   std::vector<Observer*> exchange_access_observers(std::vector<Observer*> observers) {
@@ -42,6 +43,9 @@ class Machine {
   }
   void notify_access(const MemoryAccess& access) const {
     for (Observer* observer : access_observers_) observer->on_access(access);
+  }
+  void notify_local_access(const MemoryAccess& access) const {
+    for (Observer* observer : local_observers_) observer->on_access(access);
   }
   template <typename Event, typename... Arguments>
   void notify(Event event, const Arguments&... arguments) const {
@@ -69,6 +73,7 @@ class Machine {
   std::vector<Function*> functions_;
   std::vector<Observer*> observers_;
   std::vector<Observer*> access_observers_;
+  std::vector<Observer*> local_observers_;
 };
 
 }  // namespace casebook::simulator

@@ -10,6 +10,7 @@
 #include "simulator/machine/literal.hpp"
 #include "simulator/machine/machine.hpp"
 #include "simulator/machine/parameter_layout.hpp"
+#include "simulator/machine/shared_packing.hpp"
 #include "simulator/ptx/parser.hpp"
 
 namespace casebook::simulator {
@@ -115,7 +116,10 @@ std::uint32_t Module::shared_slot(const ptx::Variable& variable) {
   if (variable.is_extern) return 0;
   const auto [entry, is_new] =
       shared_slots_.try_emplace(&variable, static_cast<std::uint32_t>(shared_variables_.size()));
-  if (is_new) shared_variables_.push_back({demangle(variable.name), variable.size});
+  if (is_new) {
+    shared_variables_.push_back(
+        {demangle(variable.name), variable.size, variable.alignment, &variable});
+  }
   if (!address_space::shared.contains(address_space::shared.base +
                                       address_space::shared_slot_base(entry->second))) {
     throw Unsupported("a file with this many __shared__ variables");
@@ -131,14 +135,39 @@ std::uint64_t Module::constant_bytes() const {
   return bytes;
 }
 
+void Module::mention_shared(std::uint32_t slot, Function& function, Operand constant) {
+  shared_variables_[slot].mentions.emplace_back(&function, constant);
+  update_mentions(slot);
+}
+
+void Module::update_mentions(std::uint32_t slot) {
+  const SharedVariable& variable = shared_variables_[slot];
+  Lanes<std::uint64_t> address;
+  address.fill(address_space::shared_slot_base(slot) + variable.skew());
+  for (const auto& [function, constant] : variable.mentions)
+    std::memcpy(function->constants.data() + constant.offset, address.data(), sizeof address);
+}
+
+void Module::pack_shared(Function& kernel) {
+  if (packed_for_ == &kernel) return;
+  std::vector<std::uint32_t> slots = shared_slots_of(kernel);
+  const bool is_known = sort_as_packed(kernel, slots);
+  std::uint64_t end = 0;
+  std::uint32_t previous = 0;
+  for (const std::uint32_t slot : slots) {
+    SharedVariable& variable = shared_variables_[slot];
+    variable.packed_offset = is_known ? align_up(end, variable.alignment) : 0;
+    variable.previous_slot = std::exchange(previous, slot);
+    end = variable.packed_offset + variable.size;
+    update_mentions(slot);
+  }
+  packed_for_ = &kernel;
+}
+
 std::uint64_t Module::static_shared_bytes(Function& kernel) {
   if (kernel.static_shared_bytes) return *kernel.static_shared_bytes;
-  std::set<std::uint32_t> slots;
-  for (const Function* function : reachable_functions(kernel)) {
-    slots.insert(function->shared_slots.begin(), function->shared_slots.end());
-  }
   std::uint64_t bytes = 0;
-  for (const std::uint32_t slot : slots) bytes += shared_variables_[slot].size;
+  for (const std::uint32_t slot : shared_slots_of(kernel)) bytes += shared_variables_[slot].size;
   kernel.static_shared_bytes = bytes;
   return bytes;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "simulator/machine/device_memory.hpp"
@@ -23,6 +24,18 @@ class Machine;
 struct SharedVariable {
   std::string name;
   std::uint64_t size = 0;
+  std::uint64_t alignment = 0;  ///< as declared
+  const ptx::Variable* syntax = nullptr;
+
+  // For the kernel that was launched last: see shared_packing.hpp.
+  std::uint64_t packed_offset = 0;
+  std::uint32_t previous_slot = 0;  ///< of the variable before it; 0 if there is none
+
+  /// The constants that hold its address.
+  std::vector<std::pair<Function*, Operand>> mentions;
+
+  /// How far it starts from the base of its slot, so that it is as well aligned as on a GPU.
+  std::uint64_t skew() const { return packed_offset % 16; }
 };
 
 /// The kernel and all that it calls by name, decoded.
@@ -48,6 +61,10 @@ class Module {
   std::uint64_t static_shared_bytes(Function& kernel);
   /// Gives the variable a slot of the shared window at its first use.
   std::uint32_t shared_slot(const ptx::Variable& variable);
+  /// Makes that constant of the function hold the slot's address, wherever a kernel puts it.
+  void mention_shared(std::uint32_t slot, Function& function, Operand constant);
+  /// Gives the shared variables the addresses that they have in this kernel.
+  void pack_shared(Function& kernel);
   /// By slot. Slot 0 stands for dynamic shared memory.
   const std::vector<SharedVariable>& shared_variables() const { return shared_variables_; }
 
@@ -59,6 +76,7 @@ class Module {
   const ptx::Module& syntax() const { return *syntax_; }
 
  private:
+  void update_mentions(std::uint32_t slot);
   std::uint64_t initial_bits(const ptx::InitialValue& value, ptx::Type type);
 
   Machine& machine_;
@@ -69,6 +87,7 @@ class Module {
   std::unordered_map<const ptx::Variable*, const Allocation*> placed_;
   std::unordered_map<const ptx::Variable*, std::uint32_t> shared_slots_;
   std::vector<SharedVariable> shared_variables_;
+  const Function* packed_for_ = nullptr;
 };
 
 }  // namespace casebook::simulator

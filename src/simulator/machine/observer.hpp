@@ -15,7 +15,7 @@
 namespace casebook::simulator {
 
 /// A valid access by some lanes of the running strand to one object, just before it happens.
-/// Local, constant and parameter memory is reported only for watched warps.
+/// Constant memory is reported only for watched warps, and local memory for those or on request.
 struct MemoryAccess {
   const Warp& warp;
   const Instruction& instruction;
@@ -105,6 +105,7 @@ class Observer {
 
   /// Asked once. Accesses are so frequent that even an empty call for each one shows.
   virtual bool sees_accesses() const { return true; }
+  virtual bool sees_local_accesses() const { return false; }
   virtual void on_access(const MemoryAccess&) {}
   virtual void on_bad_access(const BadAccess&) {}
   virtual void on_fence(const Warp&, const Instruction&, LaneMask) {}
@@ -115,6 +116,8 @@ class Observer {
   /// Lanes of `mask` that are not `members` have exited or hold no thread.
   virtual void on_warp_sync(const Warp&, std::span<const Strand>, LaneMask /*members*/,
                             LaneMask /*mask*/) {}
+  /// Lanes of the running strand end a round of a loop that can hold a barrier: see loops.hpp.
+  virtual void on_loop_round(const Warp&, const Loop&, LaneMask) {}
   virtual void on_abort(const Abort&) {}
   virtual void on_stall(const Stall&) {}
 
@@ -125,6 +128,8 @@ class Observer {
   /// Warp::read gives its destinations. For one that waits, this comes when the wait is over;
   /// for other steering instructions it does not come.
   virtual void after_instruction(const Warp&, const Instruction&, LaneMask) {}
+  /// As before_instruction, but only for Warp::follower, and also if no lane passes the guard.
+  virtual void on_followed(const Warp&, const Instruction&, LaneMask) {}
 };
 
 }  // namespace casebook::simulator

@@ -133,10 +133,8 @@ std::optional<SymbolAddress> Symbols::find_address(std::string_view name, std::u
   if (variable->space == global || variable->space == ptx::StateSpace::constant) {
     return fixed(variable->space, module.place(*variable).base);
   }
-  if (variable->space == shared) {
-    const std::uint32_t slot = function_.shared_slots.emplace_back(module.shared_slot(*variable));
-    return fixed(shared, address_space::shared_slot_base(slot));
-  }
+  if (variable->space == shared)
+    return SymbolAddress{shared, shared_address(module.shared_slot(*variable))};
   if (declared == nullptr || variable->space == reg) return std::nullopt;
   if (declared->of_kernel) {
     return fixed(parameter, module.machine().kernel_parameters().base + declared->slot.offset);
@@ -145,6 +143,19 @@ std::optional<SymbolAddress> Symbols::find_address(std::string_view name, std::u
       variable->space == parameter ? address_space::frame_parameter_offset : 0;
   return SymbolAddress{local, frame_base(),
                        static_cast<std::int64_t>(area + declared->slot.offset)};
+}
+
+/// No literal shares this constant, since it changes from kernel to kernel.
+Operand Symbols::shared_address(std::uint32_t slot) {
+  const auto [entry, is_new] = shared_addresses_.try_emplace(slot);
+  if (!is_new) return entry->second;
+  std::vector<std::byte>& bank = function_.constants;
+  entry->second = {static_cast<std::uint32_t>(bank.size()), Operand::Bank::constants, 8};
+  entry->second.is_symbol = true;
+  bank.resize(bank.size() + sizeof(Lanes<std::uint64_t>));
+  function_.shared_slots.push_back(slot);
+  function_.module->mention_shared(slot, function_, entry->second);
+  return entry->second;
 }
 
 Operand Symbols::frame_base() {

@@ -53,6 +53,7 @@ class Symbols {
   void declare_signature();
   void declare_variables();
   const Declared* find_declared(std::string_view name, std::uint32_t scope) const;
+  Operand shared_address(std::uint32_t slot);
   Operand frame_base();
   /// The first result that `find` gives in the scope or in one around it.
   template <typename Find>
@@ -61,6 +62,7 @@ class Symbols {
   Function& function_;
   std::vector<Names> scopes_;
   std::map<std::pair<std::uint64_t, std::uint8_t>, Operand> constants_;
+  std::map<std::uint32_t, Operand> shared_addresses_;  ///< by slot
 };
 
 }  // namespace casebook::simulator

@@ -73,6 +73,7 @@ void Warp::select(Activation& activation) {
 void Warp::start() {
   alive_ = present_;
   carry = 0;
+  follower = nullptr;
   polls = 0;
   const auto [x, y, z] = block_.index();
   hostile_order_ = HostileOrder(x + y + z + index_);

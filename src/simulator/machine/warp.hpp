@@ -17,6 +17,7 @@
 namespace casebook::simulator {
 
 class Block;
+class Observer;
 
 /// One call of a function, shared by the lanes that made it together. Reused once they all return.
 struct Activation {
@@ -135,6 +136,8 @@ class Warp {
   unsigned polls = 0;
   /// After so many polls it gives up its turn.
   bool seems_to_spin() const { return polls >= 32; }
+  /// An observer that needs its instructions only for a while puts itself here for that while.
+  mutable Observer* follower = nullptr;
   /// The carry flag of add.cc and its kin.
   LaneMask carry = 0;
   /// What %clock64 and %globaltimer read: instructions run, plus nanoseconds slept.

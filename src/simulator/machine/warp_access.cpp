@@ -76,15 +76,19 @@ void WarpAccess::take_group() {
 
   const bool others_can_see_it =
       region_.space == evidence::Space::global || region_.space == evidence::Space::shared;
-  if (others_can_see_it || warp_.is_watched()) tell_observers();
+  if (others_can_see_it || warp_.is_watched()) {
+    warp_.block().machine().notify_access(described());
+  } else if (region_.space == evidence::Space::local) {
+    warp_.block().machine().notify_local_access(described());
+  }
   if (region_.lane_stride == 0) return;
   for (unsigned lane = 0; lane < warp_size; ++lane) offsets_[lane] += lane * region_.lane_stride;
 }
 
-void WarpAccess::tell_observers() const {
-  warp_.block().machine().notify_access(
-      MemoryAccess{warp_, instruction_, region_.space, access_, size_, group_, region_.allocation,
-                   offsets_, region_.base - region_.storage_offset, region_.storage, contiguous_});
+MemoryAccess WarpAccess::described() const {
+  const std::uint64_t base = region_.base - region_.storage_offset;
+  return {warp_,    instruction_, region_.space,   access_,    size_, group_, region_.allocation,
+          offsets_, base,         region_.storage, contiguous_};
 }
 
 /// Tests all lanes against the region at once, without a branch.

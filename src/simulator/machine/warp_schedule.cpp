@@ -137,6 +137,7 @@ std::uint64_t Warp::run_strand(std::uint64_t limit, Gate may_run) {
     const LaneMask active = instruction.guarded ? lanes & where(instruction.guard) : lanes;
     if (!may_run(instruction, active)) break;
     next_ = &instruction + 1;
+    if (follower != nullptr) follower->on_followed(*this, instruction, active);
     if (active != 0) {
       if (watched)
         block_.machine().notify(&Observer::before_instruction, *this, instruction, active);

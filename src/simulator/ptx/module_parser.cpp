@@ -42,6 +42,7 @@ void parse_target(Lexer& lexer, Module& module) {
   do {
     const std::string_view word = lexer.take(Token::Kind::word);
     if (word.starts_with("sm_")) std::from_chars(word.begin() + 3, word.end(), module.target);
+    if (word == "debug") module.is_debug = true;
   } while (lexer.accept(","));
 }
 

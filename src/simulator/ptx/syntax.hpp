@@ -99,7 +99,8 @@ struct Function {
 };
 
 struct Module {
-  int target = 0;  ///< 75 for sm_75
+  int target = 0;         ///< 75 for sm_75
+  bool is_debug = false;  ///< built with -G
   std::vector<Variable> variables;
   std::vector<Function> functions;
   std::map<int, std::string> files;

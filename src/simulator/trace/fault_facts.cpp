@@ -68,6 +68,10 @@ void follow_wrong_address(const BadAccess& bad, const AddressChain& chain,
 evidence::facts::BadAccess facts_of(const BadAccess& bad, const Tracer* tracer,
                                     const Symbolize& symbolize) {
   evidence::facts::BadAccess facts{.cause = bad.cause, .nearest = nearest_object(bad, symbolize)};
+  if (bad.cause == BadAccess::Cause::misaligned && bad.space == evidence::Space::shared &&
+      bad.object_base % bad.size != 0) {
+    facts.packing = packing_at(bad.warp.block().launch(), bad.address);
+  }
   if (const DeadFrame* dead = bad.dead_frame) {
     facts.returned_call = {
         .heading = dead->function->heading(),

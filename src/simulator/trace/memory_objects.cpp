@@ -53,8 +53,18 @@ MemoryObject shared_object(const Launch& launch, std::uint64_t address) {
   const std::uint64_t base = address_space::shared_slot_base(slot);
   if (slot >= variables.size()) return {MemoryObject::Kind::other_shared, base};
   if (slot == 0) return {MemoryObject::Kind::dynamic_shared, base, launch.dynamic_shared_bytes};
-  return {MemoryObject::Kind::shared_variable, base, variables[slot].size,
+  return {MemoryObject::Kind::shared_variable, base + variables[slot].skew(), variables[slot].size,
           variable_name(variables[slot].name)};
+}
+
+std::optional<evidence::facts::SharedPacking> packing_at(const Launch& launch,
+                                                         std::uint64_t address) {
+  const std::vector<SharedVariable>& variables = launch.kernel->module->shared_variables();
+  const SharedVariable& variable = variables.at(address / address_space::shared_slot_size);
+  if (variable.skew() == 0) return std::nullopt;
+  return evidence::facts::SharedPacking{
+      variable.alignment, variable.packed_offset,
+      shared_object(launch, address_space::shared_slot_base(variable.previous_slot))};
 }
 
 std::string variable_at(const Block& block, std::uint64_t address) {

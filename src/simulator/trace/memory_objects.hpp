@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "evidence/facts/memory_object.hpp"
@@ -18,6 +19,9 @@ using Symbolize = std::function<evidence::Frames(const HostStack&)>;
 MemoryObject object_of(const Allocation& allocation, const Symbolize& symbolize);
 /// The one whose slot holds the address.
 MemoryObject shared_object(const Launch& launch, std::uint64_t address);
+/// How the variable at a valid shared address lies on a GPU; none if it is aligned for any access.
+std::optional<evidence::facts::SharedPacking> packing_at(const Launch& launch,
+                                                         std::uint64_t address);
 /// The name of the variable that starts at a shared or global address; empty if none does.
 std::string variable_at(const Block& block, std::uint64_t address);
 

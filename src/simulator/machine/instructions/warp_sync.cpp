@@ -21,18 +21,10 @@ struct Exchange {
 };
 
 void shuffle_lane(Meeting mode, Exchange& exchange, unsigned lane) {
-  const auto self = static_cast<int>(lane);
-  const auto b = static_cast<int>(exchange.sources[1][lane] & 31);
-  const auto clamp = static_cast<int>(exchange.sources[2][lane] & 31);
-  const auto segment = static_cast<int>(exchange.sources[2][lane] >> 8 & 31);
-  const int bound = (self & segment) | (clamp & ~segment);
-  const int source = mode == Meeting::up          ? self - b
-                     : mode == Meeting::down      ? self + b
-                     : mode == Meeting::butterfly ? self ^ b
-                                                  : (self & segment) | (b & ~segment);
-  const bool in_range = mode == Meeting::up ? source >= bound : source <= bound;
-  exchange.results[0][lane] = exchange.sources[0][in_range ? source : self];
-  exchange.results[1][lane] = in_range ? 1 : 0;
+  const std::optional<unsigned> source =
+      shuffle_source(mode, lane, exchange.sources[1][lane], exchange.sources[2][lane]);
+  exchange.results[0][lane] = exchange.sources[0][source.value_or(lane)];
+  exchange.results[1][lane] = source ? 1 : 0;
 }
 
 LaneMask lanes_holding(const Exchange& exchange, std::uint64_t value) {

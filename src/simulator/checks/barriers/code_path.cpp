@@ -1,0 +1,207 @@
+#include "simulator/checks/barriers/code_path.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "simulator/checks/places.hpp"
+#include "simulator/machine/loops.hpp"
+#include "simulator/trace/source_text.hpp"
+
+namespace casebook::simulator::barriers {
+namespace {
+
+using Indices = std::vector<std::uint32_t>;
+
+bool anywhere(std::uint32_t) { return true; }
+
+std::uint32_t index_of(CodePlace place) {
+  return static_cast<std::uint32_t>(place.at - place.function->code.data());
+}
+
+bool is_in_loop(CodePlace place) {
+  return std::ranges::any_of(place.function->loops,
+                             [&](const Loop& loop) { return loop.holds(place.at->rank); });
+}
+
+FlowGraph reversed(const FlowGraph& graph) {
+  FlowGraph back(graph.size());
+  for (std::uint32_t node = 0; node < graph.size(); ++node) {
+    for (const std::uint32_t next : graph[node]) back[next].push_back(node);
+  }
+  return back;
+}
+
+/// With the starts themselves.
+std::vector<bool> closure(const FlowGraph& graph, const Indices& starts) {
+  std::vector<bool> reached = reached_from(graph, starts, anywhere);
+  for (const std::uint32_t start : starts) reached[start] = true;
+  return reached;
+}
+
+/// The instruction, and those that unrolling or the like has made of the same source.
+Indices copies_of(CodePlace place) {
+  const Function& function = *place.function;
+  const evidence::Frames frames = function.frames_at(*place.at);
+  Indices copies;
+  for (const Instruction& other : function.code) {
+    if (other.opcode == place.at->opcode && function.frames_at(other) == frames)
+      copies.push_back(index_of({&function, &other}));
+  }
+  return copies;
+}
+
+/// Of the inlined calls, outermost first.
+std::vector<int> inlined_lines(const Function& function, const Instruction& instruction) {
+  std::vector<int> lines;
+  for (const evidence::Frame& frame : function.frames_at(instruction))
+    lines.insert(lines.begin(), frame.line);
+  return lines;
+}
+
+/// Within one round of any loop.
+const Instruction* nearest_bypass(CodePlace place) {
+  const Function& function = *place.function;
+  const FlowGraph graph = flow_graph(function);
+  FlowGraph forward = graph;
+  for (std::uint32_t index = 0; index < graph.size(); ++index) {
+    std::erase_if(forward[index], [&](std::uint32_t next) {
+      return function.code[next].rank <= function.code[index].rank;
+    });
+  }
+  const std::vector<bool> leads_there = closure(reversed(forward), {index_of(place)});
+  const Instruction* nearest = nullptr;
+  for (std::uint32_t index = 0; index < graph.size(); ++index) {
+    const Instruction& branch = function.code[index];
+    const auto misses = [&](std::uint32_t next) {
+      return !leads_there[next] && function.code[next].rank > place.at->rank;
+    };
+    if (&branch == place.at || !leads_there[index] || std::ranges::none_of(graph[index], misses))
+      continue;
+    if (nearest == nullptr || branch.rank > nearest->rank) nearest = &branch;
+  }
+  return nearest;
+}
+
+/// The optimiser moves other instructions into a loop, with their lines.
+bool stays_put(const Instruction& instruction) {
+  return instruction.effects.steers() || instruction.effects.writes_memory();
+}
+
+bool is_written_below(CodePlace write, const std::vector<bool>& stretch) {
+  const Function& function = *write.function;
+  const std::vector<int> lines = inlined_lines(function, *write.at);
+  if (std::ranges::count(lines, 0) != 0) return false;
+  for (std::uint32_t index = 0; index < stretch.size(); ++index) {
+    const Instruction& other = function.code[index];
+    if (stretch[index] && stays_put(other) && inlined_lines(function, other) >= lines) return false;
+  }
+  return true;
+}
+
+/// Whether paths meet before the instruction, with no branch in between.
+bool is_at_join(std::uint32_t index, const FlowGraph& graph, const FlowGraph& back) {
+  while (index != 0 && back[index].size() == 1 && graph[back[index][0]].size() == 1)
+    index = back[index][0];
+  return back[index].size() > 1;
+}
+
+/// The optimiser can merge the write of an early return or an `else` with one after the barrier.
+/// The PTX is then that of a skip, and only the source tells them apart.
+bool may_be_merged(CodePlace write, CodePlace barrier, const std::vector<bool>& stretch) {
+  const Function& function = *write.function;
+  const std::vector<int> lines = inlined_lines(function, *write.at);
+  std::vector<int> first = inlined_lines(function, *barrier.at);
+  const auto depth = std::ranges::mismatch(lines, first).in1 - lines.begin();
+  if (depth >= std::min(std::ssize(lines), std::ssize(first))) return true;
+  const Instruction* const bypass = nearest_bypass(barrier);
+  for (std::uint32_t index = 0; index < stretch.size(); ++index) {
+    const Instruction& other = function.code[index];
+    if (&other != bypass && !(stretch[index] && stays_put(other))) continue;
+    const std::vector<int> own = inlined_lines(function, other);
+    if (std::ranges::mismatch(lines, own).in1 - lines.begin() == depth && std::ssize(own) > depth &&
+        own[depth] != 0) {
+      first = std::min(first, own);
+    }
+  }
+
+  trace::SourceText source;
+  const trace::Tokens tokens = source.file(function.frames_at(*write.at).rbegin()[depth].file);
+  int open_braces = 0;
+  bool follows_else = false;
+  for (const trace::Token& token : tokens) {
+    if (token.line < first[depth]) continue;
+    if (token.line > lines[depth] || (token.line == lines[depth] && token == ";")) break;
+    if (token == "return") return true;
+    open_braces = std::max(0, open_braces + (token == "{" ? 1 : 0) - (token == "}" ? 1 : 0));
+    follows_else = token == "else" || (follows_else && token != ";" && token != "}");
+  }
+  return tokens.empty() || open_braces != 0 || follows_else;
+}
+
+bool can_leave_without(const Indices& writes, CodePlace barrier, const FlowGraph& graph) {
+  const std::vector<bool> reached =
+      reached_from(graph, {index_of(barrier)},
+                   [&](std::uint32_t index) { return std::ranges::count(writes, index) == 0; });
+  for (std::uint32_t index = 0; index < graph.size(); ++index) {
+    if (reached[index] && graph[index].empty()) return true;
+  }
+  return false;
+}
+
+bool comes_after_in_function(CodePlace write, CodePlace barrier) {
+  if (barrier.function->frames_at(*barrier.at).back().line == 0) return false;
+  const FlowGraph graph = flow_graph(*barrier.function);
+  const FlowGraph back = reversed(graph);
+  const Indices barriers = copies_of(barrier);
+  const Indices writes = copies_of(write);
+  const std::vector<bool> leads_to_barrier = closure(back, barriers);
+  if (leads_to_barrier[index_of(write)]) return false;
+
+  // The barrier, or the loop around it, whether that is unrolled or not.
+  std::vector<bool> stretch = closure(graph, barriers);
+  for (std::uint32_t index = 0; index < graph.size(); ++index)
+    stretch[index] = stretch[index] && leads_to_barrier[index];
+
+  // A write that only some ways out of a loop lead to belongs to a return from within it.
+  const std::vector<bool> leads_to_write = closure(back, writes);
+  for (std::uint32_t index = 0; index < graph.size(); ++index) {
+    const auto misses = [&](std::uint32_t next) { return !stretch[next] && !leads_to_write[next]; };
+    if (stretch[index] && std::ranges::any_of(graph[index], misses)) return false;
+  }
+  const bool is_unrolled_whole = barriers.size() > 1 && !is_in_loop(barrier);
+  if (is_unrolled_whole && can_leave_without(writes, barrier, graph)) return false;
+  return is_written_below(write, stretch) &&
+         !(is_at_join(index_of(write), graph, back) && may_be_merged(write, barrier, stretch));
+}
+
+}  // namespace
+
+evidence::Frames frames_of(const CodePath& path) {
+  evidence::Frames frames;
+  for (const auto& [function, at] : path) {
+    const evidence::Frames inner = located_frames(*function, *at);
+    frames.insert(frames.begin(), inner.begin(), inner.end());
+  }
+  return frames;
+}
+
+bool comes_after(const CodePath& write, const CodePath& barrier) {
+  const auto [in_write, in_barrier] = std::ranges::mismatch(write, barrier);
+  if (in_write == write.end() || in_barrier == barrier.end()) return false;
+  // In a call that a loop repeats, the write may be that of an earlier round.
+  if (std::any_of(write.begin(), in_write, is_in_loop)) return false;
+  return in_write->function == in_barrier->function &&
+         comes_after_in_function(*in_write, *in_barrier);
+}
+
+evidence::Frames bypass_of(const CodePath& barrier) {
+  for (CodePath path = barrier; !path.empty(); path.pop_back()) {
+    if (const Instruction* branch = nearest_bypass(path.back())) {
+      path.back().at = branch;
+      return frames_of(path);
+    }
+  }
+  return {};
+}
+
+}  // namespace casebook::simulator::barriers
