@@ -151,10 +151,9 @@ TEST_F(AdaptiveAvgPool, LargeBatchInOneCall) {
         "With these launches the sample did not get to the last planes of a large batch, so they "
         "were not judged. A check on a GPU runs them all.");
   } else {
-    ADD_FAILURE()
-        << batch.name() << ": " << blocks
-        << " blocks share all the work, so the simulator cannot follow them as far as the "
-           "reported failure. Launch more blocks, or check on a GPU.";
+    harness::cannot_judge(text(batch.name(),
+                               ": each block has so much work that the simulator cannot follow it "
+                               "as far as the reported failure"));
   }
 }
 

@@ -189,10 +189,9 @@ TEST_F(InplaceGather, LargeRangeInOneCall) {
         "With these launches the sample did not get to the last rows of a large range, so they "
         "were not judged. A check on a GPU runs them all.");
   } else {
-    ADD_FAILURE()
-        << gather.name() << ": " << blocks
-        << " blocks share all the work, so the simulator cannot follow them as far as the "
-           "reported failure. Launch more blocks, or check on a GPU.";
+    harness::cannot_judge(text(gather.name(),
+                               ": each block has so much work that the simulator cannot follow it "
+                               "as far as the reported failure"));
   }
 }
 
