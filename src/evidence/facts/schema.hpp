@@ -18,10 +18,10 @@ constexpr auto word_list(Words... words) {
 }
 
 // Each list is in the order of its enum, or of the variant.
-constexpr auto event_words =
-    word_list("bad_access", "uninitialized_read", "unwritten_value", "outside_shuffle",
-              "uneven_rounds", "skipped_barrier", "leak", "race", "split_barrier", "stall", "abort",
-              "stream_race", "freed_in_use", "used_before_allocation");
+constexpr auto event_words = word_list(
+    "bad_access", "uninitialized_read", "unwritten_value", "outside_shuffle", "uneven_rounds",
+    "skipped_barrier", "leak", "race", "split_barrier", "stall", "abort", "stream_race",
+    "freed_in_use", "used_before_allocation", "host_race", "bad_host_access");
 static_assert(event_words.size() == std::variant_size_v<Event>);
 
 constexpr auto words(AccessFault) {
@@ -204,5 +204,11 @@ void fields(auto& io, Of<FreedInUse> auto& freed) {
 void fields(auto& io, Of<UsedBeforeAllocation> auto& early) {
   io("allocation", early.allocation)("use", early.use);
 }
+
+void fields(auto& io, Of<HostRace> auto& race) {
+  io("allocation", race.allocation)("work", race.work);
+}
+
+void fields(auto& io, Of<BadHostAccess> auto& bad) { io("nearest", bad.nearest); }
 
 }  // namespace casebook::evidence::facts::schema

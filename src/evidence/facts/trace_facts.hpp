@@ -173,9 +173,20 @@ struct UsedBeforeAllocation {
   StreamWork use;
 };
 
+/// The finding is the host's access to pinned or managed memory that the work uses too.
+struct HostRace {
+  MemoryObject allocation;
+  StreamWork work;
+};
+
+/// The finding is the host's access to an address that only the device has, or that nothing has.
+struct BadHostAccess {
+  MemoryObject nearest;
+};
+
 using Event = std::variant<BadAccess, UninitializedRead, UnwrittenValue, OutsideShuffle,
                            UnevenRounds, SkippedBarrier, Leak, Race, SplitBarrier, Stall, Abort,
-                           StreamRace, FreedInUse, UsedBeforeAllocation>;
+                           StreamRace, FreedInUse, UsedBeforeAllocation, HostRace, BadHostAccess>;
 
 }  // namespace casebook::evidence::facts
 

@@ -48,5 +48,11 @@ Record record_of(const Scene& scene, const facts::FreedInUse& freed);
 Trace steps_of(const Scene& scene, const facts::FreedInUse& freed);
 Record record_of(const Scene& scene, const facts::UsedBeforeAllocation& early);
 Trace steps_of(const Scene& scene, const facts::UsedBeforeAllocation& early);
+Record record_of(const Scene& scene, const facts::HostRace& race);
+Trace steps_of(const Scene& scene, const facts::HostRace& race);
+
+// bad_host_access.cpp
+Record record_of(const Scene& scene, const facts::BadHostAccess& bad);
+Trace steps_of(const Scene& scene, const facts::BadHostAccess& bad);
 
 }  // namespace casebook::evidence::story

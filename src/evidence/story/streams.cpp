@@ -1,4 +1,4 @@
-// Work in two streams that no event or synchronisation orders.
+// Work in two streams, or in a stream and on the host, that no event or synchronisation orders.
 #include <fmt/format.h>
 
 #include "evidence/function_name.hpp"
@@ -78,6 +78,12 @@ Record record_of(const Scene&, const facts::FreedInUse& freed) {
 Trace steps_of(const Scene& scene, const facts::FreedInUse& freed) {
   Trace trace = allocation_step(scene, freed.allocation);
   add_work(scene, trace, freed.use, host_goes_on, "that allocation.");
+  if (freed.free.call == "cudaFree") {
+    trace.push_back({.where = scene.shown(freed.free.host_frames),
+                     .text = "This line frees the allocation. For stream-ordered memory, cudaFree "
+                             "waits for no stream, so that work may still be using it."});
+    return trace;
+  }
   add_work(scene, trace, freed.free,
            does_not_wait(freed.use) + " The memory can be reused while it is still in use.");
   return trace;
@@ -95,6 +101,24 @@ Trace steps_of(const Scene& scene, const facts::UsedBeforeAllocation& early) {
            "stream.");
   add_work(scene, trace, early.use, does_not_wait(early.allocation),
            "memory that may not exist yet.");
+  return trace;
+}
+
+Record record_of(const Scene& scene, const facts::HostRace& race) {
+  return {fmt::format("Race with the host: {} of memory that queued work {}",
+                      phrases::noun(scene.finding.access), phrases::verb(race.work.access)),
+          {fmt::format("No synchronisation makes the host wait for {}.", describe_use(race.work))}};
+}
+
+Trace steps_of(const Scene& scene, const facts::HostRace& race) {
+  Trace trace;
+  add_work(scene, trace, race.work, host_goes_on,
+           phrases::byte_of(race.allocation, scene.finding.address.value_or(0)) + ".");
+  trace.push_back(
+      {.where = scene.shown(scene.finding.site->host_frames),
+       .text = fmt::format("The host {} the same byte. It has not waited for {} since, "
+                           "so either can come first.",
+                           phrases::verb(scene.finding.access), stream_name(race.work))});
   return trace;
 }
 

@@ -80,6 +80,7 @@ struct Instruction {
   Ordering ordering = Ordering::weak;
   bool is_volatile = false;  ///< then its ordering is relaxed
   Scope scope = Scope::device;
+  bool is_system_wide = false;  ///< `.sys`, which takes in the host
   AtomicUpdate update = AtomicUpdate::none;
 
   Rounding rounding = Rounding::nearest;

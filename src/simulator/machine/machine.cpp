@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cfenv>
+#include <cstdio>
 #include <cstring>
 
 #include "simulator/machine/decode.hpp"
@@ -12,6 +13,7 @@ namespace casebook::simulator {
 namespace {
 
 constexpr std::uint64_t max_parameter_bytes = 32 * 1024;
+constexpr std::size_t printf_buffer_bytes = 1 << 20;
 constexpr std::uint64_t function_spacing = 16;
 
 /// The host program may have changed the rounding mode, or switched subnormals off.
@@ -58,6 +60,13 @@ Outcome Machine::run(const Launch& launch) {
   }
   notify(&Observer::on_launch_end, launch, outcome);
   return outcome;
+}
+
+void Machine::print(std::string_view text) {
+  printed_ += text;
+  if (printed_.size() <= printf_buffer_bytes) return;
+  std::fwrite(printed_.data(), 1, printed_.size(), stdout);
+  printed_.clear();
 }
 
 void Machine::release(const Allocation& allocation, CallSite site) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -24,8 +25,12 @@ class Machine {
 
   /// Throws Unsupported for PTX that it cannot read.
   Module& load(std::string ptx);
-  /// Runs the kernel to its end. Throws Unsupported. A kernel's printf goes to stdout.
+  /// Runs the kernel to its end. Throws Unsupported.
   Outcome run(const Launch& launch);
+
+  /// Keeps a kernel's printf until it is taken. What outgrows the buffer goes to stdout at once.
+  void print(std::string_view text);
+  std::string take_printed() { return std::exchange(printed_, {}); }
 
   DeviceMemory& memory() { return memory_; }
   /// Releases the allocation and tells the observers.
@@ -67,6 +72,7 @@ class Machine {
   bool schedule_can_matter = false;
 
  private:
+  std::string printed_;
   DeviceMemory memory_;
   Allocation& kernel_parameters_;
   std::deque<Module> modules_;

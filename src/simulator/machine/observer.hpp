@@ -82,6 +82,7 @@ struct HostAccess {
   /// separate read.
   const Allocation* source = nullptr;
   std::uint64_t source_offset = 0;
+  bool is_assumed = false;  ///< it stands for blocks that were not run, and might have made it
 };
 
 /// Watches the machine and changes nothing in it.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "simulator/runtime/device_model.hpp"
 #include "simulator/runtime/host_stack.hpp"
@@ -60,7 +61,8 @@ const Allocation& Allocator::to_release(const void* pointer,
   const auto address = reinterpret_cast<std::uint64_t>(pointer);
   const Allocation* allocation = machine_.memory().find(address);
   require(allocation != nullptr, "CUDA did not allocate this pointer.", otherwise);
-  require(allocation->live, "This memory has already been released.", otherwise);
+  require(allocation->live && !retired_.contains(allocation),
+          "This memory has already been released.", otherwise);
   if (address != allocation->base) {
     throw ApiFailure{cudaErrorInvalidValue,
                      fmt::format("The pointer is {} bytes past the start of its allocation.",
@@ -73,11 +75,21 @@ const Allocation& Allocator::to_release(const void* pointer,
 }
 
 void Allocator::release(const Allocation& allocation) {
+  retire(allocation);
+  release(allocation, capture_host_stack());
+}
+
+void Allocator::retire(const Allocation& allocation) {
   if (const auto entry = live_.extract(&allocation)) {
     pool_bytes_[entry.mapped().pool] -= allocation.size;
     if (allocation.kind == Allocation::Kind::device) device_bytes_ -= allocation.size;
   }
-  machine_.release(allocation, {capture_host_stack()});
+  retired_.insert(&allocation);
+}
+
+void Allocator::release(const Allocation& allocation, HostStack stack) {
+  retired_.erase(&allocation);
+  machine_.release(allocation, {std::move(stack)});
 }
 
 void Allocator::release_all() {
@@ -89,7 +101,8 @@ void Allocator::release_all() {
 
 const Allocation* Allocator::find(const void* pointer) const {
   const Allocation* allocation = machine_.memory().find(reinterpret_cast<std::uint64_t>(pointer));
-  return allocation != nullptr && allocation->live ? allocation : nullptr;
+  const bool is_live = allocation != nullptr && allocation->live && !retired_.contains(allocation);
+  return is_live ? allocation : nullptr;
 }
 
 Allocator::Details Allocator::details(const Allocation& allocation) const {

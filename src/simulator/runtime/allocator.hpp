@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "simulator/machine/machine.hpp"
 #include "simulator/runtime/cuda_api.hpp"
@@ -25,6 +26,10 @@ class Allocator {
   const Allocation& to_release(const void* pointer, std::initializer_list<Allocation::Kind> kinds,
                                cudaError_t otherwise = cudaErrorInvalidValue) const;
   void release(const Allocation& allocation);
+  /// The two halves of a release. In between, the host can no longer name the memory, and work that
+  /// it has queued can still use it.
+  void retire(const Allocation& allocation);
+  void release(const Allocation& allocation, HostStack stack);
   /// Module variables and the kernels' heap too, but not what came from a pool.
   void release_all();
 
@@ -37,6 +42,7 @@ class Allocator {
  private:
   Machine& machine_;
   std::unordered_map<const Allocation*, Details> live_;
+  std::unordered_set<const Allocation*> retired_;
   std::unordered_map<cudaMemPool_t, std::uint64_t> pool_bytes_;
   std::uint64_t device_bytes_ = 0;
 };

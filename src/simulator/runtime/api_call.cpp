@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <new>
+#include <cstdio>
+#include <cstdlib>
 #include <string_view>
+#include <utility>
 
 #include "simulator/runtime/error_texts.hpp"
+#include "simulator/runtime/host/signals.hpp"
 #include "simulator/runtime/lifetime.hpp"
 
 [[gnu::tls_model("initial-exec")]] __thread bool casebook_default_stream_is_per_thread = false;
@@ -32,31 +35,43 @@ void report_failure(Reporter& reporter, const ApiFailure& failure, const char* f
                    .site = std::make_shared<const evidence::Site>(std::move(site))});
 }
 
-cudaError_t run_body(Runtime& runtime, ApiBody body, const char* name) {
-  runtime.current_call = name;
+void begin_device_call(Runtime& runtime) {
+  require(!StreamRunner::runs_host_function, "A host function must not call CUDA.",
+          cudaErrorNotPermitted);
+  if (runtime.launches_block) return;
+  const char* const blocking = std::getenv("CUDA_LAUNCH_BLOCKING");
+  runtime.launches_block = blocking != nullptr && std::string_view(blocking) == "1";
+  install_fault_handlers();
+}
+
+cudaError_t run_body(Runtime& runtime, ApiBody body, const char* name, bool needs_device) {
+  Runtime::current_call = name;
   try {
+    if (needs_device) begin_device_call(runtime);
     body(runtime);
     return cudaSuccess;
   } catch (const ApiFailure& failure) {
-    report_failure(runtime.reporter, failure, name);
+    if (failure.code != cudaErrorNotReady) report_failure(runtime.reporter, failure, name);
     return failure.code;
-  } catch (const Unsupported& unsupported) {
-    stop_unsupported(unsupported.what(), unsupported.frames);
-  } catch (const std::bad_alloc&) {
-    stop_unsupported(fmt::format("more memory than this machine has, in {}", name), {});
-  } catch (const std::exception& error) {
-    stop_unsupported(fmt::format("{} ({})", written_name(name), error.what()), {});
+  } catch (const std::exception&) {
+    stop_at_exception(name, capture_host_stack());
   }
 }
 
 cudaError_t locked_call(ApiBody body, const char* name, bool needs_device) {
   Runtime& runtime = the_runtime();
-  const std::lock_guard lock(runtime.mutex);
+  std::unique_lock lock(runtime.mutex);
   // Only the call that revealed the fault is a finding; the rest would bury it.
-  const cudaError_t result =
-      needs_device && runtime.fault_is_known ? runtime.fault : run_body(runtime, body, name);
+  const cudaError_t result = needs_device && runtime.fault_is_known
+                                 ? runtime.fault
+                                 : run_body(runtime, body, name, needs_device);
   casebook_default_stream_is_per_thread = false;
-  if (result != cudaSuccess) last_error() = result;
+  if (result != cudaSuccess && result != cudaErrorNotReady) last_error() = result;
+  runtime.host_watch.update();
+  runtime.work.watch_for_idle_host();
+  const std::string output = std::exchange(runtime.due_output, {});
+  lock.unlock();
+  if (!output.empty()) std::fwrite(output.data(), 1, output.size(), stdout);
   return result;
 }
 

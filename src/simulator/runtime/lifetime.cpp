@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <new>
 
 #include "simulator/checks/places.hpp"
 #include "simulator/runtime/binary_libraries.hpp"
@@ -49,9 +50,10 @@ pid_t first_process = 0;
 
 // A library's destructor functions run after those of the program that uses it.
 [[gnu::destructor]] void finish_log() {
-  if (getpid() != first_process) return;
+  if (!is_first_process()) return;
   Runtime& runtime = the_runtime();
   const std::lock_guard lock(runtime.mutex);
+  runtime.work.finish();
   if (const auto request = runtime.filter.unmet_request()) {
     runtime.reporter.report_bad_request(*request);
     stop_program(("cannot run " + *request).c_str(), bad_usage_status);
@@ -78,9 +80,13 @@ Runtime& the_runtime() {
   return *runtime;
 }
 
+bool is_first_process() { return getpid() == first_process; }
+
 void stop_unsupported(const std::string& what, evidence::Frames frames) {
   Runtime& runtime = the_runtime();
   const std::lock_guard lock(runtime.mutex);
+  // What is still queued may have a bug that comes first.
+  if (is_first_process() && !StreamRunner::runs_device_work) runtime.work.finish();
   const evidence::Frames host = runtime.reporter.host_frames(capture_host_stack());
   frames.insert(frames.end(), host.begin(), host.end());
   const evidence::Frame* own = program_judge().user_frame(frames);
@@ -93,5 +99,19 @@ void stop_unsupported(const std::string& what, evidence::Frames frames) {
 }
 
 void stop_at_unsupported_call(const char* function) { stop_unsupported(function, {}); }
+
+void stop_at_exception(const char* function, const HostStack& stack) {
+  const evidence::Frames host = the_runtime().reporter.host_frames(stack);
+  try {
+    throw;
+  } catch (Unsupported& unsupported) {
+    unsupported.frames.insert(unsupported.frames.end(), host.begin(), host.end());
+    stop_unsupported(unsupported.what(), unsupported.frames);
+  } catch (const std::bad_alloc&) {
+    stop_unsupported(fmt::format("more memory than this machine has, in {}", function), host);
+  } catch (const std::exception& error) {
+    stop_unsupported(fmt::format("{} ({})", function, error.what()), host);
+  }
+}
 
 }  // namespace casebook::simulator

@@ -7,6 +7,7 @@ namespace casebook::simulator {
 Runtime::Runtime(const Settings& switches) : settings(switches) {
   machine.add_observer(progress);
   machine.add_observer(order_check);
+  machine.add_observer(host_watch);
 }
 
 Stream Runtime::stream(cudaStream_t handle) {
@@ -22,22 +23,17 @@ Stream Runtime::stream(cudaStream_t handle) {
   return streams.at(handle);
 }
 
-std::shared_ptr<const StreamWork> Runtime::begin_work(StreamId stream, const Function* kernel) {
-  ++work_count_;
-  auto work = std::make_shared<const StreamWork>(
-      StreamWork{timeline.enqueue(stream), current_call, kernel, capture_host_stack()});
-  order_check.begin(work);
-  return work;
-}
-
 void Runtime::wait_for(const VectorClock& mark) {
+  work.wait(mark);
+  due_output += machine.take_printed();
   reveal_fault();
-  timeline.host_waits(mark);
 }
 
-void Runtime::wait_for_device() {
+void Runtime::wait_for_device() { wait_for(VectorClock(timeline.unseen())); }
+
+void Runtime::require_done(const VectorClock& mark) {
+  if (!work.query(mark)) throw ApiFailure{cudaErrorNotReady};
   reveal_fault();
-  timeline.host_waits_for_all();
 }
 
 void Runtime::reveal_fault() {
@@ -50,12 +46,13 @@ void Runtime::reveal_fault() {
 
 std::uint64_t Runtime::nanoseconds() const {
   constexpr std::uint64_t overhead_of_work = 2000;
-  return machine.clock + work_count_ * overhead_of_work;
+  return machine.clock + work.finished_count() * overhead_of_work;
 }
 
 void Runtime::reset() {
+  work.wait(VectorClock(timeline.unseen()));
+  due_output += machine.take_printed();
   machine.notify(&Observer::on_reset, machine.memory());
-  timeline.host_waits_for_all();
   allocator.release_all();
   registry.reset();
   for (const auto& [handle, removed] : streams.take_all()) timeline.remove_stream(removed.id);

@@ -5,18 +5,22 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <string>
 
 #include "simulator/checks/all_checks.hpp"
 #include "simulator/machine/machine.hpp"
 #include "simulator/runtime/allocator.hpp"
 #include "simulator/runtime/cuda_api.hpp"
 #include "simulator/runtime/handles.hpp"
+#include "simulator/runtime/host/host_watch.hpp"
 #include "simulator/runtime/launch_filter.hpp"
 #include "simulator/runtime/log_reporter.hpp"
 #include "simulator/runtime/progress_file.hpp"
 #include "simulator/runtime/registry.hpp"
 #include "simulator/runtime/sampler.hpp"
+#include "simulator/runtime/streams/held_findings.hpp"
 #include "simulator/runtime/streams/order_check.hpp"
+#include "simulator/runtime/streams/stream_runner.hpp"
 
 namespace casebook::simulator {
 
@@ -29,7 +33,8 @@ struct Stream {
 struct Event {
   unsigned flags = cudaEventDefault;
   VectorClock mark;
-  std::optional<std::uint64_t> nanoseconds;  ///< none until it is recorded
+  /// Null until it is recorded, and filled in when its stream comes that far.
+  std::shared_ptr<std::uint64_t> nanoseconds;
 };
 
 struct MemoryPool {
@@ -47,7 +52,7 @@ struct DeviceOptions {
   cudaMemPool_t current_pool = nullptr;  ///< null for the default one
 };
 
-/// The state behind the CUDA API. One call at a time uses it, and work runs as it is issued.
+/// The state behind the CUDA API. One call at a time uses it.
 class Runtime {
  public:
   explicit Runtime(const Settings& switches);
@@ -55,19 +60,13 @@ class Runtime {
   /// Resolves the default streams too. Throws ApiFailure.
   Stream stream(cudaStream_t handle);
 
-  /// Runs `work` as the stream's next piece of work, unless a kernel has faulted.
-  template <typename Work>
-  void enqueue(StreamId stream, const Function* kernel, Work work) {
-    if (fault != cudaSuccess) return;
-    const auto description = begin_work(stream, kernel);
-    work(description->host_stack);
-    order_check.end();
-  }
-
-  /// The host waits. This is where it learns of a kernel's fault, as an ApiFailure.
+  /// The host waits. This is where it learns of a kernel's fault, as an ApiFailure, and where what
+  /// kernels have printed appears.
   void wait_for(const VectorClock& mark);
   void wait_for_stream(StreamId stream) { wait_for(timeline.mark(stream)); }
   void wait_for_device();
+  /// Throws cudaErrorNotReady unless the work is done.
+  void require_done(const VectorClock& mark);
 
   /// Simulated, so the same in every run.
   std::uint64_t nanoseconds() const;
@@ -75,7 +74,11 @@ class Runtime {
   void reset();
 
   std::recursive_mutex mutex;
-  const char* current_call = nullptr;
+  static inline thread_local const char* current_call = nullptr;
+  /// From kernels, for stdout once the lock is let go: a thread that holds stdout may want it.
+  std::string due_output;
+  /// CUDA_LAUNCH_BLOCKING, which the program may still set before its first use of the device.
+  std::optional<bool> launches_block;
   /// The sticky error. Until the host has waited for the kernel, calls seem to succeed.
   cudaError_t fault = cudaSuccess;
   bool fault_is_known = false;
@@ -84,11 +87,14 @@ class Runtime {
   LogReporter reporter{settings};
   LaunchFilter filter{settings};
   Machine machine;
-  AllChecks checks{machine, reporter, {.trace = settings.trace}};
+  HeldFindings held_findings{reporter};
+  AllChecks checks{machine, held_findings, {.trace = settings.trace}};
   ProgressFile progress{settings.progress_path};
   Sampler sampler{machine, reporter};
   Timeline timeline;
   StreamOrderCheck order_check{timeline, Findings(reporter, settings.trace)};
+  HostWatch host_watch{*this, Findings(reporter, settings.trace)};
+  StreamRunner work{*this};
   Registry registry{machine};
   Allocator allocator{machine};
   DeviceOptions options;
@@ -101,10 +107,7 @@ class Runtime {
   cudaMemPool_t default_pool = pools.add({});
 
  private:
-  std::shared_ptr<const StreamWork> begin_work(StreamId stream, const Function* kernel);
   void reveal_fault();
-
-  std::uint64_t work_count_ = 0;
 };
 
 }  // namespace casebook::simulator

@@ -129,8 +129,12 @@ void Sampler::lose_track() {
 void assume_all_written(Machine& machine, const HostStack& stack) {
   for (const Allocation& allocation : machine.memory().allocations()) {
     if (!allocation.live || allocation.kind != Allocation::Kind::device) continue;
-    machine.notify(&Observer::on_host_access,
-                   HostAccess{allocation, 0, allocation.size, evidence::Access::write, stack});
+    machine.notify(&Observer::on_host_access, HostAccess{.allocation = allocation,
+                                                         .offset = 0,
+                                                         .size = allocation.size,
+                                                         .access = evidence::Access::write,
+                                                         .stack = stack,
+                                                         .is_assumed = true});
   }
 }
 

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <memory>
 #include <string_view>
+#include <vector>
 
 #include "simulator/runtime/lazy_fill.hpp"
 
@@ -76,17 +78,79 @@ void for_each_row(cudaExtent extent, Visit visit) {
   }
 }
 
-/// Whether the call returns only once the copy is done. CUDA lets a synchronous copy from pageable
-/// memory return a little early; it counts as done here, since nearly every program assumes so.
+/// Whether the call returns only once the copy is done. One from pageable memory to the device does
+/// not: it returns when the bytes have been set aside.
 bool copy_blocks_host(const Endpoint& to, const Endpoint& from, bool is_async) {
-  if (to.is_on_device() && from.is_on_device()) {
-    const auto is_managed = [](const Endpoint& end) {
-      return end.allocation->kind == Allocation::Kind::managed;
-    };
+  const auto is_managed = [](const Endpoint& end) {
+    return end.allocation != nullptr && end.allocation->kind == Allocation::Kind::managed;
+  };
+  if (to.is_on_device() && (from.is_on_device() || from.allocation == nullptr)) {
     return !is_async && (is_managed(to) || is_managed(from));
   }
   if (!is_async || to.allocation == nullptr) return true;
   return !to.is_on_device() && !from.is_on_device();
+}
+
+/// Reports it if cudaFree took the memory while the transfer was queued.
+bool was_freed(Runtime& runtime, const Endpoint& end, evidence::Access access) {
+  if (end.allocation == nullptr || end.allocation->live) return false;
+  runtime.order_check.on_transfer_after_host_free(*end.allocation, access);
+  return true;
+}
+
+void run_copy(Runtime& runtime, const Endpoint& to, const Endpoint& from, cudaExtent extent,
+              const HostStack& stack) {
+  if (was_freed(runtime, to, evidence::Access::write) ||
+      was_freed(runtime, from, evidence::Access::read)) {
+    return;
+  }
+  for_each_row(extent, [&](std::uint64_t row, std::uint64_t slice) {
+    const std::uint64_t source_offset = from.offset(row, slice);
+    if (to.allocation != nullptr) {
+      runtime.machine.notify(
+          &Observer::on_host_access,
+          HostAccess{*to.allocation, to.offset(row, slice), extent.width, evidence::Access::write,
+                     stack, from.allocation, source_offset});
+    } else if (from.allocation != nullptr) {
+      runtime.machine.notify(
+          &Observer::on_host_access,
+          HostAccess{*from.allocation, source_offset, extent.width, evidence::Access::read, stack});
+    }
+    if (runtime.sampler.is_active() &&
+        runtime.sampler.copy(to.allocation, to.offset(row, slice), from.allocation, source_offset,
+                             extent.width))
+      return;
+    std::memmove(to.bytes(row, slice), from.bytes(row, slice), extent.width);
+  });
+}
+
+void run_memset(Runtime& runtime, const Endpoint& to, int value, cudaExtent extent,
+                const HostStack& stack) {
+  if (was_freed(runtime, to, evidence::Access::write)) return;
+  for_each_row(extent, [&](std::uint64_t row, std::uint64_t slice) {
+    runtime.machine.notify(&Observer::on_host_access,
+                           HostAccess{*to.allocation, to.offset(row, slice), extent.width,
+                                      evidence::Access::write, stack});
+    if (to.allocation->kind == Allocation::Kind::registered) {
+      std::memset(to.bytes(row, slice), value, extent.width);
+    } else {
+      lazy_fill(to.bytes(row, slice), value, extent.width);
+    }
+  });
+}
+
+/// Takes the bytes as they are now, since the host may reuse pageable memory when the call returns.
+void queue_staged_copy(Runtime& runtime, StreamId stream, const Endpoint& to, const Endpoint& from,
+                       cudaExtent extent) {
+  const auto staged = std::make_shared<std::vector<std::byte>>();
+  for_each_row(extent, [&](std::uint64_t row, std::uint64_t slice) {
+    staged->insert(staged->end(), from.bytes(row, slice), from.bytes(row, slice) + extent.width);
+  });
+  const auto copy = [&runtime, to, staged, extent](const StreamWork& work) {
+    const Endpoint dense{{staged->data(), extent.width, extent.width * extent.height}};
+    run_copy(runtime, to, dense, extent, work.host_stack);
+  };
+  runtime.work.add(stream, copy, nullptr, staged->size());
 }
 
 }  // namespace
@@ -106,27 +170,18 @@ void copy_memory(Runtime& runtime, Pitched destination, Pitched source, cudaExte
             "A kernel allocated this memory, so the host cannot copy to or from it.");
   }
 
-  runtime.enqueue(stream, nullptr, [&](const HostStack& stack) {
-    for_each_row(extent, [&](std::uint64_t row, std::uint64_t slice) {
-      const std::uint64_t source_offset = from.offset(row, slice);
-      if (to.allocation != nullptr) {
-        runtime.machine.notify(
-            &Observer::on_host_access,
-            HostAccess{*to.allocation, to.offset(row, slice), extent.width, evidence::Access::write,
-                       stack, from.allocation, source_offset});
-      } else if (from.allocation != nullptr) {
-        runtime.machine.notify(&Observer::on_host_access,
-                               HostAccess{*from.allocation, source_offset, extent.width,
-                                          evidence::Access::read, stack});
-      }
-      if (runtime.sampler.is_active() &&
-          runtime.sampler.copy(to.allocation, to.offset(row, slice), from.allocation, source_offset,
-                               extent.width))
-        return;
-      std::memmove(to.bytes(row, slice), from.bytes(row, slice), extent.width);
-    });
+  const bool blocks = copy_blocks_host(to, from, queueing.is_async);
+  const bool outlives_its_source = !blocks && from.allocation == nullptr;
+  if (outlives_its_source && !queueing.is_async) runtime.wait_for_stream(stream);
+  if (outlives_its_source &&
+      extent.width * extent.height * extent.depth <= StreamRunner::most_staged_bytes) {
+    return queue_staged_copy(runtime, stream, to, from, extent);
+  }
+  const auto copy = runtime.work.add(stream, [&runtime, to, from, extent](const StreamWork& work) {
+    run_copy(runtime, to, from, extent, work.host_stack);
   });
-  if (copy_blocks_host(to, from, queueing.is_async)) runtime.wait_for_stream(stream);
+  if (blocks) runtime.wait_for(copy->turn.end());
+  if (outlives_its_source) runtime.work.run_unseen(copy->turn.end());
 }
 
 void set_memory(Runtime& runtime, Pitched destination, int value, cudaExtent extent,
@@ -134,22 +189,11 @@ void set_memory(Runtime& runtime, Pitched destination, int value, cudaExtent ext
   const StreamId stream = runtime.stream(queueing.stream).id;
   if (is_empty(extent)) return;
   const Endpoint to = check_endpoint(runtime, "destination", destination, extent, true);
-  const Allocation& allocation = *to.allocation;
-
-  runtime.enqueue(stream, nullptr, [&](const HostStack& stack) {
-    for_each_row(extent, [&](std::uint64_t row, std::uint64_t slice) {
-      runtime.machine.notify(&Observer::on_host_access,
-                             HostAccess{allocation, to.offset(row, slice), extent.width,
-                                        evidence::Access::write, stack});
-      if (allocation.kind == Allocation::Kind::registered) {
-        std::memset(to.bytes(row, slice), value, extent.width);
-      } else {
-        lazy_fill(to.bytes(row, slice), value, extent.width);
-      }
-    });
+  const auto fill = runtime.work.add(stream, [&runtime, to, value, extent](const StreamWork& work) {
+    run_memset(runtime, to, value, extent, work.host_stack);
   });
-  const bool host_sees_it = !to.is_on_device() || allocation.kind == Allocation::Kind::managed;
-  if (host_sees_it && !queueing.is_async) runtime.wait_for_stream(stream);
+  const bool host_sees_it = !to.is_on_device() || to.allocation->kind == Allocation::Kind::managed;
+  if (host_sees_it && !queueing.is_async) runtime.wait_for(fill->turn.end());
 }
 
 }  // namespace casebook::simulator

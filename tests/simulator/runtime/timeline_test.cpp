@@ -5,6 +5,8 @@
 #include <bitset>
 #include <random>
 
+#include "simulator/runtime/streams/work_queue.hpp"
+
 namespace casebook::simulator {
 namespace {
 
@@ -34,11 +36,31 @@ struct SetModel {
   WorkSet host;
 };
 
+/// The plan for the last piece holds just what precedes it, and in an order that the rules allow.
+void check_plan(const std::vector<Turn>& work, const std::vector<WorkSet>& before,
+                const Timeline& timeline) {
+  WorkQueue queue;
+  WorkSet done;
+  for (std::size_t i = 0; i < work.size(); ++i) {
+    done[i] = timeline.is_seen(work[i].moment);
+    if (!done[i]) queue.push({.work = std::make_shared<StreamWork>(StreamWork{work[i]})});
+  }
+  const WorkSet wanted = done | WorkSet(before.back()).set(work.size() - 1);
+  for (const Moment moment : queue.plan(work.back().end())) {
+    ASSERT_NE(queue.ready(moment), nullptr);
+    ASSERT_TRUE((before[moment.tick - 1] & ~done).none());
+    done.set(moment.tick - 1);
+    queue.pop(moment);
+  }
+  EXPECT_EQ(done, wanted);
+}
+
 void compare_with_model(unsigned seed) {
   std::mt19937 random(seed);
   Timeline timeline;
   SetModel model;
-  std::vector<Moment> work;
+  std::vector<Turn> work;
+  std::vector<WorkSet> before;
   std::vector<std::pair<VectorClock, WorkSet>> events(1);
   for (std::size_t step = 0; step < timeline_steps; ++step) {
     const auto id = static_cast<StreamId>(random() % model.streams.size());
@@ -53,7 +75,7 @@ void compare_with_model(unsigned seed) {
       timeline.remove_stream(id);
     } else if (action == 4) {
       for (const SetModel::Stream& stream : model.streams) model.host |= stream.before;
-      timeline.host_waits_for_all();
+      timeline.host_waits(VectorClock(timeline.unseen()));
     } else if (action < 7) {
       model.host |= marked;
       timeline.host_waits(mark);
@@ -63,14 +85,19 @@ void compare_with_model(unsigned seed) {
       model.advance(id) |= marked;
       timeline.wait(id, mark);
     } else {
-      const WorkSet& before = model.advance(id).set(work.size());
+      before.push_back(model.advance(id));
+      model.streams[id].before.set(work.size());
       work.push_back(timeline.enqueue(id));
-      for (std::size_t i = 0; i < work.size(); ++i) {
-        ASSERT_EQ(timeline.precedes(work[i], id), before[i])
-            << "seed " << seed << ", step " << step;
-      }
     }
   }
+  // Asked only at the end, as for work that runs long after it was issued.
+  for (std::size_t later = 0; later < work.size(); ++later) {
+    for (std::size_t i = 0; i < later; ++i) {
+      ASSERT_EQ(timeline.precedes(work[i].moment, work[later]), before[later][i])
+          << "seed " << seed << ", work " << i << " and " << later;
+    }
+  }
+  check_plan(work, before, timeline);
 }
 
 TEST(Timeline, OrdersRandomProgramsAsSetsOfWorkDo) {

@@ -40,7 +40,7 @@ void execute_printf(Warp& warp, const Instruction&, LaneMask lanes) {
   for (const unsigned lane : EachLane{lanes}) {
     const BuiltinCall call(warp, lane);
     const Printed printed = format_device_printf(warp, lane, call.argument(0), call.argument(1));
-    std::fwrite(printed.text.data(), 1, printed.text.size(), stdout);
+    warp.block().machine().print(printed.text);
     call.set_result(static_cast<std::uint64_t>(printed.result));
   }
 }
@@ -52,6 +52,7 @@ void execute_assert(Warp& warp, const Instruction&, LaneMask lanes) {
   const auto triple = [](Index3 index) {
     return fmt::format("[{},{},{}]", index[0], index[1], index[2]);
   };
+  fmt::print("{}", warp.block().machine().take_printed());
   std::fflush(stdout);
   for (const unsigned lane : EachLane{lanes}) {
     fmt::print(stderr, "{}:{}: {}: block: {}, thread: {} Assertion `{}` failed.\n", text(lane, 1),

@@ -26,8 +26,9 @@ inline void take_ordering(Decoder& decoder, Ordering unless_given) {
   const std::optional<std::uint32_t> position =
       decoder.take_one_of({"weak", "volatile", "relaxed", "acquire", "release", "acq_rel", "sc"});
   decoder.instruction.ordering = position ? orderings[*position] : unless_given;
-  if (decoder.take_one_of({"cta", "gl", "gpu", "sys"}) == 0U)
-    decoder.instruction.scope = Scope::block;
+  const auto scope = decoder.take_one_of({"cta", "sys", "gl", "gpu"});
+  if (scope == 0U) decoder.instruction.scope = Scope::block;
+  decoder.instruction.is_system_wide = scope == 1U;
 }
 
 }  // namespace casebook::simulator

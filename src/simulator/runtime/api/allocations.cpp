@@ -81,8 +81,7 @@ cudaError_t cudaFree(void* pointer) {
       runtime.wait_for_device();
     } else {
       // For stream-ordered memory, cudaFree does not wait for the streams that use it.
-      runtime.enqueue(legacy_stream, nullptr,
-                      [&](const HostStack&) { runtime.order_check.on_free(allocation); });
+      runtime.order_check.on_host_free(allocation, capture_host_stack());
     }
     runtime.allocator.release(allocation);
   });

@@ -1,3 +1,6 @@
+#include <cstdint>
+#include <memory>
+
 #include "simulator/runtime/api_call.hpp"
 
 using namespace casebook::simulator;
@@ -6,8 +9,12 @@ namespace {
 
 void record_event(Runtime& runtime, cudaEvent_t handle, cudaStream_t stream) {
   Event& event = runtime.events.at(handle);
-  event.mark = runtime.timeline.mark(runtime.stream(stream).id);
-  event.nanoseconds = runtime.nanoseconds();
+  const StreamId id = runtime.stream(stream).id;
+  event.mark = runtime.timeline.mark(id);
+  const auto time = event.nanoseconds = std::make_shared<std::uint64_t>(runtime.nanoseconds());
+  if (event.mark.empty() || (event.flags & cudaEventDisableTiming) != 0) return;
+  runtime.work.add(id, [&runtime, time](const StreamWork&) { *time = runtime.nanoseconds(); });
+  runtime.events.at(handle).mark = runtime.timeline.mark(id);
 }
 
 /// `external` is the one flag that the call knows.
@@ -17,11 +24,13 @@ void require_no_flags(unsigned flags, unsigned external) {
   require(flags == 0, "The flags are invalid.");
 }
 
-double milliseconds_at(const Event& event) {
+/// A copy, since a wait lets other threads record or destroy the event.
+Event timed_event(Runtime& runtime, cudaEvent_t handle) {
   constexpr cudaError_t code = cudaErrorInvalidResourceHandle;
+  const Event& event = runtime.events.at(handle);
   require((event.flags & cudaEventDisableTiming) == 0, "An event has its timing disabled.", code);
-  if (!event.nanoseconds) throw ApiFailure{code, "An event was never recorded."};
-  return static_cast<double>(*event.nanoseconds) / 1e6;
+  require(event.nanoseconds != nullptr, "An event was never recorded.", code);
+  return event;
 }
 
 }  // namespace
@@ -63,17 +72,24 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return device_call([&](Runtime& runtime) { runtime.wait_for(runtime.events.at(event).mark); });
+  return device_call(
+      [&](Runtime& runtime) { runtime.wait_for(VectorClock(runtime.events.at(event).mark)); });
 }
 
-// Work is always done by now, and a host that learns so has waited for it.
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return device_call([&](Runtime& runtime) { runtime.wait_for(runtime.events.at(event).mark); });
+  return device_call(
+      [&](Runtime& runtime) { runtime.require_done(VectorClock(runtime.events.at(event).mark)); });
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   return device_call([&](Runtime& runtime) {
-    output(milliseconds) = static_cast<float>(milliseconds_at(runtime.events.at(end)) -
-                                              milliseconds_at(runtime.events.at(start)));
+    float& result = output(milliseconds);
+    const Event last = timed_event(runtime, end);
+    const Event first = timed_event(runtime, start);
+    runtime.require_done(last.mark);
+    // Programs wait for the end alone, also when the start is in another stream.
+    runtime.work.run_unseen(first.mark);
+    result = static_cast<float>(
+        (static_cast<double>(*last.nanoseconds) - static_cast<double>(*first.nanoseconds)) / 1e6);
   });
 }

@@ -23,7 +23,10 @@ cudaError_t begin_sample(const uint3* reported_blocks, size_t count) {
 }
 
 cudaError_t end_sample(Sampler::Summary* summary) {
-  return host_call([&](Runtime& runtime) { output(summary) = runtime.sampler.end(); });
+  return host_call([&](Runtime& runtime) {
+    runtime.work.run_unseen(VectorClock(runtime.timeline.unseen()));
+    output(summary) = runtime.sampler.end();
+  });
 }
 
 /// If there are more than fit, it gives the first, the last, and others evenly between.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <span>
+#include <utility>
 
 #include "evidence/names.hpp"
 #include "simulator/runtime/api_call.hpp"
@@ -93,6 +94,22 @@ cudaError_t error_of(Outcome outcome) {
   return cudaErrorLaunchFailure;
 }
 
+void run_launch(Runtime& runtime, Launch& launch, const StreamWork& work, bool is_cooperative) {
+  const Allocation* workspace = nullptr;
+  if (is_cooperative) {
+    // A variable, so that it counts as zeroed.
+    workspace = &runtime.machine.memory().allocate(Allocation::Kind::variable, 8, {});
+    launch.grid_workspace = workspace->base;
+  }
+  launch.host_stack = work.host_stack;
+  if (const auto cut = runtime.filter.apply(launch)) runtime.reporter.report_partial(*cut);
+  const cudaError_t error = error_of(runtime.sampler.is_active() ? runtime.sampler.run(launch)
+                                                                 : runtime.machine.run(launch));
+  if (error != cudaSuccess) runtime.work.fail(work, error);
+  if (workspace != nullptr) runtime.machine.release(*workspace, {});
+  if (launch.only_block) assume_all_written(runtime.machine, launch.host_stack);
+}
+
 void launch_kernel(Runtime& runtime, const void* function, const cudaLaunchConfig_t& config,
                    void** arguments, bool is_cooperative) {
   require(function != nullptr, "The kernel is a null pointer.", cudaErrorInvalidDeviceFunction);
@@ -110,20 +127,13 @@ void launch_kernel(Runtime& runtime, const void* function, const cudaLaunchConfi
                 .stack_bytes = runtime.options.limits.at(cudaLimitStackSize)};
   launch.budget = runtime.settings.budget;
   launch.host_runs_on = program_has_another_thread;
-  const Allocation* workspace = nullptr;
-  if (is_cooperative) {
-    // A variable, so that it counts as zeroed.
-    workspace = &runtime.machine.memory().allocate(Allocation::Kind::variable, 8, {});
-    launch.grid_workspace = workspace->base;
-  }
-  runtime.enqueue(stream, kernel.code, [&](const HostStack& stack) {
-    launch.host_stack = stack;
-    if (const auto cut = runtime.filter.apply(launch)) runtime.reporter.report_partial(*cut);
-    runtime.fault = error_of(runtime.sampler.is_active() ? runtime.sampler.run(launch)
-                                                         : runtime.machine.run(launch));
-  });
-  if (workspace != nullptr) runtime.machine.release(*workspace, {});
-  if (launch.only_block) assume_all_written(runtime.machine, launch.host_stack);
+  runtime.work.add(
+      stream,
+      [&runtime, launch = std::move(launch), is_cooperative](const StreamWork& work) mutable {
+        run_launch(runtime, launch, work, is_cooperative);
+      },
+      kernel.code);
+  if (runtime.launches_block.value_or(false)) runtime.wait_for_stream(stream);
 }
 
 /// Returns whether they ask for a cooperative launch. Hints about speed have no effect here.

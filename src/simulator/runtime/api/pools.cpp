@@ -37,8 +37,7 @@ void allocate_from_pool(Runtime& runtime, void** pointer, size_t size, cudaMemPo
   const Allocation& allocation =
       runtime.allocator.allocate(Allocation::Kind::device, size, {.pool = handle});
   *pointer = pointer_to(allocation);
-  runtime.enqueue(id, nullptr,
-                  [&](const HostStack&) { runtime.order_check.on_allocate(allocation); });
+  runtime.order_check.on_allocate(allocation, runtime.work.add(id, [](const StreamWork&) {}));
   for (const auto peak : {cudaMemPoolAttrUsedMemHigh, cudaMemPoolAttrReservedMemHigh}) {
     pool.attributes[peak] =
         std::max(pool.attributes[peak], runtime.allocator.bytes_in_pool(handle));
@@ -65,9 +64,8 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
     if (pointer == nullptr) return;
     const Allocation& allocation =
         runtime.allocator.to_release(pointer, {Allocation::Kind::device});
-    runtime.enqueue(id, nullptr,
-                    [&](const HostStack&) { runtime.order_check.on_free(allocation); });
-    runtime.allocator.release(allocation);
+    runtime.allocator.retire(allocation);
+    runtime.work.add_free(id, allocation);
   });
 }
 

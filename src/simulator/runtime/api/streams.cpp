@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 
 #include "simulator/runtime/api_call.hpp"
 #include "simulator/runtime/device_model.hpp"
@@ -19,19 +20,15 @@ cudaError_t create_stream(const char* call, cudaStream_t* stream, unsigned flags
       call);
 }
 
-/// The callback runs outside the runtime's lock, since it may wait for another host thread.
-template <typename Callback>
-cudaError_t call_back(const char* call, cudaStream_t stream, bool is_given, Callback callback) {
-  cudaError_t status = cudaSuccess;
-  const cudaError_t result = device_call(
+cudaError_t call_back(const char* call, cudaStream_t stream, bool is_given, unsigned flags,
+                      const std::function<void(int error)>& callback) {
+  return device_call(
       [&](Runtime& runtime) {
         require(is_given, "The callback is a null pointer.");
-        runtime.timeline.enqueue(runtime.stream(stream).id);
-        status = runtime.fault;
+        require(flags == 0, "The flags must be 0.");
+        runtime.work.add_host_function(runtime.stream(stream).id, callback);
       },
       call);
-  if (result == cudaSuccess) callback(status);
-  return result;
 }
 
 }  // namespace
@@ -57,9 +54,10 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return device_call([&](Runtime& runtime) { runtime.wait_for_stream(runtime.stream(stream).id); });
 }
 
-// Work is always done by now, and a host that learns so has waited for it.
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  return device_call([&](Runtime& runtime) { runtime.wait_for_stream(runtime.stream(stream).id); });
+  return device_call([&](Runtime& runtime) {
+    runtime.require_done(runtime.timeline.work_in(runtime.stream(stream).id));
+  });
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
@@ -92,14 +90,13 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* 
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return call_back(__func__, stream, function != nullptr, [&](cudaError_t status) {
-    if (status == cudaSuccess) function(data);
+  return call_back(__func__, stream, function != nullptr, 0, [=](int error) {
+    if (error == cudaSuccess) function(data);
   });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void* data,
                                   unsigned flags) {
-  if (flags != 0) return device_call([](Runtime&) { require(false, "The flags must be 0."); });
-  return call_back(__func__, stream, function != nullptr,
-                   [&](cudaError_t status) { function(stream, status, data); });
+  return call_back(__func__, stream, function != nullptr, flags,
+                   [=](int error) { function(stream, static_cast<cudaError_t>(error), data); });
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -15,9 +16,9 @@ namespace casebook::simulator {
 struct Function;
 struct Instruction;
 
-/// A launch, copy, memset, allocation or free in a stream.
+/// A launch, copy, memset, allocation, free, event or host function in a stream.
 struct StreamWork {
-  Moment moment;
+  Turn turn;
   const char* call = nullptr;  ///< the API function
   const Function* kernel = nullptr;
   HostStack host_stack;
@@ -43,11 +44,23 @@ struct Use {
 
 /// The bytes of one allocation that one instruction of a launch, or one copy, was first to use.
 struct Footprint {
+  /// The thread that made the first of the accesses.
+  struct FirstThread {
+    evidence::Index3 thread;
+    evidence::Index3 block;
+    evidence::LaunchShape launch;
+    std::uint64_t offset;
+    std::uint32_t size;
+  };
+
   std::shared_ptr<const StreamWork> work;
   evidence::Access access = evidence::Access::read;
   Use use;
   std::vector<std::pair<const Function*, const Instruction*>> calls;  ///< innermost first
   std::vector<ByteRange> ranges;
+  std::optional<FirstThread> first;
+  /// Meant for the host while the kernel runs: volatile, of system scope, or after such a fence.
+  bool is_signal = false;
 
   void add(ByteRange range);
 };

@@ -9,18 +9,31 @@ namespace {
 // Bounds time and memory when the host never waits. A GPU's launch queue is about this deep too.
 constexpr std::size_t footprints_kept_per_stream = 1024;
 
+template <typename Predicate>
+void collect_newest(const std::deque<Footprint>& kept, Use use, Predicate is_wanted,
+                    std::vector<const Footprint*>& conflicting) {
+  for (auto footprint = kept.rbegin(); footprint != kept.rend(); ++footprint) {
+    if (!is_wanted(footprint->work->turn.moment)) break;
+    if (footprint->use.conflicts_with(use)) conflicting.push_back(&*footprint);
+  }
+}
+
+StreamWork host_free(const HostStack& stack) { return {.call = "cudaFree", .host_stack = stack}; }
+
 }  // namespace
 
-void StreamOrderCheck::begin(std::shared_ptr<const StreamWork> work) {
+void StreamOrderCheck::begin(std::shared_ptr<const StreamWork> work, bool may_have_rivals) {
   work_ = std::move(work);
-  samples_ = !timeline_.has_rival(work_->moment.stream);
+  may_have_rivals_ = may_have_rivals;
+  has_fenced_for_host_ = false;
 }
 
 void StreamOrderCheck::end() {
   for (Usage& usage : usages_) {
     slots_[usage.allocation->id] = {};
-    if (!usage.allocation->live) continue;
-    std::deque<Footprint>& kept = histories_[usage.allocation->id].by_stream[work_->moment.stream];
+    if (!usage.allocation->live || !may_have_rivals_) continue;
+    std::deque<Footprint>& kept =
+        histories_[usage.allocation->id].by_stream[work_->turn.moment.stream];
     for (Footprint& footprint : usage.footprints) kept.push_back(std::move(footprint));
     while (kept.size() > footprints_kept_per_stream && kept.front().work != work_) kept.pop_front();
   }
@@ -28,8 +41,9 @@ void StreamOrderCheck::end() {
   work_ = nullptr;
 }
 
-void StreamOrderCheck::on_allocate(const Allocation& allocation) {
-  histories_[allocation.id].allocated_by = work_;
+void StreamOrderCheck::on_allocate(const Allocation& allocation,
+                                   std::shared_ptr<const StreamWork> work) {
+  histories_[allocation.id].allocated_by = std::move(work);
 }
 
 void StreamOrderCheck::on_free(const Allocation& allocation) {
@@ -38,9 +52,46 @@ void StreamOrderCheck::on_free(const Allocation& allocation) {
   if (!users.empty()) {
     findings_.freed_in_use(allocation, *work_, *users.front());
   } else if (history.allocated_by &&
-             !timeline_.precedes(history.allocated_by->moment, work_->moment.stream)) {
+             !timeline_.precedes(history.allocated_by->turn.moment, work_->turn)) {
     findings_.used_before_allocation(allocation, *history.allocated_by, {.work = work_}, nullptr);
   }
+  history.freed_by = work_;
+}
+
+void StreamOrderCheck::on_host_free(const Allocation& allocation, const HostStack& stack) {
+  const std::vector<const Footprint*> users = unseen_footprints(allocation, {.writes = true});
+  if (!users.empty()) findings_.freed_in_use(allocation, host_free(stack), *users.front());
+}
+
+void StreamOrderCheck::on_transfer_after_host_free(const Allocation& allocation,
+                                                   evidence::Access access) {
+  findings_.freed_in_use(allocation, host_free(allocation.released.host),
+                         {.work = work_, .access = access, .ranges = {{0, allocation.size}}});
+}
+
+std::vector<const Footprint*> StreamOrderCheck::unseen_footprints(const Allocation& allocation,
+                                                                  Use use) const {
+  std::vector<const Footprint*> unseen;
+  const auto history = histories_.find(allocation.id);
+  if (history == histories_.end()) return unseen;
+  for (const auto& [stream, kept] : history->second.by_stream) {
+    collect_newest(
+        kept, use, [&](Moment moment) { return !timeline_.is_seen(moment); }, unseen);
+  }
+  return unseen;
+}
+
+std::vector<const Footprint*> StreamOrderCheck::footprints_of(const StreamWork& last_run,
+                                                              const Allocation& allocation,
+                                                              Use use) const {
+  std::vector<const Footprint*> own;
+  const auto history = histories_.find(allocation.id);
+  if (history == histories_.end()) return own;
+  const auto kept = history->second.by_stream.find(last_run.turn.moment.stream);
+  if (kept == history->second.by_stream.end()) return own;
+  const auto is_own = [&](Moment moment) { return moment.tick == last_run.turn.moment.tick; };
+  collect_newest(kept->second, use, is_own, own);
+  return own;
 }
 
 void StreamOrderCheck::on_release(const Allocation& allocation) {
@@ -54,17 +105,18 @@ void StreamOrderCheck::on_access(const MemoryAccess& access) {
                 .strong = access.access == evidence::Access::atomic ||
                           access.instruction.ordering != Ordering::weak};
   Slot& slot = slot_of(*access.allocation, use);
-  if (slot.sampled_block == block_serial_) return;
+  if (slot.is_of_no_interest) return;
 
   Usage& usage = usage_of(*access.allocation, use);
-  if (!samples_ || !usage.rivals.is_empty()) return note_lanes(usage, access);
-  slot.sampled_block = block_serial_;
+  if (may_have_rivals_ || !usage.rivals.is_empty()) return note_lanes(usage, access);
+  // One access is enough to judge the allocation's lifetime.
+  slot.is_of_no_interest = true;
   const std::uint64_t offset = access.offsets[first_lane(access.lanes)];
   note(usage, footprint_of(usage, access), {offset, offset + access.size}, &access);
 }
 
 void StreamOrderCheck::on_host_access(const HostAccess& access) {
-  if (!work_) return;
+  if (!work_ || access.is_assumed) return;
   if (access.source != nullptr) {
     note_host_range(*access.source, evidence::Access::read,
                     {access.source_offset, access.source_offset + access.size});
@@ -91,11 +143,11 @@ std::vector<const Footprint*> StreamOrderCheck::unordered_footprints(History& hi
   std::vector<const Footprint*> unordered;
   for (auto entry = history.by_stream.begin(); entry != history.by_stream.end();) {
     std::deque<Footprint>& kept = entry->second;
-    while (!kept.empty() && timeline_.is_finished(kept.front().work->moment)) kept.pop_front();
-    for (auto footprint = kept.rbegin(); footprint != kept.rend(); ++footprint) {
-      if (timeline_.precedes(footprint->work->moment, work_->moment.stream)) break;
-      if (footprint->use.conflicts_with(use)) unordered.push_back(&*footprint);
-    }
+    while (!kept.empty() && timeline_.is_settled(kept.front().work->turn.moment)) kept.pop_front();
+    const auto is_unordered = [&](Moment moment) {
+      return !timeline_.precedes(moment, work_->turn);
+    };
+    collect_newest(kept, use, is_unordered, unordered);
     entry = kept.empty() ? history.by_stream.erase(entry) : std::next(entry);
   }
   return unordered;
@@ -109,8 +161,13 @@ void StreamOrderCheck::note(Usage& usage, Footprint& footprint, ByteRange range,
 
   const Allocation& allocation = *usage.allocation;
   if (is_first) {
-    const auto& allocated_by = histories_[allocation.id].allocated_by;
-    if (allocated_by && !timeline_.precedes(allocated_by->moment, work_->moment.stream)) {
+    const History& history = histories_[allocation.id];
+    if (history.freed_by) {
+      usage.reported = true;
+      return findings_.freed_in_use(allocation, *history.freed_by, footprint);
+    }
+    const auto& allocated_by = history.allocated_by;
+    if (allocated_by && !timeline_.precedes(allocated_by->turn.moment, work_->turn)) {
       usage.reported = true;
       return findings_.used_before_allocation(allocation, *allocated_by, footprint, access);
     }
@@ -156,6 +213,13 @@ Footprint& StreamOrderCheck::footprint_of(Usage& usage, const MemoryAccess& acce
     if (known.calls.front().second == &access.instruction) return known;
   }
   Footprint& footprint = usage.footprints.emplace_back(Footprint{work_, access.access, usage.use});
+  const Block& block = access.warp.block();
+  const unsigned lane = first_lane(access.lanes);
+  footprint.first = {access.warp.thread(lane), block.index(), block.launch().shape,
+                     access.offsets[lane], access.size};
+  footprint.is_signal = access.instruction.is_system_wide ||
+                        (usage.use.strong && access.access != evidence::Access::atomic) ||
+                        (usage.use.writes && has_fenced_for_host_);
   const Instruction* at = &access.instruction;
   for (const Activation* call = access.warp.running().activation; call != nullptr;
        call = call->caller) {

@@ -19,31 +19,42 @@ namespace casebook::simulator {
 
 /// Finds work in different streams that uses the same bytes, or allocates or frees them, with no
 /// event or synchronisation in between.
-///
-/// While a launch has no stream to overlap with, it notes only each block's first access to each
-/// allocation. That costs next to nothing, and still catches most conflicts with a later stream.
 class StreamOrderCheck final : public Observer {
  public:
   StreamOrderCheck(const Timeline& timeline, Findings findings)
       : timeline_(timeline), findings_(findings) {}
 
-  /// The events between these two belong to the work.
-  void begin(std::shared_ptr<const StreamWork> work);
+  /// The events between these two belong to the work. Its footprints are kept only if something
+  /// that does not wait for it may come later.
+  void begin(std::shared_ptr<const StreamWork> work, bool may_have_rivals);
   void end();
 
-  /// The current work is a stream-ordered allocation or free.
-  void on_allocate(const Allocation& allocation);
+  /// A stream-ordered allocation has been issued.
+  void on_allocate(const Allocation& allocation, std::shared_ptr<const StreamWork> work);
+  /// The current work is a stream-ordered free.
   void on_free(const Allocation& allocation);
+  /// cudaFree takes stream-ordered memory at once, whatever its streams are doing.
+  void on_host_free(const Allocation& allocation, const HostStack& stack);
+  /// The current work is a copy or a memset, and that has happened to its memory.
+  void on_transfer_after_host_free(const Allocation& allocation, evidence::Access access);
 
-  void on_block_begin(const Block&) override { ++block_serial_; }
+  // The footprints that conflict with a use. They last until the next work runs.
+  std::vector<const Footprint*> unseen_footprints(const Allocation& allocation, Use use) const;
+  std::vector<const Footprint*> footprints_of(const StreamWork& last_run,
+                                              const Allocation& allocation, Use use) const;
+
+  void on_fence(const Warp&, const Instruction& fence, LaneMask) override {
+    has_fenced_for_host_ |= fence.is_system_wide;
+  }
   void on_access(const MemoryAccess& access) override;
   void on_host_access(const HostAccess& access) override;
   void on_release(const Allocation& allocation) override;
 
  private:
-  /// An allocation's uses that the host has not seen finish, oldest first.
+  /// An allocation's uses that later work may not wait for, oldest first.
   struct History {
     std::shared_ptr<const StreamWork> allocated_by;
+    std::shared_ptr<const StreamWork> freed_by;
     std::map<StreamId, std::deque<Footprint>> by_stream;
   };
 
@@ -60,7 +71,7 @@ class StreamOrderCheck final : public Observer {
   /// Where the current work keeps a use of an allocation.
   struct Slot {
     Usage* usage = nullptr;
-    std::uint64_t sampled_block = 0;
+    bool is_of_no_interest = false;
   };
 
   Slot& slot_of(const Allocation& allocation, Use use);
@@ -76,8 +87,8 @@ class StreamOrderCheck final : public Observer {
   std::unordered_map<std::uint32_t, History> histories_;
 
   std::shared_ptr<const StreamWork> work_;
-  bool samples_ = false;
-  std::uint64_t block_serial_ = 1;
+  bool may_have_rivals_ = false;
+  bool has_fenced_for_host_ = false;
   std::deque<Usage> usages_;
   std::vector<std::array<Slot, Use::count>> slots_;  ///< by allocation
 };

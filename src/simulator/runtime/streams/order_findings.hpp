@@ -9,23 +9,25 @@
 
 namespace casebook::simulator {
 
+facts::StreamWork work_facts(const Findings& findings, const Footprint& footprint);
+evidence::RelatedPlace as_other_access(const facts::StreamWork& work);
+
 /// Reports what the stream-order check finds. `access` is null for a copy or a memset.
 class OrderFindings {
  public:
   explicit OrderFindings(Findings findings) : findings_(findings) {}
 
-  void conflict(const Allocation& allocation, std::uint64_t offset, const Footprint& later,
-                const MemoryAccess* access, const Footprint& earlier);
+  /// The finding is on whichever of the two was issued later.
+  void conflict(const Allocation& allocation, std::uint64_t offset, const Footprint& running,
+                const MemoryAccess* access, const Footprint& finished);
   void freed_in_use(const Allocation& allocation, const StreamWork& free, const Footprint& use);
   /// A `use` with no bytes is a free.
   void used_before_allocation(const Allocation& allocation, const StreamWork& allocated_by,
                               const Footprint& use, const MemoryAccess* access);
 
  private:
-  facts::StreamWork facts_of(const StreamWork& work) const;
-  facts::StreamWork facts_of(const Footprint& footprint) const;
   void report(evidence::Kind kind, const Allocation& allocation, std::uint64_t offset,
-              const facts::StreamWork& use, const MemoryAccess* access,
+              const Footprint& use, const MemoryAccess* access,
               std::vector<evidence::RelatedPlace> related, facts::Event event);
 
   Findings findings_;

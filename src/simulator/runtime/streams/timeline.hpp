@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <map>
+#include <optional>
+#include <utility>
 #include <vector>
 
 namespace casebook::simulator {
@@ -9,7 +12,7 @@ namespace casebook::simulator {
 using StreamId = std::uint32_t;
 inline constexpr StreamId legacy_stream = 0;
 
-/// One piece of work in a stream. Ticks count up over all streams.
+/// One piece of work in a stream. Ticks count up over all streams, in the order of issue.
 struct Moment {
   StreamId stream = legacy_stream;
   std::uint64_t tick = 0;
@@ -18,26 +21,43 @@ struct Moment {
 /// For each stream, the last tick that is known to have finished.
 using VectorClock = std::map<StreamId, std::uint64_t>;
 
-/// Which work CUDA promises to finish before which. The simulator runs all work as it is issued;
-/// this says what a GPU would be free to overlap.
+/// A piece of work, and the work that it waits for.
+struct Turn {
+  Moment moment;
+  VectorClock after;  ///< may leave out what the host had seen finish
+
+  /// The work itself too.
+  VectorClock end() const;
+};
+
+/// Which work CUDA promises to finish before which, whenever the simulator comes to run it.
 class Timeline {
  public:
   /// A blocking stream takes turns with the legacy default stream.
   StreamId add_stream(bool blocking);
   void remove_stream(StreamId stream);
 
-  Moment enqueue(StreamId stream);
+  Turn enqueue(StreamId stream);
   /// All that precedes the end of the stream: what an event captures.
   VectorClock mark(StreamId stream);
+  /// What a query of the stream asks about. Unlike a mark, it orders nothing.
+  VectorClock work_in(StreamId stream) const;
   void wait(StreamId stream, const VectorClock& mark);
   void host_waits(const VectorClock& mark);
-  void host_waits_for_all();
 
-  /// Whether the host has seen it finish, which puts it before all later work.
-  bool is_finished(Moment moment) const;
-  bool precedes(Moment moment, StreamId stream) const;
-  /// Whether a stream exists whose work could overlap this one's.
-  bool has_rival(StreamId stream) const;
+  /// The last tick that was given out.
+  std::uint64_t now() const { return now_; }
+  /// All that the host has not seen finish.
+  const VectorClock& unseen() const { return unseen_; }
+  bool is_seen(Moment moment) const { return moment.tick <= seen_[moment.stream]; }
+  bool precedes(Moment moment, const Turn& turn) const;
+
+  /// No work up to this tick will be asked about again.
+  void settle(std::uint64_t tick);
+  /// Whether it precedes all the work that may still be asked about.
+  bool is_settled(Moment moment) const { return moment.tick <= settled_[moment.stream]; }
+  /// The work of a stream that was removed long ago. Clocks stay small if the host sees it finish.
+  std::optional<VectorClock> take_abandoned();
 
  private:
   struct Stream {
@@ -45,16 +65,21 @@ class Timeline {
     VectorClock clock;
   };
 
+  VectorClock& catch_up(StreamId stream);
+  void drop_seen(VectorClock& clock) const;
   void join(VectorClock& clock, const VectorClock& other) const;
 
-  /// Clocks leave out what is finished, so they stay small however many streams come and go.
+  /// Clocks leave out what is seen, so they stay small however many streams come and go.
   std::map<StreamId, Stream> streams_{{legacy_stream, {}}};
   VectorClock owed_by_legacy_;  ///< the work of removed blocking streams
-  std::vector<std::uint64_t> finished_{0};
-  std::uint64_t all_finished_ = 0;
+  std::deque<VectorClock> abandoned_;
+  VectorClock unseen_;
+  std::vector<std::uint64_t> seen_{0};
+  std::vector<std::uint64_t> settled_{0};
+  /// For each stream and tick that the host waited for, the value of now() at the time.
+  std::map<std::pair<StreamId, std::uint64_t>, std::uint64_t> sightings_;
+  std::deque<decltype(sightings_)::iterator> sightings_by_age_;
   std::uint64_t now_ = 0;
-  unsigned blocking_streams_ = 0;
-  unsigned non_blocking_streams_ = 0;
 };
 
 }  // namespace casebook::simulator

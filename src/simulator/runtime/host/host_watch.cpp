@@ -1,0 +1,235 @@
+#include "simulator/runtime/host/host_watch.hpp"
+
+#include <algorithm>
+
+#include "simulator/runtime/host/signals.hpp"
+#include "simulator/runtime/host/system_calls.hpp"
+#include "simulator/runtime/runtime.hpp"
+
+namespace casebook::simulator {
+namespace {
+
+/// Accesses that are followed one by one: before the queued work runs, and then on the pages that
+/// it shares with the host. A program that keeps needing them gets fewer.
+struct StepLimits {
+  std::uint64_t early;
+  std::uint64_t beside;
+};
+constexpr StepLimits first_step_limits{64, 8192};
+constexpr StepLimits later_step_limits{8, 16};
+constexpr std::uint64_t steps_at_first_limits = 50'000;
+
+constexpr unsigned repeats_of_a_spin = 16;
+constexpr std::size_t most_early_accesses = 256;
+/// More than these stay closed until they are touched, so that a wait does not visit them all.
+constexpr std::size_t most_opened_at_a_wait = 32;
+
+std::uint64_t page_of(std::uint64_t offset) { return offset / host_page_bytes * host_page_bytes; }
+
+}  // namespace
+
+void HostWatch::on_release(const Allocation& allocation) {
+  if (allocation.kind == Allocation::Kind::registered && allocation.id < known_allocations_) {
+    --registered_count_;
+  }
+  guard_.remove(allocation);
+  rivals_.clear();
+  std::erase_if(early_, [&](const EarlyAccess& early) { return early.allocation == &allocation; });
+}
+
+void HostWatch::on_work_done(const StreamWork& work) {
+  has_new_work_ = true;
+  rivals_.clear();
+  std::map<std::pair<const Allocation*, bool>, FootprintIndex> indexes;
+  const auto hit_of = [&](const EarlyAccess& early) -> FootprintIndex::Hit {
+    if (early.tick < work.turn.moment.tick) return {};
+    const auto [index, is_new] = indexes.try_emplace({early.allocation, early.touch.writes});
+    if (is_new) {
+      index->second = FootprintIndex(
+          runtime_.order_check.footprints_of(work, *early.allocation, {early.touch.writes}));
+    }
+    return index->second.first_within(early.touch.range_in(*early.allocation));
+  };
+
+  // Work that reads the host's flag comes after all that the host did before it set the flag.
+  const auto flag = std::find_if(early_.rbegin(), early_.rend(), [&](const EarlyAccess& early) {
+    const Footprint* const use = hit_of(early).footprint;
+    return early.touch.writes && use != nullptr && use->is_signal;
+  });
+  early_.erase(early_.begin(), flag.base());
+
+  for (const EarlyAccess& early : early_) {
+    const FootprintIndex::Hit hit = hit_of(early);
+    if (hit.footprint == nullptr) continue;
+    if (early.is_poll) {
+      poll_is_answered_ = true;
+      runtime_.timeline.host_waits(work.turn.end());
+    } else if (!hit.footprint->is_signal) {
+      report(*early.allocation, hit, early.touch.writes, early.stack);
+    }
+  }
+}
+
+// The function may have waited for the host, which puts the work behind it after these accesses.
+void HostWatch::on_host_function_done() {
+  std::erase_if(early_, [](const EarlyAccess& early) { return !early.is_poll; });
+  has_new_work_ = true;
+  update();
+}
+
+void HostWatch::update() {
+  find_new_allocations();
+  rivals_.clear();
+  const std::uint64_t finished = runtime_.work.finished_tick();
+  std::erase_if(early_, [&](const EarlyAccess& early) { return early.tick <= finished; });
+  if (guard_.is_empty()) return;
+
+  if (runtime_.work.is_in_host_function()) {
+    guard_.open_all();
+  } else if (runtime_.timeline.unseen().empty()) {
+    if (guard_.guarded_count() <= most_opened_at_a_wait) guard_.open_all();
+  } else if (std::exchange(has_new_work_, false)) {
+    steps_ = 0;
+    has_given_up_ = !route_system_calls();
+    if (has_given_up_) return;
+    install_fault_handlers();
+    guard_.close_all();
+  }
+}
+
+bool HostWatch::on_fault(const Allocation& allocation, const HostTouch& touch) {
+  if (StreamRunner::runs_device_work || runtime_.timeline.unseen().empty()) {
+    guard_.open(allocation);
+    return false;
+  }
+  const StepLimits limits =
+      all_steps_ < steps_at_first_limits ? first_step_limits : later_step_limits;
+  const bool races = compare_with_finished_work(allocation, touch);
+  if (runtime_.work.is_empty()) {
+    if (races || steps_ >= limits.beside) {
+      give_up_on(allocation);
+      return false;
+    }
+    if (open_unused_pages(allocation, touch)) return false;
+  } else if (note_early(allocation, touch) >= repeats_of_a_spin || steps_ >= limits.early ||
+             early_.size() >= most_early_accesses) {
+    run_queued_work(allocation);
+    return false;
+  }
+  ++steps_;
+  ++all_steps_;
+  const std::uint64_t page = page_of(touch.address - allocation.base);
+  guard_.open(allocation, {page, page + host_page_bytes}, touch.writes);
+  return true;
+}
+
+void HostWatch::on_system_call(const Allocation& allocation, const HostTouch& touch) {
+  if (runtime_.work.is_in_host_function()) return;
+  compare_with_finished_work(allocation, touch);
+  if (!runtime_.work.is_empty() && early_.size() < most_early_accesses) {
+    note_early(allocation, touch);
+  }
+  has_new_work_ = true;
+}
+
+bool HostWatch::is_blind() {
+  find_new_allocations();
+  return registered_count_ != 0 ||
+         (!guard_.is_empty() && (has_given_up_ || runtime_.work.is_in_host_function()));
+}
+
+void HostWatch::find_new_allocations() {
+  const auto& allocations = runtime_.machine.memory().allocations();
+  for (; known_allocations_ < allocations.size(); ++known_allocations_) {
+    const Allocation& allocation = allocations[known_allocations_];
+    if (!allocation.live) continue;
+    if (can_be_guarded(allocation)) guard_.add(allocation);
+    if (allocation.kind == Allocation::Kind::registered) ++registered_count_;
+  }
+}
+
+const FootprintIndex& HostWatch::rivals_of(const Allocation& allocation, bool writes) {
+  const auto [index, is_new] = rivals_.try_emplace({allocation.id, writes});
+  if (is_new) {
+    index->second = FootprintIndex(runtime_.order_check.unseen_footprints(allocation, {writes}));
+  }
+  return index->second;
+}
+
+bool HostWatch::compare_with_finished_work(const Allocation& allocation, const HostTouch& touch) {
+  while (true) {
+    const auto hit = rivals_of(allocation, touch.writes).first_within(touch.range_in(allocation));
+    if (hit.footprint == nullptr) return false;
+    if (!hit.footprint->is_signal) {
+      report(allocation, hit, touch.writes, touch.stack());
+      return true;
+    }
+    if (touch.writes) return false;
+    // The host reads the work's flag.
+    runtime_.timeline.host_waits(hit.footprint->work->turn.end());
+    rivals_.clear();
+  }
+}
+
+unsigned HostWatch::note_early(const Allocation& allocation, const HostTouch& touch) {
+  const std::uint64_t now = runtime_.timeline.now();
+  const auto same = std::find_if(early_.begin(), early_.end(), [&](const EarlyAccess& early) {
+    return early.touch.address == touch.address && early.touch.size == touch.size &&
+           early.touch.writes == touch.writes && early.tick == now;
+  });
+  if (same != early_.end() && !touch.writes) return ++same->repeats;
+  const bool is_new = same == early_.end();
+  if (!is_new) early_.erase(same);
+  for (EarlyAccess& early : early_) {
+    if (is_new || early.touch.address == touch.address) early.repeats = 0;
+  }
+  early_.push_back({&allocation, touch, touch.stack(), now});
+  return 0;
+}
+
+/// A host that spins needs only the work up to that which answers it.
+void HostWatch::run_queued_work(const Allocation& touched) {
+  std::set<std::uint64_t> polled;
+  for (EarlyAccess& early : early_) {
+    if (std::exchange(early.repeats, 0) >= 2) polled.insert(early.touch.address);
+  }
+  for (EarlyAccess& early : early_) {
+    early.is_poll |= !early.touch.writes && polled.contains(early.touch.address);
+  }
+  poll_is_answered_ = false;
+  while (!polled.empty() && !poll_is_answered_ && runtime_.work.run_oldest()) continue;
+  if (!poll_is_answered_) runtime_.work.run_all();
+  steps_ = 0;
+  update();
+  // A host function is in the way.
+  if (!poll_is_answered_ && !runtime_.work.is_empty()) give_up_on(touched);
+}
+
+bool HostWatch::open_unused_pages(const Allocation& allocation, const HostTouch& touch) {
+  const std::uint64_t page = page_of(touch.address - allocation.base);
+  const std::uint64_t end = page_of(allocation.size + host_page_bytes - 1);
+  const auto next_use = rivals_of(allocation, touch.writes).first_within({page, end});
+  const std::uint64_t unused_end = next_use.footprint != nullptr ? page_of(next_use.offset) : end;
+  if (unused_end == page) return false;
+  guard_.open(allocation, {page, unused_end}, touch.writes);
+  return true;
+}
+
+/// Until more work is issued or run.
+void HostWatch::give_up_on(const Allocation& allocation) {
+  guard_.open(allocation);
+  has_given_up_ = true;
+  runtime_.work.watch_for_idle_host();
+}
+
+/// Once for a piece of work, and once for two places in the program.
+void HostWatch::report(const Allocation& allocation, FootprintIndex::Hit hit, bool writes,
+                       const HostStack& stack) {
+  const StreamWork& work = *hit.footprint->work;
+  if (std::exchange(last_reported_tick_, work.turn.moment.tick) != work.turn.moment.tick &&
+      reported_places_.emplace(stack, work.host_stack).second) {
+    report_host_race(findings_, allocation, hit, writes, stack);
+  }
+}
+
+}  // namespace casebook::simulator

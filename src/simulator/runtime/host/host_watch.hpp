@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "simulator/checks/findings.hpp"
+#include "simulator/machine/observer.hpp"
+#include "simulator/runtime/host/host_findings.hpp"
+#include "simulator/runtime/host/page_guard.hpp"
+
+namespace casebook::simulator {
+
+class Runtime;
+
+/// Finds the host's accesses to pinned and managed memory that race with the streams' work.
+///
+/// While there is work that the host has not seen finish, it faults on that memory. An access is
+/// compared with the footprints of the work that has run, and noted for the work that is queued.
+/// Each costs two signals, so after a few the queued work runs, and pages that it left alone open.
+class HostWatch final : public Observer {
+ public:
+  HostWatch(Runtime& runtime, Findings findings) : runtime_(runtime), findings_(findings) {}
+
+  bool sees_accesses() const override { return false; }
+  void on_release(const Allocation& allocation) override;
+
+  void on_issue() { has_new_work_ = true; }
+  void on_work_done(const StreamWork& work);
+  void on_host_function_done();
+  /// Guards what needs it, before the host goes on.
+  void update();
+
+  /// Returns whether its page is open for just this instruction; else the instruction can retry.
+  bool on_fault(const Allocation& allocation, const HostTouch& touch);
+  /// An access that has been made with the allocation held open.
+  void on_system_call(const Allocation& allocation, const HostTouch& touch);
+  PageGuard& guard() { return guard_; }
+
+  bool has_early_accesses() const { return !early_.empty(); }
+  /// Whether the host could poll memory that the device writes, and not be noticed.
+  bool is_blind();
+
+ private:
+  /// Made while work was queued.
+  struct EarlyAccess {
+    const Allocation* allocation;
+    HostTouch touch;
+    HostStack stack;
+    std::uint64_t tick;    ///< the last that had been issued
+    unsigned repeats = 0;  ///< of a read, while the host touched nothing new
+    bool is_poll = false;
+  };
+
+  void find_new_allocations();
+  /// Of the work that has run unseen, the footprints that such an access conflicts with.
+  const FootprintIndex& rivals_of(const Allocation& allocation, bool writes);
+  /// Returns whether it races.
+  bool compare_with_finished_work(const Allocation& allocation, const HostTouch& touch);
+  /// Returns how often it has been repeated.
+  unsigned note_early(const Allocation& allocation, const HostTouch& touch);
+  void run_queued_work(const Allocation& touched);
+  /// Returns false if the touched page is in use.
+  bool open_unused_pages(const Allocation& allocation, const HostTouch& touch);
+  void give_up_on(const Allocation& allocation);
+  void report(const Allocation& allocation, FootprintIndex::Hit hit, bool writes,
+              const HostStack& stack);
+
+  Runtime& runtime_;
+  Findings findings_;
+  PageGuard guard_;
+  std::size_t known_allocations_ = 0;
+  std::size_t registered_count_ = 0;
+  std::vector<EarlyAccess> early_;  ///< oldest first
+  std::map<std::pair<std::uint32_t, bool>, FootprintIndex> rivals_;
+  std::set<std::pair<HostStack, HostStack>> reported_places_;
+  std::uint64_t last_reported_tick_ = 0;
+  std::uint64_t steps_ = 0;  ///< since work was last issued or run
+  std::uint64_t all_steps_ = 0;
+  bool has_new_work_ = false;
+  bool has_given_up_ = false;
+  bool poll_is_answered_ = false;
+};
+
+}  // namespace casebook::simulator

@@ -1,0 +1,125 @@
+#include "simulator/runtime/host/signals.hpp"
+
+#include <ucontext.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+
+#include "simulator/runtime/host/access_width.hpp"
+#include "simulator/runtime/lifetime.hpp"
+#include "simulator/runtime/runtime.hpp"
+
+// These signals come from the program's own instructions, never from inside the C library's
+// allocator, so the handlers may lock and allocate.
+namespace casebook::simulator {
+namespace {
+
+constexpr greg_t trap_flag = 0x100;
+constexpr greg_t fault_was_a_write = 2;
+
+std::array<struct sigaction, NSIG> programs_actions;
+
+/// The pages that are open until this thread's instruction has run. A gather can touch many.
+struct OpenPages {
+  std::array<std::pair<const Allocation*, std::uint64_t>, 64> pages;
+  std::size_t count;
+};
+thread_local OpenPages open_pages;
+
+greg_t& saved_register(void* context, int name) {
+  return static_cast<ucontext_t*>(context)->uc_mcontext.gregs[name];
+}
+
+void die_of(int signal) {
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+void pass_to_program(int signal, siginfo_t* info, void* context) {
+  const struct sigaction action = programs_actions[signal];
+  if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
+    // A stale value may be what crashed it. Another thread could hold the lock for ever.
+    Runtime& runtime = the_runtime();
+    if (is_first_process() && !StreamRunner::runs_device_work && runtime.mutex.try_lock()) {
+      runtime.work.finish();
+    }
+    return die_of(signal);
+  }
+  if ((static_cast<unsigned>(action.sa_flags) & SA_RESETHAND) != 0) programs_actions[signal] = {};
+  if ((action.sa_flags & SA_SIGINFO) != 0) return action.sa_sigaction(signal, info, context);
+  action.sa_handler(signal);
+}
+
+/// The program cannot go on, as on a GPU, but its log is whole.
+void end_at_bad_access(Runtime& runtime, const HostTouch& touch) {
+  runtime.work.finish();
+  report_bad_host_access(Findings(runtime.reporter, runtime.settings.trace),
+                         runtime.machine.memory(), touch);
+  if (is_first_process()) runtime.reporter.write_summary();
+  std::fflush(stdout);
+  die_of(SIGSEGV);
+}
+
+void on_segmentation_fault(int signal, siginfo_t* info, void* context) {
+  HostTouch touch{.address = reinterpret_cast<std::uint64_t>(info->si_addr),
+                  .writes = (saved_register(context, REG_ERR) & fault_was_a_write) != 0,
+                  .instruction = static_cast<std::uintptr_t>(saved_register(context, REG_RIP))};
+  if (info->si_code <= 0 || !address_space::global.contains(touch.address) ||
+      touch.address == touch.instruction) {
+    return pass_to_program(signal, info, context);
+  }
+  const int programs_errno = errno;
+  Runtime& runtime = the_runtime();
+  const std::lock_guard lock(runtime.mutex);
+  const std::uint64_t page = touch.address / host_page_bytes * host_page_bytes;
+  const Allocation* const allocation = runtime.machine.memory().find(page);
+  if (allocation == nullptr || !allocation->live || !can_be_guarded(*allocation)) {
+    if (StreamRunner::runs_device_work) return die_of(signal);
+    return end_at_bad_access(runtime, touch);
+  }
+  // At the start of a page, this may be the second part of an access.
+  if (touch.address != page || page == allocation->base) {
+    touch.size = access_width(reinterpret_cast<const std::uint8_t*>(touch.instruction));
+  }
+  if (runtime.host_watch.on_fault(*allocation, touch) &&
+      open_pages.count < open_pages.pages.size()) {
+    open_pages.pages[open_pages.count++] = {allocation, page - allocation->base};
+    saved_register(context, REG_EFL) |= trap_flag;
+  }
+  errno = programs_errno;
+}
+
+void on_trap(int signal, siginfo_t* info, void* context) {
+  if (open_pages.count == 0) return pass_to_program(signal, info, context);
+  saved_register(context, REG_EFL) &= ~trap_flag;
+  Runtime& runtime = the_runtime();
+  const std::lock_guard lock(runtime.mutex);
+  while (open_pages.count != 0) {
+    const auto [allocation, offset] = open_pages.pages[--open_pages.count];
+    runtime.host_watch.guard().close_page(*allocation, offset);
+  }
+}
+
+void take_signal(int signal, void (*handler)(int, siginfo_t*, void*)) {
+  struct sigaction action {};
+  action.sa_sigaction = handler;
+  // Work that runs inside a handler faults on guarded memory too.
+  action.sa_flags = SA_SIGINFO | SA_NODEFER;
+  struct sigaction earlier {};
+  sigaction(signal, &action, &earlier);
+  if (earlier.sa_sigaction != handler) programs_actions[signal] = earlier;
+}
+
+}  // namespace
+
+void install_fault_handlers() {
+  take_signal(SIGSEGV, on_segmentation_fault);
+  take_signal(SIGTRAP, on_trap);
+  take_signal(SIGABRT, pass_to_program);
+  take_signal(SIGFPE, pass_to_program);
+}
+
+}  // namespace casebook::simulator
