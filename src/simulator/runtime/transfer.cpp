@@ -150,7 +150,7 @@ void queue_staged_copy(Runtime& runtime, StreamId stream, const Endpoint& to, co
     const Endpoint dense{{staged->data(), extent.width, extent.width * extent.height}};
     run_copy(runtime, to, dense, extent, work.host_stack);
   };
-  runtime.work.add(stream, copy, nullptr, staged->size());
+  runtime.work.add(stream, copy, staged->size());
 }
 
 }  // namespace

@@ -86,7 +86,9 @@ TEST(QueuedWork, RunsForAHostThatWaitsWithoutACall) {
   expect_run("spins_on_a_host_functions_flag", {});
 }
 
-TEST(QueuedWork, CanWaitForTheHost) {
+TEST(QueuedWork, CanWaitForTheHostOrAnEarlierKernel) {
+  expect_run("handshake", {}, "7\n");
+  expect_run("kernel_awaits_another_stream", {});
   expect_run("kernel_awaits_the_hosts_flag", {}, "7\n");
   expect_run("host_function_as_a_gate", {}, "10 7\n");
 }

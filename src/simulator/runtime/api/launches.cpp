@@ -127,12 +127,12 @@ void launch_kernel(Runtime& runtime, const void* function, const cudaLaunchConfi
                 .stack_bytes = runtime.options.limits.at(cudaLimitStackSize)};
   launch.budget = runtime.settings.budget;
   launch.host_runs_on = program_has_another_thread;
-  runtime.work.add(
+  runtime.work.add_launch(
       stream,
       [&runtime, launch = std::move(launch), is_cooperative](const StreamWork& work) mutable {
         run_launch(runtime, launch, work, is_cooperative);
       },
-      kernel.code);
+      *kernel.code);
   if (runtime.launches_block.value_or(false)) runtime.wait_for_stream(stream);
 }
 

@@ -201,7 +201,7 @@ void HostWatch::run_queued_work(const Allocation& touched) {
   if (!poll_is_answered_) runtime_.work.run_all();
   steps_ = 0;
   update();
-  // A host function is in the way.
+  // Work that may wait for the host is in the way.
   if (!poll_is_answered_ && !runtime_.work.is_empty()) give_up_on(touched);
 }
 

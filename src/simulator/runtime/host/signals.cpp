@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <cstdio>
+#include <mutex>
+#include <thread>
 
 #include "simulator/runtime/host/access_width.hpp"
 #include "simulator/runtime/lifetime.hpp"
@@ -73,7 +76,9 @@ void on_segmentation_fault(int signal, siginfo_t* info, void* context) {
   }
   const int programs_errno = errno;
   Runtime& runtime = the_runtime();
-  const std::lock_guard lock(runtime.mutex);
+  // The holder may be running a kernel that waits for this access, and has opened the page since.
+  const std::unique_lock lock(runtime.mutex, std::try_to_lock);
+  if (!lock) return std::this_thread::sleep_for(std::chrono::microseconds(100));
   const std::uint64_t page = touch.address / host_page_bytes * host_page_bytes;
   const Allocation* const allocation = runtime.machine.memory().find(page);
   if (allocation == nullptr || !allocation->live || !can_be_guarded(*allocation)) {
@@ -96,7 +101,9 @@ void on_trap(int signal, siginfo_t* info, void* context) {
   if (open_pages.count == 0) return pass_to_program(signal, info, context);
   saved_register(context, REG_EFL) &= ~trap_flag;
   Runtime& runtime = the_runtime();
-  const std::lock_guard lock(runtime.mutex);
+  // Likewise. A page that stays open costs only its checks, until more work is issued or run.
+  const std::unique_lock lock(runtime.mutex, std::try_to_lock);
+  if (!lock) open_pages.count = 0;
   while (open_pages.count != 0) {
     const auto [allocation, offset] = open_pages.pages[--open_pages.count];
     runtime.host_watch.guard().close_page(*allocation, offset);

@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "simulator/machine/waiting_code.hpp"
 #include "simulator/runtime/lazy_fill.hpp"
 #include "simulator/runtime/lifetime.hpp"
 #include "simulator/runtime/runtime.hpp"
@@ -32,9 +33,15 @@ StreamRunner::StreamRunner(Runtime& runtime)
           runtime.mutex, [this] { return patience(); }, [this] { help_idle_host(); }) {}
 
 std::shared_ptr<const StreamWork> StreamRunner::add(StreamId stream, Action action,
-                                                    const Function* kernel,
                                                     std::uint64_t staged_bytes) {
-  return push(stream, {.run = std::move(action)}, kernel, 1 + staged_bytes / staged_bytes_per_load);
+  return push(stream, {.run = std::move(action)}, nullptr,
+              1 + staged_bytes / staged_bytes_per_load);
+}
+
+void StreamRunner::add_launch(StreamId stream, Action action, Function& kernel) {
+  const auto [may_spin, is_new] = may_spin_.try_emplace(&kernel);
+  if (is_new) may_spin->second = may_wait_on_memory(kernel);
+  push(stream, {.run = std::move(action), .may_spin = may_spin->second}, &kernel, 1);
 }
 
 void StreamRunner::add_host_function(StreamId stream, std::function<void(int)> function) {
@@ -105,7 +112,7 @@ bool StreamRunner::query(const VectorClock& mark) {
 }
 
 bool StreamRunner::run_oldest() {
-  if (is_empty() || queue_.oldest().host_function) return false;
+  if (is_empty() || queue_.oldest().host_function || queue_.oldest().may_spin) return false;
   run(*queue_.ready(queue_.oldest().work->turn.moment), Reason::in_handler);
   return true;
 }
@@ -127,9 +134,7 @@ bool StreamRunner::advance(const VectorClock& mark, Reason reason) {
     if (QueuedWork* const queued = queue_.ready(moment)) run(*queued, reason);
   }
   // What a faulting kernel overtook may hold the fault's cause.
-  if (runtime_.fault != cudaSuccess) {
-    while (finished_tick() < fault_tick_ && run_oldest()) continue;
-  }
+  if (runtime_.fault != cudaSuccess) run_work_before(fault_tick_);
   return queue_.is_done(mark);
 }
 
@@ -144,12 +149,17 @@ void StreamRunner::complete(const VectorClock& mark, Reason reason) {
 
 void StreamRunner::run(QueuedWork& queued, Reason reason) {
   const Moment moment = queued.work->turn.moment;
+  if (reason == Reason::in_handler && (queued.host_function || queued.may_spin)) return;
+  if (queued.may_spin) {
+    // Whoever is to set its flag must be able to.
+    run_work_before(moment.tick);
+    runtime_.host_watch.guard().open_all();
+  }
   if (!queued.host_function) {
     run_on_device(queued, reason);
   } else if (has_finished_) {
     unstarted_host_functions_.erase(moment.tick);
   } else {
-    if (reason == Reason::in_handler) return;
     start_host_function(queued);
     host_function_returned_.wait_for(runtime_.mutex, host_function_patience, [&] {
       return queue_.is_done(VectorClock{{moment.stream, moment.tick}});
@@ -157,6 +167,13 @@ void StreamRunner::run(QueuedWork& queued, Reason reason) {
     return;
   }
   retire(moment);
+}
+
+/// Up to the first host function.
+void StreamRunner::run_work_before(std::uint64_t tick) {
+  while (!is_empty() && finished_tick() + 1 < tick && !queue_.oldest().host_function) {
+    run(*queue_.ready(queue_.oldest().work->turn.moment), Reason::unseen);
+  }
 }
 
 void StreamRunner::run_on_device(const QueuedWork& queued, Reason reason) {

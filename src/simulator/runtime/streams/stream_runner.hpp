@@ -27,8 +27,8 @@ class StreamRunner {
 
   /// Makes `action` the stream's next piece of work. It must own all that it uses.
   std::shared_ptr<const StreamWork> add(StreamId stream, Action action,
-                                        const Function* kernel = nullptr,
                                         std::uint64_t staged_bytes = 0);
+  void add_launch(StreamId stream, Action action, Function& kernel);
   void add_host_function(StreamId stream, std::function<void(int error)> function);
   /// A stream-ordered free. The memory lingers for as long as earlier work is queued.
   void add_free(StreamId stream, const Allocation& allocation);
@@ -43,7 +43,7 @@ class StreamRunner {
   /// Says no a few times, and then waits. Only a yes orders anything.
   bool query(const VectorClock& mark);
 
-  // For a fault handler, which cannot wait for a host function.
+  // For a fault handler, which can run neither a host function nor a kernel that may wait for it.
   /// Returns false if there is nothing that it can run.
   bool run_oldest();
   void run_all();
@@ -67,7 +67,7 @@ class StreamRunner {
   enum class Reason : std::uint8_t {
     awaited,    ///< the host is about to see it finish
     unseen,     ///< it is not
-    in_handler  ///< likewise, and host functions stay queued
+    in_handler  ///< likewise, and what may wait for the host stays queued
   };
 
   struct Refusals {
@@ -81,6 +81,7 @@ class StreamRunner {
   bool advance(const VectorClock& mark, Reason reason);
   void complete(const VectorClock& mark, Reason reason);
   void run(QueuedWork& queued, Reason reason);
+  void run_work_before(std::uint64_t tick);
   void run_on_device(const QueuedWork& queued, Reason reason);
   void start_host_function(QueuedWork& queued);
   void retire(Moment moment);
@@ -95,6 +96,7 @@ class StreamRunner {
   std::map<std::uint64_t, StreamId> unstarted_host_functions_;
   /// By the tick of their free.
   std::map<std::uint64_t, std::pair<const Allocation*, HostStack>> lingering_;
+  std::map<const Function*, bool> may_spin_;
   std::map<StreamId, Refusals> refusals_;
   std::uint64_t load_ = 0;
   std::uint64_t finished_count_ = 0;

@@ -18,6 +18,7 @@ struct QueuedWork {
   /// In place of `run`. It is told the device's sticky error.
   std::function<void(int)> host_function;
   std::uint64_t load_before = 0;  ///< of all the work that was issued earlier
+  bool may_spin = false;          ///< a kernel that may wait for the host, or for another stream
   bool has_started = false;
 };
 

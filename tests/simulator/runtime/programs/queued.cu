@@ -196,6 +196,32 @@ SCENARIO(kernel_awaits_the_hosts_flag) {
   std::printf("%d\n", cells[2]);
 }
 
+__global__ void echo(volatile int* flags) {
+  flags[0] = 1;
+  while (flags[1] == 0) continue;
+  flags[2] = flags[1];
+}
+
+SCENARIO(handshake) {
+  const Managed cells;
+  volatile int* const flags = cells;
+  echo<<<1, 1>>>(flags);
+  while (flags[0] == 0) continue;
+  flags[1] = 7;
+  cudaDeviceSynchronize();
+  std::printf("%d\n", flags[2]);
+}
+
+__global__ void await_count(int* count) {
+  while (atomicAdd(count, 0) == 0) continue;
+}
+
+SCENARIO(kernel_awaits_another_stream) {
+  const Buffer<int> count(1);
+  tally<<<1, 1, 0, new_stream()>>>(count);
+  await_count<<<1, 1, 0, new_stream()>>>(count);
+}
+
 SCENARIO(host_function_as_a_gate) {
   static std::atomic<bool> is_open;
   const Managed cells;
