@@ -50,10 +50,13 @@ BuildSettings read_build(const TomlTable& table, const std::filesystem::path& fo
 }
 
 CheckSettings read_check(const TomlTable& table) {
-  table.allow_only({"tools", "sanitizer_flags", "plain_run", "timeout_seconds", "memory_mib"});
-  CheckSettings check{.tools = read_tools(table),
-                      .sanitizer_flags = table.strings("sanitizer_flags"),
-                      .plain_run = table.has("plain_run") && table.boolean("plain_run")};
+  table.allow_only({"tools", "sanitizer_flags", "plain_run", "large_runs_plain", "timeout_seconds",
+                    "memory_mib"});
+  CheckSettings check{
+      .tools = read_tools(table),
+      .sanitizer_flags = table.strings("sanitizer_flags"),
+      .plain_run = table.has("plain_run") && table.boolean("plain_run"),
+      .large_runs_plain = table.has("large_runs_plain") && table.boolean("large_runs_plain")};
   if (table.has("timeout_seconds")) {
     check.timeout = std::chrono::seconds(table.integer("timeout_seconds", 1, 3600));
   }

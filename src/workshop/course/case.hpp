@@ -33,6 +33,8 @@ struct CheckSettings {
   std::vector<evidence::Tool> tools;  ///< of Compute Sanitizer
   std::vector<std::string> sanitizer_flags;
   bool plain_run = false;  ///< on a GPU, also run with no tool, as tools can hide timing bugs
+  /// On a GPU, as memcheck would take too long over the large tests.
+  bool large_runs_plain = false;
   std::chrono::seconds timeout{60};
   int memory_mib = 2048;
 };

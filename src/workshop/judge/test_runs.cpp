@@ -93,7 +93,8 @@ StageResult run_large_tests(const Bench& bench, const Case& exercise, const Sour
   if (bench.device.backend == Backend::cpu) {
     return run_stage(bench, exercise, build, {Tool::simulator, TestPart::large});
   }
-  StageResult on_gpu = run_stage(bench, exercise, build, {Tool::memcheck, TestPart::large});
+  const Tool tool = exercise.check.large_runs_plain ? Tool::none : Tool::memcheck;
+  StageResult on_gpu = run_stage(bench, exercise, build, {tool, TestPart::large});
   if (!ran_out_of_gpu_memory(on_gpu.execution.run)) return on_gpu;
   JobOptions job = bench.job;
   job.backend = Backend::cpu;

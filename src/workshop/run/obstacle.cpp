@@ -72,6 +72,9 @@ std::string gpu_obstacle(const evidence::Run& run) {
 }  // namespace
 
 bool ran_out_of_gpu_memory(const evidence::Run& run) {
+  if (run.tool == evidence::Tool::none) {
+    return contains(run.program_output, "cudaErrorMemoryAllocation");
+  }
   if (run.backend != evidence::Backend::gpu || run.findings.empty()) return false;
   const std::optional<evidence::ApiError>& error = run.findings[0].site->api_error;
   return error && error->code == out_of_memory_code;
