@@ -2,7 +2,7 @@
 
 #include <vector_types.h>
 
-// A plane holds at most a billion values.
+// A plane holds from 1 to a billion values.
 struct PlaneSize {
   int height;
   int width;
@@ -15,6 +15,7 @@ inline constexpr dim3 kPoolThreads(32, 8);
 // floor(i * in / out) up to, but not including, ceil((i + 1) * in / out).
 //
 // `input` and `output` are device tensors of contiguous planes. The call handles `planes` of
-// them, from `first_plane` on, so that a large batch can be split between calls.
+// them, at least one, from `first_plane` on, so that a large batch can be split between calls.
+// The planes of a large call are spread over enough blocks to fill a large GPU.
 void adaptive_avg_pool(const float* input, float* output, PlaneSize in, PlaneSize out,
                        int first_plane, int planes);

@@ -2,7 +2,7 @@
 
 #include <vector_types.h>
 
-// Packed RGB pixels on the device, row after row.
+// Packed RGB pixels on the device, row after row. Each side is from 1 to 65,535 pixels.
 struct Image {
   uchar3* pixels;
   int width;

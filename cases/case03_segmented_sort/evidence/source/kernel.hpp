@@ -7,7 +7,8 @@
 
 // Sorts each segment of `keys` into the same place in `sorted`, and waits for the result. Both
 // arrays are on the device. Segment i is [offsets[i], offsets[i + 1]); `offsets` is on the host and
-// never decreases. Whatever lies outside the segments is left alone.
+// never decreases. Whatever lies outside the segments is left alone. The sorting is done on the
+// device. There are from 0 to 100 million segments.
 cudaError_t sort_segments(const int* keys, int* sorted, const std::int64_t* offsets, int segments);
 
 // cub::DeviceSegmentedSort::SortKeys, with its own arguments. It is instantiated in cub_sort.cu,

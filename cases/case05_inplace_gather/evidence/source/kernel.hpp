@@ -18,6 +18,8 @@ inline unsigned gather_blocks(std::int64_t bytes) {
 }
 
 // Reorders the rows [first_row, last_row) in place: row r receives what row map[r] held. `map` is
-// on the device, and `scratch` is device memory of the matrix's shape.
+// on the device, and may name any row of the matrix, also more than once. `scratch` is device
+// memory of the matrix's shape. Other calls own its other rows, and the other entries of `map`.
+// A large range is spread over enough blocks to fill a large GPU.
 cudaError_t gather_rows(Matrix matrix, std::uint8_t* scratch, const std::int64_t* map,
                         std::int64_t first_row, std::int64_t last_row);

@@ -15,5 +15,6 @@ struct KeyCache {
 
 // Copies key `row` of the batch to slot `slots[row]`, and changes nothing else. The scheduler gives
 // each token a slot of its own. A batch has a fixed number of rows, and one that holds no token has
-// slot -1. All pointers are device pointers.
+// slot -1. All pointers are device pointers. There are from 0 to a million rows, and the cache may
+// fill the device.
 void store_keys(KeyCache cache, const std::uint32_t* keys, const int* slots, int rows);

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-// A score for each pixel, row by row, in device memory.
+// A score for each pixel, row by row, in device memory. Each side is from 1 to 16384 pixels.
 struct ScoreImage {
   const float* scores;
   int width;
@@ -18,7 +18,8 @@ class CornerDetector {
  public:
   virtual ~CornerDetector() = default;
 
-  // Queues the search. Up to `capacity` corners go to `corners`, a device array, in any order.
+  // Queues the search on `stream`. Up to `capacity` corners go to `corners`, a device array, in any
+  // order.
   virtual void start(ScoreImage image, int2* corners, int capacity, cudaStream_t stream) = 0;
 
   // Waits for the search, and returns how many corners it stored.

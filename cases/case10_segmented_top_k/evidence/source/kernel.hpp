@@ -3,7 +3,8 @@
 #include <cuda_runtime_api.h>
 
 // Segment s is values[offsets[s]] up to, but not including, values[offsets[s + 1]]. The offsets
-// never decrease, and run from 0 to `count`, which is at least 1. Both are device arrays.
+// never decrease, and run from 0 to `count`. Both are device arrays. There are from 1 to 10 million
+// values, and from 1 to 100000 segments.
 struct Segments {
   const int* values;
   int count;
@@ -24,6 +25,6 @@ struct Workspace {
 
 // Writes the k largest values of each segment, or all of a shorter one, in descending order and
 // with no gaps, to `top_values` (room for segments * k). `top_offsets` (segments + 1) delimits
-// them.
+// them. k is at least 1.
 void segmented_top_k(Segments input, int k, Workspace& workspace, int* top_values,
                      int* top_offsets);

@@ -16,7 +16,7 @@ struct Cameras {
 // Voxel (i, j, k) lies at voxel_size * (i, j, k) in the world.
 struct VoxelGrid {
   const int3* voxels;
-  int count;
+  int count;  // From 1 to 100 million.
   float voxel_size;
 };
 

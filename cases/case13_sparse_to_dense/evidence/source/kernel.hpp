@@ -4,9 +4,9 @@
 // not including, row_offsets[r + 1]. As in SciPy, the form need not be canonical: a row's entries
 // come in any order, and a cell's value is the sum of the entries that name it.
 struct CsrMatrix {
-  int rows;
-  int columns;
-  int entries;
+  int rows;     // At least 1.
+  int columns;  // At least 1.
+  int entries;  // From 0 to 2^30.
   const int* row_offsets;
   const int* column_indices;
   const int* values;

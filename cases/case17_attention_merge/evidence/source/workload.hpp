@@ -29,13 +29,16 @@ inline std::vector<float> attend_on_cpu(const std::vector<float>& scores,
   return output;
 }
 
-// Runs attend on random values, and random scores within 4 of `centre`.
-inline harness::Outcome run_attention(int queries, int keys, float centre = 0) {
+// Runs attend on random values, and random scores within 4 of `centre`. One score of each query is
+// higher by `lead`.
+inline harness::Outcome run_attention(int queries, int keys, float centre = 0, float lead = 0) {
   using harness::text;
-  const std::string input = text(queries, " queries, ", keys, " keys, scores near ", centre);
+  const std::string input = text(queries, " queries, ", keys, " keys, scores near ", centre,
+                                 lead != 0 ? text(" but for one near ", centre + lead) : "");
   const auto length = static_cast<std::size_t>(keys);
-  const auto scores =
-      harness::random_values(static_cast<std::size_t>(queries) * length, centre - 4, centre + 4, 1);
+  const auto rows = static_cast<std::size_t>(queries);
+  auto scores = harness::random_values(rows * length, centre - 4, centre + 4, 1);
+  for (std::size_t row = 0; row < rows; ++row) scores[row * length + row % length] += lead;
   const auto values = harness::random_values(length * kHeadSize, -1.0F, 1.0F, 2);
   const auto expected = attend_on_cpu(scores, values);
 

@@ -11,10 +11,11 @@ struct Product {
 
 // Each run of heads / kv_heads query heads shares one key-value head. A query head's share of a
 // gradient is transpose(weights) x rows, times the head's scale. The gradient is the shares' sum.
+// Each size is at least 1. Every array has fewer than 2^31 elements, as have all the shares.
 struct Backward {
   Product key;
   Product value;
-  int heads;
+  int heads;  // At most 1024, and a multiple of kv_heads.
   int kv_heads;
   int queries;
   int keys;

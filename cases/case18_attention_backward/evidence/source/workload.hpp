@@ -72,22 +72,35 @@ class ProductData {
   std::vector<float> expected_;
 };
 
-inline harness::Outcome run_backward(const Workload& load) {
+inline Backward problem_of(const Workload& load, Product key, Product value, const float* scales) {
+  return {key,
+          value,
+          static_cast<int>(load.heads),
+          static_cast<int>(load.kv_heads),
+          static_cast<int>(load.queries),
+          static_cast<int>(load.keys),
+          static_cast<int>(load.head_size),
+          scales,
+          load.deterministic};
+}
+
+// With `load.scaled`, the heads' scales are `scales`, or else 2, 3, 4 and so on.
+inline harness::Outcome run_backward(const Workload& load, std::vector<float> scales = {}) {
   using harness::text;
-  const std::string input =
-      text(load.heads, " heads on ", load.kv_heads, " key-value heads",
-           load.deterministic ? ", deterministic" : "", load.scaled ? ", with head scales" : "",
-           ", caching ", load.caching ? "on" : "off");
-  std::vector<float> scales(load.heads, 1);
-  if (load.scaled) std::iota(scales.begin(), scales.end(), 2.0F);
+  const std::string input = text(
+      load.heads, " heads of size ", load.head_size, " on ", load.kv_heads, " key-value heads, ",
+      load.queries, " queries, ", load.keys, " keys", load.deterministic ? ", deterministic" : "",
+      load.scaled ? ", with head scales" : "", ", caching ", load.caching ? "on" : "off");
+  if (scales.empty()) {
+    scales.assign(load.heads, 1);
+    if (load.scaled) std::iota(scales.begin(), scales.end(), 2.0F);
+  }
   const ProductData key(load, scales, 1);
   const ProductData value(load, scales, 3);
 
   MemoryPool pool(load.caching);
   attention_backward(
-      {key.product(), value.product(), static_cast<int>(load.heads),
-       static_cast<int>(load.kv_heads), static_cast<int>(load.queries), static_cast<int>(load.keys),
-       static_cast<int>(load.head_size), load.scaled ? scales.data() : nullptr, load.deterministic},
+      problem_of(load, key.product(), value.product(), load.scaled ? scales.data() : nullptr),
       pool);
   harness::finish("running attention_backward on " + input);
   if (pool.arrays_in_use() != 0) {

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-// Device memory. Each image is row-major, height x width.
+// Device memory. Each image is row-major, height x width, and each side is from 1 to 16,384.
 struct FlowBuffers {
   const std::uint8_t* previous;
   const std::uint8_t* next;

@@ -2,7 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
-// A column of a table: at least one value, in memory from cudaMallocAsync. Its values are ready
+// A column of a table: 1 to 2^30 values, in memory from cudaMallocAsync. Its values are ready
 // once the work queued so far on `stream` is done.
 struct Column {
   int* values;
@@ -11,5 +11,6 @@ struct Column {
 };
 
 // Queues a new column on `stream`: the values of `top`, then those of `bottom`. Takes over both
-// inputs and frees them. The caller frees the result, and goes on using all three streams.
+// inputs and frees them, leaving nothing for a later call to do. The caller frees the result, and
+// goes on using all three streams, which need not differ.
 Column concatenate(Column top, Column bottom, cudaStream_t stream);
