@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,10 @@
 #include "evidence/finding.hpp"
 
 namespace casebook::evidence {
+
+namespace recording {
+struct Recording;
+}
 
 enum class Backend : std::uint8_t { gpu, cpu };
 
@@ -57,6 +62,8 @@ struct Run {
   Provenance provenance;
   /// What the run left out, as sentences. With any, it cannot be clean.
   std::vector<std::string> partial;
+  /// One block of the same program, built with -G; may be null.
+  std::shared_ptr<const recording::Recording> recording;
 
   // The rest is read from the log.
   std::vector<Finding> findings;

@@ -24,8 +24,9 @@ bool WorkQueue::is_done(Moment moment) const {
 }
 
 bool WorkQueue::is_done(const VectorClock& mark) const {
-  return std::all_of(mark.begin(), mark.end(),
-                     [&](const auto& entry) { return is_done(Moment{entry.first, entry.second}); });
+  return std::all_of(mark.begin(), mark.end(), [&](const auto& entry) {
+    return is_done(Moment{entry.first, entry.second});
+  });
 }
 
 QueuedWork* WorkQueue::ready(Moment moment) {

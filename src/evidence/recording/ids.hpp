@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+namespace casebook::evidence::recording {
+
+/// A position in one of a recording's tables.
+using Id = std::uint32_t;
+inline constexpr Id none = ~Id{0};
+
+using LaneMask = std::uint32_t;
+inline constexpr unsigned lanes_in_a_warp = 32;
+
+struct Line {
+  Id file = none;  ///< of Recording::files
+  int number = 0;
+
+  bool operator==(const Line&) const = default;
+};
+
+}  // namespace casebook::evidence::recording

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "evidence/pack/pack.hpp"
+#include "workshop/judge/bench.hpp"
+
+namespace casebook::workshop {
+
+/// Which block to record. What is left empty is that of the run's first finding, else the case's
+/// reported one, else the first.
+struct BlockChoice {
+  std::string kernel;                   ///< a part of its name
+  std::optional<std::uint32_t> launch;  ///< from 0, among those of `kernel` if that is given
+  std::optional<evidence::Index3> block;
+  std::optional<std::uint32_t> window;
+};
+
+/// A program that is built once with -G, and run on the simulator for each block that is asked for.
+class Recorder {
+ public:
+  /// A case's repro with these arguments (if none, the reported ones), or else one of its tests.
+  struct CaseProgram {
+    Case exercise;
+    Source kernel;
+    Arguments arguments;
+    std::string test;
+  };
+  struct FileProgram {
+    std::filesystem::path file;
+    Arguments arguments;
+    Arguments nvcc_flags;
+  };
+  /// Built from the pack's sources, and run as its simulated run was.
+  struct PackProgram {
+    evidence::Pack pack;
+  };
+  using Program = std::variant<CaseProgram, FileProgram, PackProgram>;
+
+  explicit Recorder(Program program);
+  ~Recorder();
+
+  /// A pack in memory: the sources, and one run with its recording. Only the first call compiles.
+  /// Throws CompileError, Cancelled, EnvironmentError, and InputError for a block that is not
+  /// there.
+  evidence::Pack record(const Bench& bench, const BlockChoice& choice);
+
+ private:
+  struct Built;
+
+  Program program_;
+  std::unique_ptr<Built> built_;
+};
+
+}  // namespace casebook::workshop
