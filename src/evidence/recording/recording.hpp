@@ -9,6 +9,7 @@
 #include "evidence/facts/memory_object.hpp"
 #include "evidence/finding.hpp"
 #include "evidence/recording/ids.hpp"
+#include "evidence/recording/streams.hpp"
 #include "evidence/recording/symbols.hpp"
 
 // All that one block did, line by line. It holds no sentence: evidence/inspect asks it questions.
@@ -166,6 +167,8 @@ struct Recording {
   std::vector<MemoryAccess> accesses;
   std::vector<Meeting> meetings;
   std::vector<Fault> faults;  ///< the run's first comes first
+
+  Streams streams;
 
   std::vector<std::byte> bytes;
   std::vector<std::int64_t> offsets;
