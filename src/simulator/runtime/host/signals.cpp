@@ -61,7 +61,7 @@ void end_at_bad_access(Runtime& runtime, const HostTouch& touch) {
   runtime.work.finish();
   report_bad_host_access(Findings(runtime.reporter, runtime.settings.trace),
                          runtime.machine.memory(), touch);
-  if (is_first_process()) runtime.reporter.write_summary();
+  if (is_first_process()) runtime.reporter.write_summary(runtime.machine.schedule_can_matter);
   std::fflush(stdout);
   die_of(SIGSEGV);
 }
