@@ -158,6 +158,12 @@ class CommandLine {
                          [this](auto& now) { return run_hint(now, word_, hints_wanted_); });
     hint->add_option("CASE", word_, "The case");
     add_number(hint, "--up-to", hints_wanted_, "Show so many hints, and record nothing");
+    CLI::App* diagnose = add("diagnose", "Name the line that causes the failure",
+                             [this](auto& now) { return run_diagnose(now, diagnose_); });
+    diagnose->add_option("CASE", diagnose_.case_name, "By default, the one in hand");
+    add_number(diagnose, "--line", diagnose_.line, "In the shipped broken.cu");
+    diagnose->get_option("--line")->required();
+    diagnose->add_option("--because", diagnose_.because, "Why, in a sentence of your own");
     add_simple("solution", "Read the answer, and open the Root Cause and Fix pages", run_solution)
         ->required();
     add_simple("reset", "Begin a case afresh, keeping a backup of your edits", run_reset)
@@ -281,6 +287,8 @@ class CommandLine {
         ->add_option("--only", verify_.only,
                      "Just those with this in their name, as in wrong/; may be repeated")
         ->allow_extra_args(false);
+    verify->add_flag("--record", verify_.record,
+                     "Note how each wrong fix fails, so that a check can recognise it");
     verify->add_flag("--mutants", verify_.mutants,
                      "Break fixed.cu in small ways, and list those that still pass");
 
@@ -329,6 +337,7 @@ class CommandLine {
   std::vector<std::uint32_t> block_;
   workshop::SubjectOptions subject_;
   CheckOptions check_;
+  DiagnoseOptions diagnose_;
   ShowOptions show_;
   ImportOptions import_;
   ExportOptions export_;

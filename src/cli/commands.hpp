@@ -17,7 +17,14 @@ struct CheckOptions {
   std::filesystem::path file;    ///< in place of the learner's copy
   std::filesystem::path output;  ///< a pack to save the attempt in
   bool force = false;
+  bool hint = false;  ///< also tell what only the simulator knows
   RunFlags run;
+};
+
+struct DiagnoseOptions {
+  std::string case_name;
+  int line = 0;  ///< of the shipped broken.cu
+  std::string because;
 };
 
 struct VerifyOptions {
@@ -25,6 +32,7 @@ struct VerifyOptions {
   int repeats = 1;
   std::vector<std::string> only;
   bool mutants = false;
+  bool record = false;
   RunFlags run;
 };
 
@@ -50,6 +58,7 @@ int run_list(const Context& context);
 int run_start(const Context& context, const std::string& case_name);
 /// `up_to` shows so many hints and records nothing.
 int run_hint(const Context& context, const std::string& case_name, std::optional<int> up_to);
+int run_diagnose(const Context& context, const DiagnoseOptions& options);
 int run_solution(const Context& context, const std::string& case_name);
 int run_reset(const Context& context, const std::string& case_name);
 int run_check(const Context& context, const CheckOptions& options);

@@ -60,8 +60,8 @@ int run_verify(const Context& context, const VerifyOptions& options) {
   status.show(
       fmt::format("verifying {} on the {}", counted(cases.size(), "case"), bench.device.name));
   const auto progress = [&](auto done, auto total) { status.show_count("verified", done, total); };
-  const std::vector<workshop::CaseVerification> results =
-      workshop::verify(bench, cases, {{options.run.jobs, progress}, options.repeats, options.only});
+  const std::vector<workshop::CaseVerification> results = workshop::verify(
+      bench, cases, {{options.run.jobs, progress}, options.repeats, options.only, options.record});
   status.clear();
 
   const std::size_t problems = count_claims(results, Verdict::fail);

@@ -1,6 +1,8 @@
 #include "viewer/platform/key_names.hpp"
 
 #include <GLFW/glfw3.h>
+#include <imgui.h>
+#include <imgui_internal.h>
 
 #include <array>
 #include <cctype>
@@ -9,7 +11,7 @@
 namespace casebook::viewer {
 namespace {
 
-constexpr std::array<std::pair<int, const char*>, 15> named_keys = {{
+constexpr std::array<std::pair<int, const char*>, 17> named_keys = {{
     {GLFW_KEY_LEFT, "Left"},
     {GLFW_KEY_RIGHT, "Right"},
     {GLFW_KEY_UP, "Up"},
@@ -18,6 +20,8 @@ constexpr std::array<std::pair<int, const char*>, 15> named_keys = {{
     {GLFW_KEY_PAGE_DOWN, "PgDn"},
     {GLFW_KEY_HOME, "Home"},
     {GLFW_KEY_END, "End"},
+    {GLFW_KEY_BACKSPACE, "Backspace"},
+    {GLFW_KEY_DELETE, "Delete"},
     {GLFW_KEY_TAB, "Tab"},
     {GLFW_KEY_ENTER, "Enter"},
     {GLFW_KEY_KP_ENTER, "Enter"},
@@ -46,8 +50,9 @@ std::string name_of_key(int glfw_key, int scancode, int modifiers) {
 
 std::string name_of_character(unsigned int code_point) {
   if (code_point == ' ') return "Space";
-  if (code_point > '~') return {};
-  return {static_cast<char>(std::tolower(static_cast<int>(code_point)))};
+  std::array<char, 5> bytes{};
+  ImTextCharToUtf8(bytes.data(), code_point);
+  return bytes.data();
 }
 
 }  // namespace casebook::viewer

@@ -204,6 +204,11 @@ void Window::set_full_screen(bool wanted) {
   glfwSetWindowMonitor(handle_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
 }
 
+std::string Window::clipboard_text() const {
+  const char* const text = glfwGetClipboardString(handle_);
+  return text != nullptr ? text : "";
+}
+
 void Window::copy_to_clipboard(const std::string& text) {
   glfwSetClipboardString(handle_, text.c_str());
 }

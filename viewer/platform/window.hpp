@@ -53,6 +53,7 @@ class Window {
   void set_title(const std::string& title);
   void set_full_screen(bool wanted);
   void copy_to_clipboard(const std::string& text);
+  std::string clipboard_text() const;
 
  private:
   /// Keeps GLFW initialised, also while the constructor throws.

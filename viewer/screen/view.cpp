@@ -19,7 +19,12 @@ View::View(Controller& controller, std::optional<Size> size, Window::Visibility 
 
 void View::handle(const WindowEvents& events) {
   for (const std::string& key : events.keys) {
-    const auto request = request_for_key(key);
+    std::optional<Request> request = request_for_key(key);
+    const Navigation& navigation = controller_.navigation();
+    if (navigation.typing && navigation.overlay == Overlay::none) {
+      if (is_typing_key(key)) request = {Action::type_key, 0, key};
+      if (key == "Ctrl+V") request = {Action::paste, 0, window_.clipboard_text()};
+    }
     if (!request) continue;
     ++inputs_;
     handle(*request);
@@ -32,14 +37,16 @@ void View::handle(const WindowEvents& events) {
 void View::handle(const Request& request) {
   const Navigation& navigation = controller_.navigation();
   const auto scene = [&] {
-    return std::tuple(navigation.page, navigation.overlay, navigation.raw_log);
+    return std::tuple(navigation.page, navigation.overlay, navigation.raw_log,
+                      navigation.typing.has_value());
   };
   const bool may_focus = navigation.overlay == Overlay::none;
   if (may_focus && request.action == Action::move_focus && focus_.count > 0) {
     const int from = focus_.index.value_or(request.number > 0 ? -1 : 0);
     focus_.index = (from + request.number + focus_.count) % focus_.count;
     focus_.moved = true;
-  } else if (may_focus && request.action == Action::activate) {
+  } else if (may_focus && request.action == Action::activate &&
+             (focus_.index || !navigation.typing)) {
     focus_.activated = true;
   } else if (request.action == Action::dismiss && focus_.index) {
     focus_.index.reset();

@@ -65,6 +65,10 @@ void Controller::perform(const Request& request) {
       copy(request.text.empty() ? page_text(navigation_, content(), appearance_.presenting)
                                 : request.text);
       break;
+    case Action::type_key:
+    case Action::paste:
+      type(request);
+      break;
     case Action::dismiss:
       appearance_.presenting = false;
       workbench_.forget_load_error();
@@ -88,6 +92,14 @@ void Controller::step_case(int direction) {
   if (cases.empty()) return;
   const auto index = content().index_of_open_case();
   workbench_.open(cases[index ? (*index + cases.size() + direction) % cases.size() : 0]->name);
+}
+
+void Controller::type(const Request& request) {
+  std::optional<Typing>& typing = navigation_.typing;
+  if (!typing) return;
+  const bool fits =
+      request.action == Action::paste ? typing->insert(request.text) : typing->press(request.text);
+  if (!fits) say(fmt::format("This field holds at most {}.", counted(typing->most_bytes, "byte")));
 }
 
 void Controller::copy(const std::string& text) {

@@ -44,6 +44,7 @@ class Controller {
   void perform(const Request& request);
   void start_and_show_attempt();
   void step_case(int direction);
+  void type(const Request& request);
   void copy(const std::string& text);
   void say(const std::string& text);
 

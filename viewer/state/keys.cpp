@@ -1,5 +1,7 @@
 #include "viewer/state/keys.hpp"
 
+#include "support/text.hpp"
+
 namespace casebook::viewer {
 namespace {
 
@@ -80,7 +82,8 @@ const Binding* find_binding(Predicate matches) {
 std::span<const KeyGroup> key_table() { return key_groups; }
 
 std::optional<Request> request_for_key(std::string_view key) {
-  const Binding* found = find_binding([&](const Binding& binding) { return binding.key == key; });
+  const std::string name = key.size() == 1 ? lower_case(key) : std::string(key);
+  const Binding* found = find_binding([&](const Binding& binding) { return binding.key == name; });
   if (found == nullptr) return std::nullopt;
   return Request{found->action, found->number};
 }

@@ -204,8 +204,13 @@ std::optional<Request> navigate_pages(Navigation& navigation, const Content& con
       if (is_locked(navigation.page, content)) return request;
       go_to(navigation, Page::root_cause);
       break;
+    case activate:
+      if (!navigation.typing) return request;
+      return std::exchange(navigation.typing, std::nullopt)->on_enter;
     case dismiss:
-      if (navigation.raw_log) {
+      if (navigation.typing) {
+        navigation.typing.reset();
+      } else if (navigation.raw_log) {
         go_to(navigation, navigation.page);
       } else if (!std::exchange(navigation.hints_open, false)) {
         return request;
@@ -232,6 +237,7 @@ void go_to(Navigation& navigation, Page page) {
   if ((page == Page::attempt) != (navigation.page == Page::attempt)) navigation.open_folds.clear();
   navigation.page = page;
   navigation.raw_log = false;
+  navigation.typing.reset();
   navigation.reveal_armed = false;
   navigation.page_scroll = {.to_top = true, .to_selection = page == Page::root_cause};
   follow_selection(navigation);

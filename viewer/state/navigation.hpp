@@ -8,6 +8,7 @@
 #include "evidence/pages/page.hpp"
 #include "viewer/state/content.hpp"
 #include "viewer/state/request.hpp"
+#include "viewer/state/typing.hpp"
 
 namespace casebook::viewer {
 
@@ -39,6 +40,11 @@ struct Navigation {
   std::size_t version = 0;  ///< on the Fix page; it counts on past the last, and wraps there
   bool hints_open = false;
   bool reveal_armed = false;  ///< the next `forward` at the gate reveals the answer
+
+  bool simulator_hint = false;  ///< asked for, on Your Attempt
+  /// While set, it takes the keys that type. Enter posts its request, and Esc or a turn of the page
+  /// drops it.
+  std::optional<Typing> typing;
 
   Overlay overlay = Overlay::none;
   std::size_t case_cursor = 0;

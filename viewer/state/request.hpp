@@ -22,7 +22,8 @@ enum class Action : std::uint8_t {
   scroll_source,  ///< `number`: rows down
   show_place,     ///< `place`
   next_source,
-  open_fold,  ///< `number`: its first line
+  show_source,  ///< `number`: a file of the source pane
+  open_fold,    ///< `number`: its first line
   toggle_folds,
   toggle_raw_log,
   toggle_version,
@@ -38,6 +39,10 @@ enum class Action : std::uint8_t {
   hint,
   check,
   reveal,
+  simulator_hint,  ///< show what only the simulator knows of the attempt
+  inspect_test,    ///< `text`: a test that the learner's copy fails
+  point_at_cause,  ///< `number`: a line of the shipped kernel, or 0 for the one in sight
+  name_cause,      ///< `number`: that line; `text`: why
   // Appearance.
   zoom,        ///< `number`: steps in, or 0 to reset
   move_split,  ///< `number`: per cent to the right
@@ -48,7 +53,9 @@ enum class Action : std::uint8_t {
   // The window.
   move_focus,  ///< `number`: 1 or -1
   activate,
-  copy,  ///< `text`, or if that is empty the page's evidence
+  type_key,  ///< `text`: the name of a key, for `Navigation::typing`
+  paste,     ///< `text`, likewise
+  copy,      ///< `text`, or if that is empty the page's evidence
   quit,
 };
 

@@ -89,6 +89,14 @@ void print_hints_json(const workshop::Case& exercise, const std::vector<std::str
   print_document({{"case", exercise.name}, {"hints", taken}, {"available", available}});
 }
 
+void print_claim_json(const workshop::Case& exercise, const evidence::CauseClaim& claim) {
+  print_document({{"case", exercise.name},
+                  {"line", claim.line},
+                  {"because", claim.because},
+                  {"result", word_or_null(claim.role)},
+                  {"answer", answer_to(claim)}});
+}
+
 void print_solution_json(const workshop::Case& exercise, const std::string& write_up) {
   print_document({{"case", exercise.name},
                   {"write_up", write_up},

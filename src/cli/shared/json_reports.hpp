@@ -27,6 +27,7 @@ void print_case_json(const Context& context, const workshop::Case& exercise,
                      const std::optional<std::filesystem::path>& backup = std::nullopt);
 void print_hints_json(const workshop::Case& exercise, const std::vector<std::string>& taken,
                       std::size_t available);
+void print_claim_json(const workshop::Case& exercise, const evidence::CauseClaim& claim);
 void print_solution_json(const workshop::Case& exercise, const std::string& write_up);
 /// On one line, so that `watch` gives JSON Lines.
 void print_check_json(const workshop::Case& exercise, const std::filesystem::path& file,

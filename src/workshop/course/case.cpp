@@ -5,6 +5,7 @@
 #include "evidence/names.hpp"
 #include "support/files.hpp"
 #include "support/toml_table.hpp"
+#include "workshop/course/causes.hpp"
 #include "workshop/system/folders.hpp"
 
 namespace casebook::workshop {
@@ -97,7 +98,7 @@ Case read_case(const std::filesystem::path& folder) {
   const TomlTable top = TomlTable::parse(read_file(file), file.string());
   if (top.integer("format", 1) > 1) top.fail("format", "is of a newer Casebook: update this one");
   top.allow_only({"format", "title", "symptom", "difficulty", "topics", "hints", "upstream",
-                  "build", "check", "repro", "expect"});
+                  "build", "check", "repro", "expect", "cause"});
   const TomlTable expect = top.table("expect");
   expect.allow_only({"gpu", "cpu", "wrong_by_rules_alone"});
 
@@ -115,6 +116,7 @@ Case read_case(const std::filesystem::path& folder) {
                 .on_cpu = read_expectation(expect.table("cpu")),
                 .wrong_by_rules_alone = expect.strings("wrong_by_rules_alone")};
   if (exercise.hints.empty()) top.fail("hints", "needs at least one hint");
+  if (top.has("cause")) exercise.causes = read_causes(top.table("cause"));
   if (top.has("build")) exercise.build = read_build(top.table("build"), folder);
   exercise.repro.tools = exercise.check.tools;
   if (top.has("repro")) read_repro(top.table("repro"), exercise.repro);

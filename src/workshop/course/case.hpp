@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "evidence/cause_claim.hpp"
 #include "workshop/run/settings.hpp"
 
 namespace casebook::workshop {
@@ -54,6 +55,13 @@ struct Expectation {
   std::optional<evidence::OriginKind> origin;  ///< in the pack's trace
 };
 
+/// Lines of broken.cu, up to and with `last`.
+struct CauseLines {
+  evidence::LineRole role = evidence::LineRole::cause;
+  int first = 0;
+  int last = 0;
+};
+
 /// A case's folder and its `case.toml`.
 struct Case {
   std::string name;  ///< "case01_adaptive_avg_pool"
@@ -72,6 +80,7 @@ struct Case {
   Expectation on_cpu;
   /// Wrong fixes whose behaviour is undefined, so that a GPU may pass them, or hang.
   std::vector<std::string> wrong_by_rules_alone;
+  std::vector<CauseLines> causes;  ///< spoilers; none if the author gave none
 
   /// "case01", which every command accepts.
   std::string short_name() const { return name.substr(0, name.find('_')); }

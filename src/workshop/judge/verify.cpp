@@ -9,8 +9,10 @@
 #include "support/error.hpp"
 #include "support/patch.hpp"
 #include "support/text.hpp"
+#include "workshop/course/causes.hpp"
 #include "workshop/course/solution.hpp"
 #include "workshop/judge/check.hpp"
+#include "workshop/judge/known_failures.hpp"
 #include "workshop/judge/prove_evidence.hpp"
 
 namespace casebook::workshop {
@@ -70,6 +72,7 @@ void prove_variant(const Bench& bench, const Case& exercise, int repeats, Claim&
     claim.detail = "not run: it is wrong by the rules alone, which only the simulator enforces";
     return;
   }
+  if (claim.name == "broken") prove_causes(exercise);
   int run = 0;
   for (const CheckResult& result :
        check_source(bench, exercise, source_of(exercise, claim.name), repeats)) {
@@ -88,12 +91,24 @@ void prove_variant(const Bench& bench, const Case& exercise, int repeats, Claim&
     } else if (claim.name == "broken") {
       problem = unmet_expectation(on_gpu ? exercise.on_gpu : exercise.on_cpu, result);
     }
+    claim.signature = problem.empty() ? failure_signature(result) : "";
     if (problem.empty()) continue;
     claim.outcome = Verdict::fail;
     claim.detail = fmt::format("{}{}: {}", problem,
                                repeats > 1 ? fmt::format(" (run {})", run) : "", claim.detail);
     return;
   }
+}
+
+void prove_known_failure(const Bench& bench, const Case& exercise, Claim& claim) {
+  if (claim.signature.empty() || bench.device.backend != evidence::Backend::cpu) return;
+  KnownFailures known = KnownFailures::read(exercise);
+  if (known.toolkit != bench.toolchain.version) return;
+  if (known.signatures[claim.name] == claim.signature) return;
+  throw InputError(
+      fmt::format("failures.toml does not have how it fails now: run `casebook verify {} --on cpu "
+                  "--record`. {}",
+                  exercise.short_name(), claim.signature));
 }
 
 std::vector<Claim> claims_of(const Case& exercise, const std::vector<std::string>& only) {
@@ -108,6 +123,19 @@ std::vector<Claim> claims_of(const Case& exercise, const std::vector<std::string
   return claims;
 }
 
+void record_failures(const Bench& bench, const Case& exercise, const std::vector<Claim>& proved) {
+  // What was not run this time stays, if its patch is still there and the same nvcc built it.
+  KnownFailures earlier = KnownFailures::read(exercise);
+  if (earlier.toolkit != bench.toolchain.version) earlier = {};
+  for (const Claim& claim : proved) earlier.signatures[claim.name] = claim.signature;
+  KnownFailures known{bench.toolchain.version};
+  for (const Claim& claim : claims_of(exercise, {})) {
+    const std::string& signature = earlier.signatures[claim.name];
+    if (!signature.empty()) known.signatures[claim.name] = signature;
+  }
+  if (!known.signatures.empty()) known.write(exercise);
+}
+
 }  // namespace
 
 bool is_chosen(const std::string& name, const std::vector<std::string>& only) {
@@ -117,6 +145,9 @@ bool is_chosen(const std::string& name, const std::vector<std::string>& only) {
 
 std::vector<CaseVerification> verify(const Bench& bench, const std::vector<const Case*>& cases,
                                      const VerifyOptions& options) {
+  if (options.record && bench.device.backend != evidence::Backend::cpu) {
+    throw InputError("--record notes failures on the simulator: add --on cpu");
+  }
   std::vector<CaseVerification> results;
   results.reserve(cases.size());
   std::size_t longest = 0;
@@ -140,6 +171,7 @@ std::vector<CaseVerification> verify(const Bench& bench, const std::vector<const
         claim->detail = prove_evidence(bench, *exercise);
       } else {
         prove_variant(bench, *exercise, options.repeats, *claim);
+        if (!options.record) prove_known_failure(bench, *exercise, *claim);
       }
     } catch (const InputError& error) {
       claim->outcome = Verdict::fail;
@@ -150,6 +182,9 @@ std::vector<CaseVerification> verify(const Bench& bench, const std::vector<const
     }
   };
   for_each_in_parallel(tasks.size(), options.parallel, prove);
+  for (std::size_t i = 0; options.record && i < cases.size(); ++i) {
+    record_failures(bench, *cases[i], results[i].claims);
+  }
   return results;
 }
 

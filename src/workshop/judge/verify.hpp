@@ -17,6 +17,7 @@ struct Claim {
   Verdict outcome = Verdict::pass;
   std::string detail;
   std::optional<Verdict> verdict;  ///< of the variant itself
+  std::string signature;           ///< of its failure, if it failed as it should
 };
 
 struct CaseVerification {
@@ -28,13 +29,15 @@ struct VerifyOptions {
   ParallelOptions parallel;
   int repeats = 1;
   std::vector<std::string> only;  ///< if any: just the claims with one of these in their name
+  bool record = false;            ///< write the known failures, in place of checking them
 };
 
 /// Whether `VerifyOptions::only` takes this name.
 bool is_chosen(const std::string& name, const std::vector<std::string>& only);
 
 /// Proves that broken.cu fails as expected, that fixed.cu and each right fix pass, that each wrong
-/// fix compiles and fails, and that the evidence is current. Throws Cancelled.
+/// fix compiles and fails, and that the evidence, the causes and the known failures are current.
+/// Throws Cancelled.
 std::vector<CaseVerification> verify(const Bench& bench, const std::vector<const Case*>& cases,
                                      const VerifyOptions& options);
 

@@ -8,6 +8,7 @@
 #include "evidence/json_fields.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 #include "workshop/system/file_lock.hpp"
 #include "workshop/system/folders.hpp"
 
@@ -23,6 +24,26 @@ nlohmann::json read_document(const std::filesystem::path& file) {
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot read {}: {}. Move it away, and progress starts afresh",
                                  file.string(), error.what()));
+  }
+}
+
+std::vector<evidence::CauseClaim> read_claims(const nlohmann::json& entry) {
+  std::vector<evidence::CauseClaim> claims;
+  for (const nlohmann::json& claim : entry.value("diagnoses", nlohmann::json::array())) {
+    if (claims.size() == most_claims) claims.erase(claims.begin());
+    claims.push_back({claim.at("line"),
+                      printable(claim.value("because", "").substr(0, evidence::most_reason_bytes)),
+                      evidence::line_role_named(claim.value("result", ""))});
+  }
+  return claims;
+}
+
+void write_claims(const std::vector<evidence::CauseClaim>& claims, nlohmann::json& entry) {
+  entry.erase("diagnoses");
+  for (const evidence::CauseClaim& claim : claims) {
+    nlohmann::json written{{"line", claim.line}, {"because", claim.because}};
+    if (claim.role) written["result"] = name_of(*claim.role);
+    entry["diagnoses"].push_back(std::move(written));
   }
 }
 
@@ -43,7 +64,8 @@ Progress parse_progress(const std::filesystem::path& file, nlohmann::json& docum
                               .revealed = entry.value("revealed", false),
                               .solved = entry.value("solved", false),
                               .resets = entry.value("resets", 0U),
-                              .copy_hashes = entry.value("copy_hashes", CopyHashes{})};
+                              .copy_hashes = entry.value("copy_hashes", CopyHashes{}),
+                              .claims = read_claims(entry)};
     }
     return progress;
   } catch (const nlohmann::json::exception&) {
@@ -86,6 +108,7 @@ void update_progress(const std::filesystem::path& file,
     entry["solved"] = state.solved;
     if (state.resets != 0) entry["resets"] = state.resets;
     if (!state.copy_hashes.empty()) entry["copy_hashes"] = state.copy_hashes;
+    write_claims(state.claims, entry);
   }
   if (document != before) write_file(file, document.dump(2) + "\n");
 }

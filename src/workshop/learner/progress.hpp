@@ -4,11 +4,16 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <vector>
+
+#include "evidence/cause_claim.hpp"
 
 namespace casebook::workshop {
 
 /// By file name, the SHA-256 of each header and brief as it was copied.
 using CopyHashes = std::map<std::string, std::string>;
+
+inline constexpr std::size_t most_claims = 10;
 
 struct CaseProgress {
   std::string original_hash;  ///< of the broken.cu that was copied
@@ -17,6 +22,7 @@ struct CaseProgress {
   bool solved = false;
   unsigned resets = 0;  ///< so that a check can tell whether one came while it ran
   CopyHashes copy_hashes;
+  std::vector<evidence::CauseClaim> claims;  ///< the latest `most_claims`, the newest last
 
   /// Whether the cause, the fix and the topics may be shown.
   bool spoilers_open() const { return solved || revealed; }

@@ -95,6 +95,20 @@ int Workspace::take_hint(const Case& exercise, int available) const {
   return taken;
 }
 
+void Workspace::record_claim(const Case& exercise, evidence::CauseClaim claim) const {
+  update_progress(progress_file(), [&](Progress& state) {
+    std::vector<evidence::CauseClaim>& claims = state.cases[exercise.name].claims;
+    const auto earlier = std::find_if(claims.begin(), claims.end(),
+                                      [&](const auto& other) { return other.line == claim.line; });
+    if (earlier != claims.end()) {
+      if (claim.because.empty()) claim.because = earlier->because;
+      claims.erase(earlier);
+    }
+    if (claims.size() == most_claims) claims.erase(claims.begin());
+    claims.push_back(claim);
+  });
+}
+
 void Workspace::reveal(const Case& exercise) const {
   update_progress(progress_file(),
                   [&](Progress& state) { state.cases[exercise.name].revealed = true; });

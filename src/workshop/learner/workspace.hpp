@@ -37,6 +37,8 @@ class Workspace {
   std::optional<std::filesystem::path> reset(const Case& exercise) const;
   /// Opens one more hint, of `available`. Returns how many are open.
   int take_hint(const Case& exercise, int available) const;
+  /// It replaces an earlier claim about that line, and keeps its reason if it has none itself.
+  void record_claim(const Case& exercise, evidence::CauseClaim claim) const;
   void reveal(const Case& exercise) const;
   /// Records a pass, unless the case was reset while the check ran. Returns whether it did.
   bool mark_solved(const Case& exercise, const Progress& before_check) const;

@@ -1,0 +1,70 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "cli/shared/exit_code.hpp"
+#include "cli/shared/json_reports.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+#include "workshop/course/causes.hpp"
+
+namespace casebook::cli {
+namespace {
+
+/// The learner may have counted in their own copy, where that number is now another line.
+void warn_if_moved(const Context& context, const workshop::Case& exercise, int line,
+                   std::string_view shipped) {
+  if (!context.workspace.has_started(exercise)) return;
+  const std::string copy = read_file(context.workspace.file_of(exercise));
+  const std::vector<std::string_view> lines = split_lines(copy);
+  if (static_cast<std::size_t>(line) <= lines.size() && trim(lines[line - 1]) == trim(shipped)) {
+    return;
+  }
+  warn(fmt::format("line {} of your copy differs: this is about the shipped file, which `{}` shows",
+                   line, context.command("show " + exercise.short_name() + " --page 1")));
+}
+
+void print_answer(const Context& context, const workshop::Case& exercise,
+                  const evidence::CauseClaim& claim, std::string_view code) {
+  const bool found = claim.role == evidence::LineRole::cause;
+  print_paragraph(exercise.short_name() + "  " + exercise.title, 0, Style::bold);
+  fmt::print("\n  {} {}\n", paint(Style::dim, fmt::format("{:>3} |", claim.line)),
+             paint(Style::plain, ellipsize(code, 200)));
+  if (!claim.because.empty()) {
+    print_beside("\n  " + paint(Style::dim, "Because") + " ", 10, claim.because);
+  }
+  fmt::print("\n");
+  print_paragraph(answer_to(claim), 0, found ? Style::green : Style::yellow);
+
+  const std::string name = " " + exercise.short_name();
+  std::vector<Step> steps{{context.command("check" + name), "judge your fix"}};
+  if (!found && claim.role) {
+    steps = {{context.command("show" + name), "read the evidence again"},
+             {context.command("hint" + name), "get a nudge"}};
+  }
+  print_next(steps, advice_after(claim));
+}
+
+}  // namespace
+
+int run_diagnose(const Context& context, const DiagnoseOptions& options) {
+  const workshop::Case& exercise = context.case_for(options.case_name);
+  const evidence::CauseClaim claim = judge_claim(exercise, options.line, options.because);
+  const std::string shipped = read_file(exercise.broken_file());
+  const std::string_view code = split_lines(shipped).at(claim.line - 1);
+  context.warn_of_damage();
+  warn_if_moved(context, exercise, claim.line, code);
+  try {
+    context.workspace.record_claim(exercise, claim);
+  } catch (const EnvironmentError& error) {
+    warn(fmt::format("your diagnosis could not be recorded: {}", error.what()));
+  }
+  if (context.json) {
+    print_claim_json(exercise, claim);
+  } else {
+    print_answer(context, exercise, claim, code);
+  }
+  return claim.role ? exit_code::done : exit_code::of(workshop::Verdict::not_judged);
+}
+
+}  // namespace casebook::cli
