@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <set>
 
 #include "cli/commands.hpp"
 #include "cli/shared/exit_code.hpp"
@@ -96,6 +97,8 @@ int exit_code_of(const workshop::Capture& capture) {
   int code = exit_code::done;
   for (evidence::Run run : capture.pack.runs) {
     if (!run.partial.empty()) code = exit_code::cannot_judge;
+    // A run that was cut short with a reason has not failed.
+    run.complete |= !run.partial.empty();
     run.partial.clear();
     if (!capture.bad_ending.empty() || !evidence::is_clean(run)) return exit_code::code_failed;
   }
@@ -110,7 +113,9 @@ std::string outcome_of(const evidence::Run& run) {
                              : *run.exit_status != 0
                                  ? fmt::format("; exit code {}", *run.exit_status)
                                  : "";
-  if (run.tool == evidence::Tool::none) return "ran" + ending;
+  if (run.tool == evidence::Tool::none) {
+    return (run.partial.empty() ? "ran" : "not judged") + ending;
+  }
   if (errors != 0) return counted(errors, "error") + ending;
   if (!run.complete) return "the log ends before its summary" + ending;
   if (!run.notices.empty()) return run.notices[0] + ending;
@@ -131,8 +136,12 @@ void print_capture(const Context& context, const evidence::Pack& pack,
             (run.schedule == evidence::Schedule::hostile ? ", under the hostile schedule" : ""),
         fine ? Style::green : Style::red);
   }
-  for (const std::string& sentence : evidence::primary_run(pack).partial) {
-    print_beside("\n  " + paint(Style::yellow, fit("Partial", 11)), 13, sentence);
+  std::set<std::string> said;
+  for (const evidence::Run& run : pack.runs) {
+    for (const std::string& sentence : run.partial) {
+      if (!said.insert(sentence).second) continue;
+      print_beside("\n  " + paint(Style::yellow, fit("Partial", 11)), 13, sentence);
+    }
   }
   print_findings(evidence::primary_run(pack), evidence::frame_judge(pack));
   print_next({{context.command("show " + target), "read it here"},

@@ -77,13 +77,37 @@ TEST_F(CaptureOnGpu, AnInterruptionLeavesNoPack) {
   EXPECT_FALSE(exists("pack"));
 }
 
+TEST_F(CaptureOnGpu, ACaseRunsUnderEveryToolAndOneThatIsTooSlowSaysSo) {
+  replay("memcheck", captured_log("tail"));
+  write("gpu/initcheck.hangs", "");
+  EXPECT_TRUE(ends_with(run("casebook capture 1 --timeout 3 -o pack"), 1,
+                        "did not finish within 3 s, and was stopped"));
+  EXPECT_EQ(run("cd pack/runs; echo *.output.txt").out,
+            "gpu-initcheck.output.txt gpu-memcheck.output.txt gpu-plain.output.txt "
+            "gpu-racecheck.output.txt gpu-synccheck.output.txt\n");
+  EXPECT_THAT(read("gpu/calls"), HasSubstr("[synccheck][--print-limit][8]"));
+  EXPECT_TRUE(ends_with(run("casebook show pack --json | head -n 5"), 0, R"("tool": "memcheck")"));
+  EXPECT_TRUE(ends_with(run("casebook capture 1 --tool synccheck -o one; ls one/runs | wc -l"), 0,
+                        "make a page to share 2"));
+}
+
+TEST_F(CaptureOnGpu, CasesThatAreCapturedAtOnceTakeTurns) {
+  add_second_case();
+  run("casebook capture 1 --tool memcheck -o warm");
+  write("gpu/slow", "");
+  run("for n in 1 2; do casebook capture $n --tool memcheck -o pack$n & done; wait");
+  EXPECT_TRUE(exists("pack1/pack.json") && exists("pack2/pack.json"));
+  EXPECT_FALSE(exists("gpu/shared"));
+}
+
 TEST_F(CaptureOnGpu, ACaseKeepsItsNotesAndTheOtherBackEndsRuns) {
   replay("memcheck", captured_log("tail"));
   write("cases/case01_scale/evidence/notes.toml", "title = 'Mine'\n");
   EXPECT_TRUE(ends_with(run("casebook capture 1 --on cpu"), 1, "in block (1,0,0)"));
   EXPECT_TRUE(ends_with(run("casebook capture 1; casebook capture 1"), 1, "4 errors"));
-  EXPECT_TRUE(ends_with(run("casebook verify --only evidence"), 0,
-                        "current: memcheck, racecheck, simulator "));
+  EXPECT_TRUE(
+      ends_with(run("casebook verify --only evidence"), 0,
+                "current: memcheck, racecheck, initcheck, synccheck, plain run, simulator "));
   EXPECT_EQ(read("cases/case01_scale/evidence/notes.toml"), "title = 'Mine'\n");
 
   edit("cases/case01_scale/kernel.hpp", "Doubles", "Scales");

@@ -21,8 +21,9 @@ FrameJudge frame_judge(const Pack& pack) {
 const Run& primary_run(const Pack& pack) {
   if (pack.runs.empty()) throw InputError("the pack holds no run");
   const auto rank = [](const Run& run) {
+    const bool was_cut_short = run.findings.empty() && !run.complete && !run.partial.empty();
     return std::tuple(run.backend != Backend::gpu, run.findings.empty(), run.tool == Tool::none,
-                      is_clean(run));
+                      was_cut_short, is_clean(run));
   };
   return *std::min_element(pack.runs.begin(), pack.runs.end(),
                            [&](const Run& a, const Run& b) { return rank(a) < rank(b); });

@@ -7,8 +7,10 @@
 #include "evidence/frame_judge.hpp"
 #include "evidence/pack/sources.hpp"
 #include "support/error.hpp"
+#include "workshop/compile/cache.hpp"
 #include "workshop/run/execution.hpp"
 #include "workshop/system/environment.hpp"
+#include "workshop/system/file_lock.hpp"
 #include "workshop/system/folders.hpp"
 
 namespace casebook::workshop {
@@ -18,6 +20,9 @@ constexpr std::chrono::seconds capture_timeout{600};
 /// A case's pack is committed, so its logs stay small. The summary still has the total.
 constexpr int case_print_limit = 32;
 constexpr std::size_t case_log_bytes = 48 << 10;
+/// A tool that a case is not about may take minutes over a huge input, and report only its echoes.
+constexpr std::chrono::seconds other_tool_timeout{10};
+constexpr int other_tool_print_limit = 8;
 
 struct Plan {
   RunRequest request;
@@ -127,6 +132,29 @@ Capture run_plan(const Device& device, const JobOptions& job, const Plan& plan) 
   return capture;
 }
 
+/// Adds a run under each tool that the plan lacks, and a plain one. None of them can fail the
+/// capture: one that says nothing about the code is kept, with the reason.
+void add_other_tools(const Bench& bench, Plan plan, evidence::Pack& pack) {
+  plan.request.timeout = bench.job.timeout.value_or(other_tool_timeout);
+  plan.request.print_limit = std::min(plan.request.print_limit, other_tool_print_limit);
+  plan.request.sanitizer_flags.clear();  // They are for the case's own tools.
+  plan.small_logs = true;
+  for (const evidence::Tool tool :
+       tools_on(bench.device, {sanitizer_tools.begin(), sanitizer_tools.end()}, true)) {
+    if (std::count(plan.tools.begin(), plan.tools.end(), tool) != 0) continue;
+    Execution execution = run_once(bench.device, bench.job, plan, tool);
+    evidence::Run& run = execution.run;
+    if (!run.exit_status) {
+      evidence::mark_partial(run, fmt::format("The program {}, and was stopped.",
+                                              execution.process.describe_ending()));
+    } else if (!execution.obstacle.empty()) {
+      evidence::mark_partial(run, fmt::format("It is not judged: {}.", execution.obstacle));
+    }
+    run.provenance.toolkit = plan.toolkit;
+    pack.runs.push_back(std::move(run));
+  }
+}
+
 /// A kernel that was compiled at run time has no file, so lead to the script that launched it.
 void lead_to_known_source(evidence::Pack& pack) {
   if (pack.runs.empty() || evidence::primary_run(pack).findings.empty()) return;
@@ -145,6 +173,7 @@ Capture capture_case(const Bench& bench, const Case& exercise, CaptureOptions op
     options.arguments = on_gpu ? repro.args : repro.cpu_args;
     if (!options.only_block) options.only_block = repro.only_block;
   }
+  const bool wants_every_run = on_gpu && options.tools.empty();
   if (options.tools.empty()) options.tools = repro.tools;
   if (on_gpu && !options.print_limit) options.print_limit = repro.print_limit;
   append(options.sanitizer_flags, exercise.check.sanitizer_flags);
@@ -161,7 +190,15 @@ Capture capture_case(const Bench& bench, const Case& exercise, CaptureOptions op
   plan.request.timeout = bench.job.timeout.value_or(2 * exercise.check.timeout);
   plan.toolkit = bench.toolchain.version;
   plan.small_logs = !options.print_limit;
+  // Cases that are captured side by side compile at once, and take turns on the GPU.
+  std::optional<FileLock> turn;
+  if (on_gpu) turn.emplace(cache_folder() / "gpu.lock", bench.job.stop);
   Capture capture = run_plan(bench.device, bench.job, plan);
+  // A program that hung once would hang four times more.
+  if (wants_every_run && capture.obstacle.empty() && capture.pack.runs.back().exit_status) {
+    add_other_tools(bench, plan, capture.pack);
+  }
+  turn.reset();
 
   std::vector<std::string> names = {broken_file_name, "repro.cpp"};
   append(names, exercise.build.sources);

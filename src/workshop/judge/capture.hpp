@@ -39,7 +39,8 @@ struct Capture {
 
 // Each throws Cancelled, InputError and EnvironmentError, and the first two also CompileError.
 
-/// Runs the case's repro with its broken.cu.
+/// Runs the case's repro with its broken.cu. On a GPU, unless tools are named, the case's own
+/// tools come first, and then the others and a plain run.
 Capture capture_case(const Bench& bench, const Case& exercise, CaptureOptions options);
 
 /// Compiles and runs a single-file program.
