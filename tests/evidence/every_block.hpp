@@ -53,6 +53,13 @@ inline std::vector<BlockSample> every_block() {
   add(block::Source{{{{0, 1}, MarkKind::fault, text()}}});
   add(Stack{text(), {{.function = text(), .place = {.text = text()}}, {text(), "", text()}}});
   add(AddressPicture{0.1, 0.4, 0.8, {{0.6, text()}}, text(), text(), text()});
+  add(TimelinePicture{.title = text(),
+                      .columns = 30,
+                      .rows = 2,
+                      .labels = {{{0, 0}, 8, text()}},
+                      .boxes = {{{10, 0}, 9, {text(), text()}}},
+                      .findings = {text()},
+                      .caption = text()});
   add(block::CellMaps{{{text(), 2, 1, {1, 0}, {"a", "b"}, text()}}});
   add(block::ErrorList{{{0, true, 2, text(), text()}, {1, false, 1, text(), text()}}});
   add(block::Steps{

@@ -7,6 +7,7 @@
 #include "viewer/widgets/error_parts.hpp"
 #include "viewer/widgets/panels.hpp"
 #include "viewer/widgets/pictures.hpp"
+#include "viewer/widgets/timeline.hpp"
 
 namespace casebook::viewer {
 namespace {
@@ -71,6 +72,10 @@ class BlockDrawer {
   void operator()(const block::Facts& table) { fact_table(spaced(16), table.facts); }
   void operator()(const block::Record& record) { error_record(spaced(8), record); }
   void operator()(const evidence::AddressPicture& picture) { address_panel(spaced(8), picture); }
+  void operator()(const evidence::TimelinePicture& picture) {
+    heading(picture.title);
+    timeline_panel(column_, picture);
+  }
   void operator()(const block::CellMaps& cells) { cell_panel(spaced(8), cells.maps); }
 
   void operator()(const block::Listing& listing) {

@@ -31,7 +31,13 @@ void outline(const Column& column, const Rect& area, Color color, float radius, 
 
 bool control(const Column& column, const Rect& area, const Request& request,
              std::string_view name) {
-  if (column.draw == nullptr || area.width() <= 0 || area.height() <= 0) return false;
+  const Press press = pressable(column, area, name);
+  if (press.is_pressed) column.ui.requests.push_back(request);
+  return press.is_lit;
+}
+
+Press pressable(const Column& column, const Rect& area, std::string_view name) {
+  if (column.draw == nullptr || area.width() <= 0 || area.height() <= 0) return {};
   Ui& ui = column.ui;
   const int index = ui.controls++;
   const bool focused = ui.focus.index == index;
@@ -45,12 +51,11 @@ bool control(const Column& column, const Rect& area, const Request& request,
   if (hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
 
   if (clicked) ui.focus.index.reset();
-  if (clicked || (focused && ui.focus.activated)) ui.requests.push_back(request);
   if (focused) {
     if (ui.focus.moved) bring_into_view(column, area);
     outline(column, area.grown(ui.px(2), ui.px(2)), ui.colors.accent, 8, 2);
   }
-  return hovered || focused;
+  return {hovered || focused, clicked || (focused && ui.focus.activated)};
 }
 
 bool under_mouse(const Column& column, const Rect& area) {

@@ -84,6 +84,14 @@ void outline(const Column& column, const Rect& area, Color color, float radius, 
 bool control(const Column& column, const Rect& area, const Request& request,
              std::string_view name = {});
 
+struct Press {
+  bool is_lit = false;  ///< under the mouse, or with the focus
+  bool is_pressed = false;
+};
+
+/// The same, for a widget that tells its caller what was pressed.
+Press pressable(const Column& column, const Rect& area, std::string_view name = {});
+
 bool under_mouse(const Column& column, const Rect& area);
 
 /// Scrolls the area that is being drawn by as little as shows `area`.

@@ -189,12 +189,12 @@ struct Problems {
 }  // namespace block
 
 /// Every medium visits this with no catch-all, so one that misses a block does not compile.
-using Block =
-    std::variant<block::Title, block::Warning, block::Heading, block::Paragraph, block::Bullets,
-                 block::Notices, block::Offers, block::Cards, block::Facts, block::Listing,
-                 block::RawLog, block::Record, block::Source, Stack, AddressPicture,
-                 block::CellMaps, block::ErrorList, block::Steps, block::Explanation,
-                 block::Comparison, block::TemptingFixes, block::Ruling, block::Problems>;
+using Block = std::variant<block::Title, block::Warning, block::Heading, block::Paragraph,
+                           block::Bullets, block::Notices, block::Offers, block::Cards,
+                           block::Facts, block::Listing, block::RawLog, block::Record,
+                           block::Source, Stack, AddressPicture, TimelinePicture, block::CellMaps,
+                           block::ErrorList, block::Steps, block::Explanation, block::Comparison,
+                           block::TemptingFixes, block::Ruling, block::Problems>;
 
 /// Which of a page's errors or steps it tells.
 struct ItemSelection {

@@ -60,6 +60,11 @@ void compose_root_cause(Composer& out, const CausePage& cause) {
   out.title(Tone::caution, cause.headline,
             cause.steps.empty() ? Place{} : cause.steps[current].mark.place);
   add_steps(out, cause);
+  // It shows the origin and all at once, so an audience that is still predicting waits for it.
+  if (cause.timeline &&
+      !(out.reader.presenting && current + 1 < std::min(origin + 1, cause.steps.size()))) {
+    out.add(*cause.timeline);
+  }
   if (!cause.explanation.empty()) {
     out.add(block::Explanation{"The author's explanation", cause.explanation});
   }

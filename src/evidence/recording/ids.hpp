@@ -18,4 +18,11 @@ struct Line {
   bool operator==(const Line&) const = default;
 };
 
+/// One thread, in one of its visits.
+struct Spot {
+  Id visit = none;
+  std::uint8_t lane = 0;
+  Id access = none;  ///< of Recording::accesses, if one is meant
+};
+
 }  // namespace casebook::evidence::recording

@@ -121,13 +121,6 @@ struct Meeting {
   bool is_complete = true;   ///< else they were still waiting when the block ended
 };
 
-/// One thread, in one of its visits.
-struct Spot {
-  Id visit = none;
-  std::uint8_t lane = 0;
-  Id access = none;  ///< of Recording::accesses, if one is meant
-};
-
 /// A finding of the recorded run that concerns this block.
 struct Fault {
   Kind kind = Kind::other;

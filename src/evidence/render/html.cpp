@@ -4,6 +4,7 @@
 #include "evidence/render/html_parts.hpp"
 #include "evidence/render/page_writer.hpp"
 #include "evidence/render/text_art.hpp"
+#include "evidence/render/timeline_art.hpp"
 #include "support/markdown.hpp"
 
 namespace casebook::evidence {
@@ -182,6 +183,10 @@ class HtmlWriter final : public PageWriter {
   void address_picture(const AddressPicture& picture) override {
     add(element("figure", "",
                 address_svg(picture) + element("figcaption", "", html_text(picture.caption))));
+  }
+
+  void timeline(const TimelinePicture& picture) override {
+    add(element("figure", "", timeline_svg(picture)));
   }
 
   void cell_map(const CellMap& map) override {

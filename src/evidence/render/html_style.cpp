@@ -93,6 +93,19 @@ svg { display: block; max-width: 100%; overflow: visible; }
 .address .end { text-anchor: end; }
 .cells rect { fill: var(--rule); }
 .address circle, .cells .hit { fill: var(--bad); }
+.timeline { font: 12.5px Inter, system-ui, sans-serif; --ink: var(--text);
+  --wash: var(--inset); }
+.timeline .dim { --ink: var(--quiet); --wash: var(--panel); }
+.timeline .fault, .timeline .missing { --ink: var(--bad); --wash: var(--bad-bg); }
+.timeline .here, .timeline .edge { --ink: var(--accent); --wash: var(--accent-bg); }
+.timeline text, .timeline polygon, .timeline circle, .timeline rect.post { fill: var(--ink); }
+.timeline .fault text, .timeline .here text { font-weight: 600; }
+.timeline rect { fill: var(--wash); stroke: var(--ink); stroke-opacity: .5; }
+.timeline .fault rect, .timeline .here rect { stroke-width: 2; stroke-opacity: 1; }
+.timeline polyline { fill: none; stroke: var(--ink); stroke-width: 1.5; }
+.timeline .track polyline { stroke: var(--quiet); stroke-width: 1; stroke-opacity: .55; }
+.timeline .barrier polyline { stroke-width: 5; }
+.timeline .missing polyline { stroke-width: 2; stroke-dasharray: 5 4; }
 .sides { display: none; grid-template-columns: 1fr 1fr; }
 @media screen and (min-width: 1050px) {
   .panes { display: grid; grid-template: "title title" auto "source lead" auto "source rest" 1fr

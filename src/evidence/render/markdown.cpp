@@ -5,6 +5,7 @@
 #include "evidence/render/exports.hpp"
 #include "evidence/render/page_writer.hpp"
 #include "evidence/render/text_art.hpp"
+#include "evidence/render/timeline_art.hpp"
 #include "support/text.hpp"
 
 namespace casebook::evidence {
@@ -108,6 +109,8 @@ class MarkdownWriter final : public PageWriter {
     paragraph(picture.caption, Tone::quiet);
     listing(address_art(picture));
   }
+
+  void timeline(const TimelinePicture& picture) override { listing(timeline_art(picture)); }
 
   void cell_map(const CellMap& map) override {
     paragraph(cell_caption(map), Tone::quiet);

@@ -57,6 +57,13 @@ class BlockWriter {
   void operator()(const Stack& stack) { out_.stack(stack); }
   void operator()(const AddressPicture& picture) { out_.address_picture(picture); }
 
+  void operator()(const TimelinePicture& picture) {
+    out_.heading(picture.title);
+    out_.timeline(picture);
+    if (!picture.findings.empty()) out_.bullets(picture.findings);
+    out_.paragraph(picture.caption, Tone::quiet);
+  }
+
   void operator()(const block::Record& record) {
     std::vector<std::string> lines = record.lines;
     if (!record.summary.empty()) lines.push_back(record.summary);

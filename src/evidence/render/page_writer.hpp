@@ -39,6 +39,7 @@ class PageWriter {
   virtual void stack(const Stack& stack) = 0;
   virtual void step(const StepView& step) = 0;
   virtual void address_picture(const AddressPicture& picture) = 0;
+  virtual void timeline(const TimelinePicture& picture) = 0;
   virtual void cell_map(const CellMap& map) = 0;
   virtual void diff(const Diff& diff) = 0;
   virtual void patch(std::span<const DiffLine> lines) = 0;

@@ -6,6 +6,7 @@
 
 #include "evidence/render/page_writer.hpp"
 #include "evidence/render/text_art.hpp"
+#include "evidence/render/timeline_art.hpp"
 
 namespace casebook::evidence {
 namespace {
@@ -64,6 +65,8 @@ class PlainTextWriter final : public PageWriter {
     listing(address_art(picture));
     line(picture.caption);
   }
+
+  void timeline(const TimelinePicture& picture) override { listing(timeline_art(picture)); }
 
   void cell_map(const CellMap& map) override {
     heading(cell_caption(map));

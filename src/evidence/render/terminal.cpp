@@ -7,6 +7,7 @@
 
 #include "evidence/render/page_writer.hpp"
 #include "evidence/render/text_art.hpp"
+#include "evidence/render/timeline_art.hpp"
 #include "support/text.hpp"
 
 namespace casebook::evidence {
@@ -148,6 +149,8 @@ class TerminalWriter final : public PageWriter {
     listing(address_art(picture));
     wrapped(picture.caption, "  ", Style::dim);
   }
+
+  void timeline(const TimelinePicture& picture) override { listing(timeline_art(picture, paint_)); }
 
   void cell_map(const CellMap& map) override {
     gap();

@@ -6,6 +6,7 @@
 
 #include "evidence/file_name.hpp"
 #include "evidence/names.hpp"
+#include "evidence/timeline/timelines.hpp"
 #include "evidence/walkthrough/error_view.hpp"
 #include "evidence/walkthrough/numbers.hpp"
 #include "evidence/walkthrough/wording.hpp"
@@ -72,6 +73,15 @@ void add_trace(CausePage& page, const Pack& pack, const Finding& traced, const S
   if (!place.text.empty()) page.headline += " at " + place.text;
 }
 
+std::optional<TimelinePicture> cause_timeline(const Pack& pack, const Finding& finding,
+                                              const SourcePane& pane) {
+  const auto run =
+      std::ranges::find_if(pack.runs, [](const Run& any) { return any.recording != nullptr; });
+  if (run == pack.runs.end()) return std::nullopt;
+  return timeline_of(finding, *run->recording,
+                     {.place_of = [&](const Frame& frame) { return pane.place(frame); }});
+}
+
 }  // namespace
 
 CausePage cause_page(const Subject& subject, const SourcePane& pane, const ErrorPage& errors) {
@@ -89,7 +99,12 @@ CausePage cause_page(const Subject& subject, const SourcePane& pane, const Error
     page.error_is_new = true;
   }
 
-  if (const Finding* const traced = traced_finding(pack)) {
+  const Finding* const traced = traced_finding(pack);
+  if (found != pack.runs.end()) {
+    page.timeline =
+        cause_timeline(pack, traced != nullptr ? *traced : found->findings.front(), pane);
+  }
+  if (traced != nullptr) {
     add_trace(page, pack, *traced, pane);
     if (traced->kind == Kind::out_of_bounds) page.traced_address = address_picture(*traced);
   } else if (page.error_is_new) {

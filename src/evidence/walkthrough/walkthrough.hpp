@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "evidence/timeline/picture.hpp"
 #include "evidence/walkthrough/fix_page.hpp"
 #include "evidence/walkthrough/pictures.hpp"
 #include "evidence/walkthrough/source_view.hpp"
@@ -102,6 +103,8 @@ struct CausePage {
   std::vector<StepView> steps;
   /// Where the steps end. They may follow another run and another thread than `error`.
   std::optional<AddressPicture> traced_address;
+  std::optional<TimelinePicture>
+      timeline;  ///< of the warps or the streams, if one bears on the error
   /// The first error, or the simulator's where the GPU's log is clean.
   std::optional<ErrorView> error;
   bool error_is_new = false;             ///< page 2 does not have it

@@ -20,6 +20,7 @@
 #include "simulator/runtime/sampler.hpp"
 #include "simulator/runtime/streams/held_findings.hpp"
 #include "simulator/runtime/streams/order_check.hpp"
+#include "simulator/runtime/streams/stream_journal.hpp"
 #include "simulator/runtime/streams/stream_runner.hpp"
 
 namespace casebook::simulator {
@@ -35,6 +36,7 @@ struct Event {
   VectorClock mark;
   /// Null until it is recorded, and filled in when its stream comes that far.
   std::shared_ptr<std::uint64_t> nanoseconds;
+  StreamJournal::EventRecord record;
 };
 
 struct MemoryPool {
@@ -92,7 +94,8 @@ class Runtime {
   ProgressFile progress{settings.progress_path};
   Sampler sampler{machine, reporter};
   Timeline timeline;
-  StreamOrderCheck order_check{timeline, Findings(reporter, settings.trace)};
+  StreamJournal journal{timeline};
+  StreamOrderCheck order_check{timeline, journal, Findings(reporter, settings.trace)};
   HostWatch host_watch{*this, Findings(reporter, settings.trace)};
   StreamRunner work{*this};
   Registry registry{machine};

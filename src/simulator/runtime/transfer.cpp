@@ -91,6 +91,12 @@ bool copy_blocks_host(const Endpoint& to, const Endpoint& from, bool is_async) {
   return !to.is_on_device() && !from.is_on_device();
 }
 
+StreamJournal::Kind kind_of_copy(const Endpoint& to, const Endpoint& from) {
+  using Kind = StreamJournal::Kind;
+  if (to.is_on_device() == from.is_on_device()) return Kind::copy;
+  return to.is_on_device() ? Kind::copy_to_device : Kind::copy_to_host;
+}
+
 /// Reports it if cudaFree took the memory while the transfer was queued.
 bool was_freed(Runtime& runtime, const Endpoint& end, evidence::Access access) {
   if (end.allocation == nullptr || end.allocation->live) return false;
@@ -150,7 +156,7 @@ void queue_staged_copy(Runtime& runtime, StreamId stream, const Endpoint& to, co
     const Endpoint dense{{staged->data(), extent.width, extent.width * extent.height}};
     run_copy(runtime, to, dense, extent, work.host_stack);
   };
-  runtime.work.add(stream, copy, staged->size());
+  runtime.journal.note_work(runtime.work.add(stream, copy, staged->size()), kind_of_copy(to, from));
 }
 
 }  // namespace
@@ -180,6 +186,7 @@ void copy_memory(Runtime& runtime, Pitched destination, Pitched source, cudaExte
   const auto copy = runtime.work.add(stream, [&runtime, to, from, extent](const StreamWork& work) {
     run_copy(runtime, to, from, extent, work.host_stack);
   });
+  runtime.journal.note_work(copy, kind_of_copy(to, from));
   if (blocks) runtime.wait_for(copy->turn.end());
   if (outlives_its_source) runtime.work.run_unseen(copy->turn.end());
 }
@@ -192,6 +199,7 @@ void set_memory(Runtime& runtime, Pitched destination, int value, cudaExtent ext
   const auto fill = runtime.work.add(stream, [&runtime, to, value, extent](const StreamWork& work) {
     run_memset(runtime, to, value, extent, work.host_stack);
   });
+  runtime.journal.note_work(fill, StreamJournal::Kind::memset);
   const bool host_sees_it = !to.is_on_device() || to.allocation->kind == Allocation::Kind::managed;
   if (host_sees_it && !queueing.is_async) runtime.wait_for(fill->turn.end());
 }

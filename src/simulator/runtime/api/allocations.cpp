@@ -8,7 +8,10 @@ namespace {
 void allocate_into(void** pointer, Runtime& runtime, Allocation::Kind kind, size_t size,
                    unsigned flags = 0) {
   output(pointer) = nullptr;
-  if (size != 0) *pointer = pointer_to(runtime.allocator.allocate(kind, size, {.flags = flags}));
+  if (size == 0) return;
+  const Allocation& allocation = runtime.allocator.allocate(kind, size, {.flags = flags});
+  runtime.journal.note_on_host(Runtime::current_call, StreamJournal::Kind::allocation, allocation);
+  *pointer = pointer_to(allocation);
 }
 
 /// Returns the pitch.
@@ -77,12 +80,11 @@ cudaError_t cudaFree(void* pointer) {
     if (pointer == nullptr) return;
     const Allocation& allocation = runtime.allocator.to_release(
         pointer, {Allocation::Kind::device, Allocation::Kind::managed});
-    if (runtime.allocator.details(allocation).pool == nullptr) {
-      runtime.wait_for_device();
-    } else {
-      // For stream-ordered memory, cudaFree does not wait for the streams that use it.
-      runtime.order_check.on_host_free(allocation, capture_host_stack());
-    }
+    // For stream-ordered memory, cudaFree does not wait for the streams that use it.
+    const bool waits = runtime.allocator.details(allocation).pool == nullptr;
+    if (waits) runtime.wait_for_device();
+    runtime.journal.note_on_host(Runtime::current_call, StreamJournal::Kind::free, allocation);
+    if (!waits) runtime.order_check.on_host_free(allocation, capture_host_stack());
     runtime.allocator.release(allocation);
   });
 }
@@ -105,6 +107,7 @@ cudaError_t cudaFreeHost(void* pointer) {
     if (pointer == nullptr) return;
     const Allocation& pinned = runtime.allocator.to_release(pointer, {Allocation::Kind::pinned});
     runtime.wait_for_device();
+    runtime.journal.note_on_host(Runtime::current_call, StreamJournal::Kind::free, pinned);
     runtime.allocator.release(pinned);
   });
 }

@@ -12,9 +12,11 @@ void record_event(Runtime& runtime, cudaEvent_t handle, cudaStream_t stream) {
   const StreamId id = runtime.stream(stream).id;
   event.mark = runtime.timeline.mark(id);
   const auto time = event.nanoseconds = std::make_shared<std::uint64_t>(runtime.nanoseconds());
-  if (event.mark.empty() || (event.flags & cudaEventDisableTiming) != 0) return;
-  runtime.work.add(id, [&runtime, time](const StreamWork&) { *time = runtime.nanoseconds(); });
-  runtime.events.at(handle).mark = runtime.timeline.mark(id);
+  if (!event.mark.empty() && (event.flags & cudaEventDisableTiming) == 0) {
+    runtime.work.add(id, [&runtime, time](const StreamWork&) { *time = runtime.nanoseconds(); });
+    runtime.events.at(handle).mark = runtime.timeline.mark(id);
+  }
+  runtime.events.at(handle).record = runtime.journal.note_event_record(Runtime::current_call, id);
 }
 
 /// `external` is the one flag that the call knows.
@@ -67,7 +69,10 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return device_call([&](Runtime& runtime) {
     require_no_flags(flags, cudaEventWaitExternal);
-    runtime.timeline.wait(runtime.stream(stream).id, runtime.events.at(event).mark);
+    const StreamId id = runtime.stream(stream).id;
+    const Event& awaited = runtime.events.at(event);
+    runtime.timeline.wait(id, awaited.mark);
+    runtime.journal.note_event_wait(Runtime::current_call, id, awaited.record, awaited.mark);
   });
 }
 

@@ -37,7 +37,9 @@ void allocate_from_pool(Runtime& runtime, void** pointer, size_t size, cudaMemPo
   const Allocation& allocation =
       runtime.allocator.allocate(Allocation::Kind::device, size, {.pool = handle});
   *pointer = pointer_to(allocation);
-  runtime.order_check.on_allocate(allocation, runtime.work.add(id, [](const StreamWork&) {}));
+  const auto work = runtime.work.add(id, [](const StreamWork&) {});
+  runtime.journal.note_work(work, StreamJournal::Kind::allocation, allocation.base);
+  runtime.order_check.on_allocate(allocation, work);
   for (const auto peak : {cudaMemPoolAttrUsedMemHigh, cudaMemPoolAttrReservedMemHigh}) {
     pool.attributes[peak] =
         std::max(pool.attributes[peak], runtime.allocator.bytes_in_pool(handle));

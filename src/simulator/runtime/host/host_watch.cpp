@@ -65,7 +65,7 @@ void HostWatch::on_work_done(const StreamWork& work) {
       poll_is_answered_ = true;
       runtime_.timeline.host_waits(work.turn.end());
     } else if (!hit.footprint->is_signal) {
-      report(*early.allocation, hit, early.touch.writes, early.stack);
+      report(*early.allocation, hit, early.touch.writes, early.stack, early.serial);
     }
   }
 }
@@ -161,7 +161,7 @@ bool HostWatch::compare_with_finished_work(const Allocation& allocation, const H
     const auto hit = rivals_of(allocation, touch.writes).first_within(touch.range_in(allocation));
     if (hit.footprint == nullptr) return false;
     if (!hit.footprint->is_signal) {
-      report(allocation, hit, touch.writes, touch.stack());
+      report(allocation, hit, touch.writes, touch.stack(), runtime_.journal.next_serial());
       return true;
     }
     if (touch.writes) return false;
@@ -183,7 +183,7 @@ unsigned HostWatch::note_early(const Allocation& allocation, const HostTouch& to
   for (EarlyAccess& early : early_) {
     if (is_new || early.touch.address == touch.address) early.repeats = 0;
   }
-  early_.push_back({&allocation, touch, touch.stack(), now});
+  early_.push_back({&allocation, touch, touch.stack(), now, runtime_.journal.next_serial()});
   return 0;
 }
 
@@ -224,11 +224,14 @@ void HostWatch::give_up_on(const Allocation& allocation) {
 
 /// Once for a piece of work, and once for two places in the program.
 void HostWatch::report(const Allocation& allocation, FootprintIndex::Hit hit, bool writes,
-                       const HostStack& stack) {
+                       const HostStack& stack, std::uint64_t serial) {
   const StreamWork& work = *hit.footprint->work;
   if (std::exchange(last_reported_tick_, work.turn.moment.tick) != work.turn.moment.tick &&
       reported_places_.emplace(stack, work.host_stack).second) {
     report_host_race(findings_, allocation, hit, writes, stack);
+    runtime_.journal.note_missing_edge(allocation, {work, hit.footprint->access},
+                                       writes ? evidence::Access::write : evidence::Access::read,
+                                       stack, serial);
   }
 }
 

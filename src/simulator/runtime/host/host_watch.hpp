@@ -50,6 +50,7 @@ class HostWatch final : public Observer {
     HostTouch touch;
     HostStack stack;
     std::uint64_t tick;    ///< the last that had been issued
+    std::uint64_t serial;  ///< the journal's next
     unsigned repeats = 0;  ///< of a read, while the host touched nothing new
     bool is_poll = false;
   };
@@ -66,7 +67,7 @@ class HostWatch final : public Observer {
   bool open_unused_pages(const Allocation& allocation, const HostTouch& touch);
   void give_up_on(const Allocation& allocation);
   void report(const Allocation& allocation, FootprintIndex::Hit hit, bool writes,
-              const HostStack& stack);
+              const HostStack& stack, std::uint64_t serial);
 
   Runtime& runtime_;
   Findings findings_;

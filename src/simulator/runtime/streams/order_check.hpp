@@ -21,8 +21,8 @@ namespace casebook::simulator {
 /// event or synchronisation in between.
 class StreamOrderCheck final : public Observer {
  public:
-  StreamOrderCheck(const Timeline& timeline, Findings findings)
-      : timeline_(timeline), findings_(findings) {}
+  StreamOrderCheck(const Timeline& timeline, StreamJournal& journal, Findings findings)
+      : timeline_(timeline), findings_(findings, journal) {}
 
   /// The events between these two belong to the work. Its footprints are kept only if something
   /// that does not wait for it may come later.

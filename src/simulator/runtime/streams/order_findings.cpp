@@ -44,6 +44,8 @@ void OrderFindings::conflict(const Allocation& allocation, std::uint64_t offset,
   const Footprint& later = was_overtaken ? finished : running;
   const facts::StreamRace race{findings_.object_of(allocation), work_facts(findings_, earlier),
                                work_facts(findings_, later)};
+  journal_.note_missing_edge(allocation, {*earlier.work, race.earlier.access},
+                             {*later.work, race.later.access});
   report(evidence::Kind::race, allocation, offset, later, was_overtaken ? nullptr : access,
          {as_other_access(race.earlier)}, race);
 }
@@ -53,6 +55,7 @@ void OrderFindings::freed_in_use(const Allocation& allocation, const StreamWork&
   if (!findings_.admit()) return;
   const facts::FreedInUse freed{findings_.object_of(allocation), work_facts(findings_, use),
                                 issue_facts(findings_, free)};
+  journal_.note_missing_edge(allocation, {*use.work, freed.use.access}, {free});
   report(evidence::Kind::use_after_free, allocation, use.ranges.front().begin, use, nullptr,
          {{.role = Role::release, .frames = freed.free.host_frames},
           {.role = Role::allocation, .frames = freed.allocation.allocated}},
@@ -65,6 +68,7 @@ void OrderFindings::used_before_allocation(const Allocation& allocation,
   if (!findings_.admit()) return;
   const facts::UsedBeforeAllocation early{issue_facts(findings_, allocated_by),
                                           work_facts(findings_, use)};
+  journal_.note_missing_edge(allocation, {allocated_by}, {*use.work, early.use.access});
   const std::uint64_t offset = use.ranges.empty() ? 0 : use.ranges.front().begin;
   report(evidence::Kind::race, allocation, offset, use, access,
          {{.role = Role::allocation, .frames = early.allocation.host_frames}}, early);

@@ -6,6 +6,7 @@
 #include "simulator/checks/findings.hpp"
 #include "simulator/machine/observer.hpp"
 #include "simulator/runtime/streams/footprint.hpp"
+#include "simulator/runtime/streams/stream_journal.hpp"
 
 namespace casebook::simulator {
 
@@ -15,7 +16,8 @@ evidence::RelatedPlace as_other_access(const facts::StreamWork& work);
 /// Reports what the stream-order check finds. `access` is null for a copy or a memset.
 class OrderFindings {
  public:
-  explicit OrderFindings(Findings findings) : findings_(findings) {}
+  OrderFindings(Findings findings, StreamJournal& journal)
+      : findings_(findings), journal_(journal) {}
 
   /// The finding is on whichever of the two was issued later.
   void conflict(const Allocation& allocation, std::uint64_t offset, const Footprint& running,
@@ -31,6 +33,7 @@ class OrderFindings {
               std::vector<evidence::RelatedPlace> related, facts::Event event);
 
   Findings findings_;
+  StreamJournal& journal_;
 };
 
 }  // namespace casebook::simulator

@@ -41,21 +41,25 @@ std::shared_ptr<const StreamWork> StreamRunner::add(StreamId stream, Action acti
 void StreamRunner::add_launch(StreamId stream, Action action, Function& kernel) {
   const auto [may_spin, is_new] = may_spin_.try_emplace(&kernel);
   if (is_new) may_spin->second = may_wait_on_memory(kernel);
-  push(stream, {.run = std::move(action), .may_spin = may_spin->second}, &kernel, 1);
+  runtime_.journal.note_work(
+      push(stream, {.run = std::move(action), .may_spin = may_spin->second}, &kernel, 1),
+      StreamJournal::Kind::launch);
 }
 
 void StreamRunner::add_host_function(StreamId stream, std::function<void(int)> function) {
-  push(stream, {.host_function = std::move(function)}, nullptr, 1);
+  runtime_.journal.note_work(push(stream, {.host_function = std::move(function)}, nullptr, 1),
+                             StreamJournal::Kind::host_function);
 }
 
 void StreamRunner::add_free(StreamId stream, const Allocation& allocation) {
-  add(stream, [this, &allocation](const StreamWork& work) {
+  const auto free = add(stream, [this, &allocation](const StreamWork& work) {
     runtime_.order_check.on_free(allocation);
     const std::uint64_t tick = work.turn.moment.tick;
     lingering_[tick] = {&allocation, work.host_stack};
     // Work that was overtaken finds what the memory's next owner would have left there.
     if (finished_tick() + 1 < tick) lazy_fill(allocation.bytes, freed_poison, allocation.size);
   });
+  runtime_.journal.note_work(free, StreamJournal::Kind::free, allocation.base);
 }
 
 std::shared_ptr<const StreamWork> StreamRunner::push(StreamId stream, QueuedWork queued,
@@ -91,6 +95,7 @@ void StreamRunner::watch_for_idle_host() {
 void StreamRunner::wait(const VectorClock& mark) {
   complete(mark, Reason::awaited);
   runtime_.timeline.host_waits(mark);
+  runtime_.journal.note_host_wait(Runtime::current_call, mark);
   runtime_.timeline.settle(finished_tick());
 }
 

@@ -1,0 +1,38 @@
+#include "evidence/timeline/timelines.hpp"
+
+#include <algorithm>
+#include <variant>
+
+#include "evidence/facts/trace_facts.hpp"
+#include "evidence/timeline/stream_rows.hpp"
+#include "evidence/timeline/warp_stages.hpp"
+
+namespace casebook::evidence {
+namespace {
+
+template <typename... Events>
+bool is_traced_as(const Finding& finding) {
+  const auto& traced = finding.site->facts;
+  return traced != nullptr && (std::holds_alternative<Events>(traced->event) || ...);
+}
+
+}  // namespace
+
+std::optional<TimelinePicture> timeline_of(const Finding& finding,
+                                           const recording::Recording& recording,
+                                           const TimelineOptions& options) {
+  const bool is_among_streams =
+      finding.kind == Kind::use_after_free ||
+      is_traced_as<facts::StreamRace, facts::UsedBeforeAllocation, facts::HostRace>(finding);
+  if (is_among_streams) {
+    if (timeline::clashes_of(recording).empty()) return std::nullopt;
+    return stream_timeline(recording, options);
+  }
+  const bool is_recorded =
+      std::ranges::any_of(recording.faults, [&](const recording::Fault& fault) {
+        return fault.kind == finding.kind && timeline::is_about_order(fault);
+      });
+  return is_recorded ? warp_timeline(recording, options) : std::nullopt;
+}
+
+}  // namespace casebook::evidence
