@@ -27,6 +27,8 @@ bool run(std::int64_t length, int segments) {
   print_parameter("keys per segment", length);
   print_parameter("first chunk", "keys 0 to ", middle - 1);
   print_parameter("second chunk", "keys ", middle, " to ", count - 1);
+  // The second chunk's. CUB gives each segment a block, unless there are hundreds of them.
+  if (segments <= 600) harness::print_launch(dim3(segments - segments / 2), dim3(256));
 
   // Every segment holds the same keys, so the host needs room for only one.
   auto segment = harness::random_values(length, INT_MIN, INT_MAX);

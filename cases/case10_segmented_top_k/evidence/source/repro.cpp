@@ -34,6 +34,7 @@ int main(int argc, char** argv) {
     harness::print_parameter("offsets", listed(offsets));
     harness::print_parameter("k", kKept);
     harness::print_parameter("expected result", listed(expected));
+    harness::print_launch(dim3(1), dim3(1));  // of the prefix sum
 
     Workspace workspace;
     const std::vector<int> first = query(offsets, workspace);

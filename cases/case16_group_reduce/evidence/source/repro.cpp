@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
         harness::print_parameter("values", harness::tuple(rows, columns));
         harness::print_parameter("warps", warps);
         harness::print_parameter("rows a block", 32 / warps);
+        harness::print_launch(dim3((rows * warps + 31) / 32), dim3(32 * warps));
         return print_outcome(
             run_argmax(static_cast<int>(rows), static_cast<int>(columns), static_cast<int>(warps)));
       });

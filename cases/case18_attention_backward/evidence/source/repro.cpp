@@ -16,6 +16,7 @@ int main(int argc, char** argv) {
         harness::print_parameter("deterministic", load.deterministic);
         harness::print_parameter("caching", caching);
         harness::print_parameter("scaled", scaled);
+        harness::print_launch(dim3(load.keys, load.heads), dim3(load.head_size));
         return print_outcome(run_backward(load));
       });
 }

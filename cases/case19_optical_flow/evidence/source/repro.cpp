@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
       [&] {
         harness::print_parameter("frame", harness::tuple(height, width));
         harness::print_parameter("decode_ms", decode_ms);
+        harness::print_launch(dim3((width * height + 255) / 256), dim3(256));
         const harness::Stream stream;
         const auto run = [&](bool wait_first) {
           return run_flow(static_cast<int>(width), static_cast<int>(height), stream.get(),

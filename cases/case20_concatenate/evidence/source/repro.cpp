@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
         harness::print_parameter("bottom", rows, " values on stream B");
         harness::print_parameter("result stream", "C, busy for ", busy_ms, " ms");
         harness::print_parameter("next batches", "negative values, on A and B");
+        harness::print_launch(dim3((2 * rows + 255) / 256), dim3(256));
         const harness::Stream a;
         const harness::Stream b;
         const harness::Stream c;
