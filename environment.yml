@@ -30,6 +30,7 @@ dependencies:
   - openssl
   - pugixml
   - tomlplusplus
+  - zstd
   # The viewer
   - imgui 1.92.*
   - vulkan-headers  # ImGui's CMake config looks for every back end that it was built with.

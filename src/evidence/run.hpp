@@ -8,12 +8,9 @@
 #include <vector>
 
 #include "evidence/finding.hpp"
+#include "evidence/recording/stored.hpp"
 
 namespace casebook::evidence {
-
-namespace recording {
-struct Recording;
-}
 
 enum class Backend : std::uint8_t { gpu, cpu };
 
@@ -63,7 +60,7 @@ struct Run {
   /// What the run left out, as sentences. With any, it cannot be clean.
   std::vector<std::string> partial;
   /// One block of the same program, built with -G; may be null.
-  std::shared_ptr<const recording::Recording> recording;
+  recording::Stored recording;
 
   // The rest is read from the log.
   std::vector<Finding> findings;

@@ -4,6 +4,7 @@
 #include "evidence/logs/read_log.hpp"
 #include "evidence/pack/layout.hpp"
 #include "evidence/pack/pack.hpp"
+#include "evidence/recording/file.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
 
@@ -70,6 +71,10 @@ Run load_run(const Json& entry, PackFiles& files) {
   run.tool = field<Tool>(entry, "tool").value_or(run.tool);
   if (const auto output = field<std::string>(entry, "output")) {
     run.program_output = files.read(*output, max_log_bytes);
+  }
+  if (const auto name = field<std::string>(entry, "recording")) {
+    run.recording = {files.read(*name, recording::max_recording_bytes),
+                     "cannot read " + printable_line(*name)};
   }
   run.exit_status = field<int>(entry, "exit_status");
   for (const std::string& sentence : field_or<std::vector<std::string>>(entry, "partial")) {

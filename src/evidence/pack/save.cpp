@@ -48,6 +48,10 @@ Json save_run(const Run& run, const fs::path& folder, const std::string& stem) {
   const std::string output = stem + ".output.txt";
   write_file(folder / output, run.program_output);
   entry["output"] = output;
+  if (run.recording) {
+    write_file(folder / (stem + ".recording"), run.recording.file());
+    entry["recording"] = stem + ".recording";
+  }
   if (run.exit_status) entry["exit_status"] = *run.exit_status;
   const auto put_known = [&](const char* key, const auto& value) {
     if (!value.empty()) entry[key] = value;

@@ -24,7 +24,8 @@ struct Launch {
   std::string kernel;  ///< without its parameters: "adaptive_average_pool<float>"
   LaunchShape shape;
   std::uint64_t dynamic_shared_bytes = 0;
-  Line issued_at;  ///< the innermost host line of the user's own
+  Line issued_at;   ///< the innermost host line of the user's own
+  Line defined_at;  ///< the kernel's heading
 };
 
 /// One call of a function by a warp, inlined or not.
@@ -44,7 +45,7 @@ struct Visit {
   /// is all on this line. The others go on with their step, as after a branch within the line.
   LaneMask entering = 0;
   Line line;
-  Id call = none;
+  Id call = none;  ///< never none, nor is the scope
   Id scope = none;
   /// Its assignments and accesses end where those of the next visit begin.
   Id first_assignment = 0;
@@ -93,7 +94,7 @@ struct OutsideWrite {
 struct Extent {
   enum class State : std::uint8_t {
     unwritten,  ///< nothing had written them
-    written,    ///< by `writer`, or else by an initialiser or the host's own code
+    written,    ///< by `writer`; with none, by an initialiser, the host, or long ago
   };
 
   std::uint64_t offset = 0;
@@ -103,7 +104,8 @@ struct Extent {
   Id bytes = 0;      ///< in Recording::bytes, unless it is unwritten
 };
 
-/// Every allocation that was made before the block ended, and its shared variables.
+/// The allocations that were made before the block ended (of thousands, the latest and those that
+/// it used), and its shared variables.
 struct Object {
   facts::MemoryObject memory;
   std::uint64_t address = 0;  ///< generic, as a pointer variable holds it
@@ -133,18 +135,27 @@ struct Fault {
 /// the memory as it is then, and each warp's first visit sets the variables that it already has.
 struct Window {
   std::uint32_t index = 0;
-  std::uint32_t count = 1;
+  std::uint32_t count = 1;  ///< of a block that did not end, those that are known
+};
+
+/// Where the run's first finding in a kernel is, or else a block that did not end.
+struct Suspect {
+  Id launch = none;
+  Index3 block{};
+  std::uint32_t window = 0;  ///< known only if that is the recorded block
 };
 
 struct Recording {
   std::vector<File> files;
   std::vector<Launch> launches;  ///< of the whole run, in the order of their issue
+  bool has_all_launches = true;  ///< else the program was stopped some time after the block
   Id launch = none;              ///< none if no kernel ran; then there are no visits
   Index3 block{};
   Window window;
   bool is_complete = true;  ///< it holds all that the block did, up to its end or its faults
   /// The optimised build has a finding that this one, built with -G, lacks.
   bool debug_build_hides_fault = false;
+  std::optional<Suspect> suspect;
 
   std::vector<Type> types;
   std::vector<Scope> scopes;

@@ -9,6 +9,11 @@
 // What the compiler's debug information says of a program.
 namespace casebook::evidence::recording {
 
+/// Arrays and structures nest no deeper.
+inline constexpr unsigned deepest_type = 64;
+/// In bytes, for a variable of which each thread has its own.
+inline constexpr std::uint32_t largest_private_variable = 512 << 10;
+
 /// A base class's members are listed as the derived class's own.
 struct Member {
   std::string name;

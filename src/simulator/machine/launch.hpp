@@ -24,6 +24,8 @@ struct Launch {
   std::uint64_t dynamic_shared_bytes = 0;
   evidence::Schedule schedule = evidence::Schedule::lockstep;
   std::optional<Index3> only_block;
+  /// In this block, if its warps are watched, lanes that fault exit and all others run on.
+  std::optional<Index3> outlives_faults;
   BlockSample* sample = nullptr;  ///< if set, it chooses the blocks, and may cut them short
   /// Warp instructions that may pass with no block ending, before the run stops unjudged.
   std::optional<std::uint64_t> budget;

@@ -4,22 +4,28 @@
 
 namespace casebook::simulator {
 
-void abort_launch(const Abort& abort) {
-  abort.warp.block().machine().notify(&Observer::on_abort, abort);
-  switch (abort.cause) {
+Outcome outcome_of(Abort::Cause cause) {
+  switch (cause) {
     case Abort::Cause::assertion:
-      throw LaunchStopped{Outcome::assertion};
+      return Outcome::assertion;
     case Abort::Cause::trap:
     case Abort::Cause::bad_free:
-      throw LaunchStopped{Outcome::trap};
+      return Outcome::trap;
     case Abort::Cause::stack_overflow:
-      throw LaunchStopped{Outcome::stack_overflow};
+      return Outcome::stack_overflow;
     case Abort::Cause::not_in_mask:
     case Abort::Cause::bad_call:
     case Abort::Cause::bad_barrier:
       break;
   }
-  throw LaunchStopped{Outcome::illegal_instruction};
+  return Outcome::illegal_instruction;
+}
+
+void abort_launch(const Abort& abort) {
+  abort.warp.block().machine().notify(&Observer::on_abort, abort);
+  // `free` goes lane by lane, so the lower ones have been served.
+  const LaneMask served = abort.cause == Abort::Cause::bad_free ? abort.lanes - 1 : 0;
+  throw LaunchStopped{outcome_of(abort.cause), abort.lanes, ~(served | abort.lanes)};
 }
 
 }  // namespace casebook::simulator

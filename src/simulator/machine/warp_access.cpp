@@ -127,10 +127,12 @@ void WarpAccess::take_some() {
 
 void WarpAccess::fault() const {
   Outcome outcome = Outcome::misaligned_address;
+  LaneMask faulted = 0;
   for (const unsigned lane : EachLane{remaining_}) {
     const std::uint64_t address = addresses_[lane];
     const Region region = locate(warp_, space_, address);
     if (permits(region, address)) continue;
+    faulted |= lane_bit(lane);
     const BadAccess::Cause cause = cause_of_fault(region, address, size_);
     if (cause != BadAccess::Cause::misaligned) outcome = Outcome::illegal_address;
     // A stray global pointer is still global, even if a constant happens to be nearest.
@@ -142,7 +144,7 @@ void WarpAccess::fault() const {
                                              access_, size_, address - region.window, region.base,
                                              region.size, region.allocation, region.dead_frame});
   }
-  throw LaunchStopped{outcome};
+  throw LaunchStopped{outcome, faulted, remaining_ & ~faulted};
 }
 
 }  // namespace casebook::simulator

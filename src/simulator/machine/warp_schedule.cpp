@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "simulator/machine/instructions/warp_sync.hpp"
+#include "simulator/machine/launch_stopped.hpp"
 #include "simulator/machine/machine.hpp"
 #include "simulator/machine/warp.hpp"
 
@@ -28,6 +29,30 @@ bool is_behind(const Strand& a, const Strand& b) {
 
 bool goes_before(const Strand& a, const Strand& b) {
   return a.yielded != b.yielded ? b.yielded : is_behind(a, b);
+}
+
+/// Returns the lanes that are left: see Launch::outlives_faults.
+LaneMask execute_past_faults(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  for (LaneMask unserved = lanes; unserved != 0;) {
+    try {
+      instruction.execute(warp, instruction, unserved);
+      break;
+    } catch (const LaunchStopped& stopped) {
+      if (warp.block().launch().outlives_faults != warp.block().index()) throw;
+      warp.exit(stopped.faulted);
+      lanes &= ~stopped.faulted;
+      unserved &= stopped.unserved & warp.running().lanes;
+    }
+  }
+  return lanes;
+}
+
+void execute_watched(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  const Machine& machine = warp.block().machine();
+  machine.notify(&Observer::before_instruction, warp, instruction, lanes);
+  const LaneMask left = execute_past_faults(warp, instruction, lanes);
+  if (left != 0 && !instruction.effects.steers())
+    machine.notify(&Observer::after_instruction, warp, instruction, left);
 }
 
 }  // namespace
@@ -139,11 +164,10 @@ std::uint64_t Warp::run_strand(std::uint64_t limit, Gate may_run) {
     next_ = &instruction + 1;
     if (follower != nullptr) follower->on_followed(*this, instruction, active);
     if (active != 0) {
-      if (watched)
-        block_.machine().notify(&Observer::before_instruction, *this, instruction, active);
-      instruction.execute(*this, instruction, active);
-      if (watched && !instruction.effects.steers()) {
-        block_.machine().notify(&Observer::after_instruction, *this, instruction, active);
+      if (watched) {
+        execute_watched(*this, instruction, active);
+      } else {
+        instruction.execute(*this, instruction, active);
       }
     }
     running_.at = next_;

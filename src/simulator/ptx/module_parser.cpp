@@ -70,10 +70,10 @@ void parse_file(Lexer& lexer, Module& module) {
   while (lexer.accept(",")) lexer.take(Token::Kind::number);
 }
 
-/// Of the debugging sections only the strings matter: they name the inlined functions.
+/// The strings name the inlined functions. Only a recording needs the other debugging sections.
 void parse_section(Lexer& lexer, Module& module) {
-  if (lexer.take() != ".debug_str") {
-    lexer.take_braces();
+  if (const std::string_view name = lexer.take(); name != ".debug_str") {
+    module.sections[name] = lexer.take_braces();
     return;
   }
   lexer.expect("{");

@@ -105,6 +105,7 @@ struct Module {
   std::vector<Function> functions;
   std::map<int, std::string> files;
   std::map<std::string_view, std::string> strings;
+  std::map<std::string_view, std::string_view> sections;  ///< the others, unparsed
 };
 
 }  // namespace casebook::ptx
