@@ -4,6 +4,8 @@
 #include <array>
 #include <ctime>
 
+#include "evidence/stop_titles.hpp"
+
 namespace casebook::evidence {
 
 bool is_clean(const Run& run) {
@@ -24,6 +26,10 @@ bool stopped_at_a_fault(const Run& run) {
                                  Kind::dead_frame,    Kind::assertion,  Kind::trap,
                                  Kind::other};
   const auto is_fault = [&](const Finding& finding) {
+    if (finding.kind == Kind::barrier) {
+      return finding.site->title == stop_titles::caller_not_in_mask ||
+             finding.site->title == stop_titles::bad_barrier;
+    }
     // A use that only races with a free, in another stream, makes no invalid access here.
     if (finding.kind == Kind::use_after_free && !finding.site->title.starts_with("Invalid"))
       return false;

@@ -63,6 +63,8 @@ TEST_F(Partial, WhatTheSimulatorLeavesOutIsSaid) {
 
   EXPECT_TRUE(ends_with(capture("early_start"), 3, "does not check that overlap"));
   EXPECT_TRUE(ends_with(capture("attribute"), 3, "attribute cudaDevAttrPciBusId"));
+  EXPECT_EQ(capture("fields").code, 0);
+  EXPECT_THAT(read("pack/runs/cpu-simulator.output.txt"), HasSubstr("bus -1, casebook.device0"));
   EXPECT_TRUE(ends_with(capture("read_only"), 3, "cudaHostRegisterReadOnly"));
   EXPECT_TRUE(ends_with(capture("wide_tile"), 3, "block_tile_memory, which needs sm_80"));
   EXPECT_TRUE(ends_with(capture("pool_leak"), 1, "1 error"));
@@ -74,9 +76,21 @@ TEST_F(Partial, CodeForANewerArchitectureIsNotJudged) {
   EXPECT_EQ(run("casebook capture app.cu -o pack").code, 3);
   expect_everywhere("has code for");
   EXPECT_EQ(run("casebook capture app.cu -o new --nvcc-flag=-arch=compute_80").code, 0);
+}
 
-  attempt("", "#if __CUDA_ARCH__ >= 900\n__device__ int fast() { return 1; }\n#endif");
-  EXPECT_TRUE(ends_with(run("casebook check"), 3, "broken.cu:3 has code for sm_90"));
+TEST_F(Partial, AFixIsAlsoTestedAsBuiltForEachArchitectureThatItSinglesOut) {
+  attempt("");
+  edit(learner_file, "  if (i < count) values[i] *= 2;",
+       "#if __CUDA_ARCH__ >= 900\n  if (i < count) values[i] += values[i] + 0 * count;\n"
+       "#elif __CUDA_ARCH__ >= 800\n  if (i < count) values[i] *= __reduce_max_sync(1U << i % 32, "
+       "2);\n"
+       "#else\n  if (i < count) values[i] *= 2;\n#endif");
+  const Outcome right = run("casebook check");
+  EXPECT_TRUE(ends_with(
+      right, 0, "has code for sm_80, which a build for sm_75 leaves out. It is not tested"));
+  EXPECT_TRUE(ends_with(right, 0, "A build for sm_90 passes too"));
+  edit(learner_file, "0 * count", "count");
+  EXPECT_TRUE(ends_with(run("casebook check"), 1, "It shows only in a build for sm_90"));
 }
 
 TEST_F(Partial, CodeForAnOlderArchitectureIsNoGap) {

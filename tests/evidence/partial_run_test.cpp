@@ -49,6 +49,7 @@ TEST(PartialRun, OnlyAFaultStopsTheSimulator) {
   EXPECT_TRUE(stops(Kind::use_after_free, "Invalid __global__ read of size 4 bytes"));
   EXPECT_FALSE(stops(Kind::use_after_free, "Freed while another stream uses it"));
   EXPECT_FALSE(stops(Kind::race, "Race"));
+  EXPECT_FALSE(stops(Kind::barrier, "Threads of a block wait at different barriers"));
 }
 
 TEST(PartialRun, ASharedLogIsWholeOnlyIfEveryProcessFinished) {

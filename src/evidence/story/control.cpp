@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "evidence/names.hpp"
+#include "evidence/stop_titles.hpp"
 #include "evidence/story/events.hpp"
 #include "evidence/story/phrases.hpp"
 #include "support/text.hpp"
@@ -106,7 +107,7 @@ Record record_of(const Scene&, const facts::Abort& abort) {
     case AbortCause::stack_overflow:
       return {"Stack overflow", {fmt::format("The calls are nested {} deep.", abort.call_depth)}};
     case AbortCause::not_in_mask:
-      return {"Warp operation whose mask leaves out the calling thread", {mask_sentence(abort)}};
+      return {stop_titles::caller_not_in_mask, {mask_sentence(abort)}};
     case AbortCause::bad_call:
       return {"Call through an invalid function pointer",
               {fmt::format("No device function has the address {}.", value)}};
@@ -116,7 +117,7 @@ Record record_of(const Scene&, const facts::Abort& abort) {
     case AbortCause::bad_barrier:
       break;
   }
-  return {"Barrier with invalid arguments",
+  return {stop_titles::bad_barrier,
           {"Its number must be below 16, and its thread count a multiple of 32."}};
 }
 

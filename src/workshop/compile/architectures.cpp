@@ -76,6 +76,15 @@ OwnLines own_lines_for(const ArchitectureProbe& probe, int architecture) {
   return lines;
 }
 
+/// The first line of `later` that `earlier` lacks, or has with another text.
+std::optional<OwnLines::key_type> first_difference(const OwnLines& earlier, const OwnLines& later) {
+  for (const auto& [place, text] : later) {
+    const auto same = earlier.find(place);
+    if (same == earlier.end() || same->second != text) return place;
+  }
+  return std::nullopt;
+}
+
 /// A build for the simulator stops before ptxas, which alone checks inline PTX.
 std::string newer_inline_ptx(const ArchitectureProbe& probe) {
   if (!contains(read_file(probe.folder / probe.source_name), "asm")) return "";
@@ -127,24 +136,27 @@ void ArchitectureProbe::explain(std::vector<Diagnostic>& errors) const {
   }
 }
 
-std::string ArchitectureProbe::left_out(std::string_view dependencies) const {
-  if (std::string gap = newer_inline_ptx(*this); !gap.empty()) return gap;
+std::vector<ArchitectureGap> ArchitectureProbe::gaps(std::string_view dependencies) const {
+  if (std::string gap = newer_inline_ptx(*this); !gap.empty()) return {{std::move(gap)}};
   const std::string tests = architecture_tests(*this, dependencies);
-  if (tests.empty()) return "";
-  const OwnLines ours = own_lines_for(*this, cuda_architecture);
+  if (tests.empty()) return {};
+  std::vector<ArchitectureGap> found;
+  OwnLines before = own_lines_for(*this, cuda_architecture);
   const std::vector<int> newer = toolchain.newer_architectures();
   for (const int architecture : newer) {
     const bool is_named = contains(tests, std::to_string(architecture));
     if (!is_named && architecture % 10 != 0 && architecture != newer.back()) continue;
-    for (const auto& [place, text] : own_lines_for(*this, architecture)) {
-      if (const auto built = ours.find(place); built != ours.end() && built->second == text)
-        continue;
-      return fmt::format("{}:{} has code for sm_{}, which a build for sm_{} leaves out.",
-                         evidence::base_name(place.first), place.second, architecture,
-                         cuda_architecture);
+    OwnLines lines = own_lines_for(*this, architecture);
+    if (lines.empty()) continue;
+    if (const auto place = first_difference(before, lines)) {
+      found.push_back({fmt::format("{}:{} has code for sm_{}, which a build for sm_{} leaves out.",
+                                   evidence::base_name(place->first), place->second, architecture,
+                                   cuda_architecture),
+                       architecture});
     }
+    before = std::move(lines);
   }
-  return "";
+  return found;
 }
 
 }  // namespace casebook::workshop

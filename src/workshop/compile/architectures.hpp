@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,13 @@ namespace casebook::workshop {
 
 /// Whether the user's own flags say what to build for.
 bool names_architecture(const Arguments& nvcc_flags);
+
+/// Code of the user's that our build leaves out, or that is too new for it.
+struct ArchitectureGap {
+  std::string sentence;
+  /// The architecture for which `__CUDA_ARCH__` lets it in. None: it is in our build, and too new.
+  std::optional<int> guarded_for;
+};
 
 /// Casebook builds for one old architecture. This finds what in a source file is meant for a newer
 /// one, by asking nvcc, so it knows no feature by name.
@@ -26,10 +34,9 @@ struct ArchitectureProbe {
   /// Sets `needed_architecture` in those errors that a newer one does not have.
   void explain(std::vector<Diagnostic>& errors) const;
 
-  /// A sentence on the user's code that `__CUDA_ARCH__` leaves out of our build, or that is too new
-  /// for it; else empty. `dependencies` is the rule for make that nvcc wrote, or just the source's
-  /// name.
-  std::string left_out(std::string_view dependencies) const;
+  /// One for each architecture that has code which the one before it lacks. `dependencies` is the
+  /// rule for make that nvcc wrote, or just the source's name.
+  std::vector<ArchitectureGap> gaps(std::string_view dependencies) const;
 };
 
 }  // namespace casebook::workshop

@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <cctype>
+#include <iterator>
 
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
-#include "workshop/compile/architectures.hpp"
 #include "workshop/compile/cache.hpp"
 #include "workshop/system/folders.hpp"
 
@@ -115,8 +115,7 @@ void Build::compile(const Source& source, const Arguments& flags) {
     make();
     if (is_present(folder_ / "dependencies")) dependencies = read_file(folder_ / "dependencies");
   }
-  if (std::string gap = is_probed ? probe.left_out(dependencies) : ""; !gap.empty())
-    left_out_.push_back(std::move(gap));
+  if (is_probed) std::ranges::move(probe.gaps(dependencies), std::back_inserter(gaps_));
   fs::remove(folder_ / "beside");  // Cached sources must not depend on it.
   objects_.push_back(object);
   for (const std::string& flag : flags) has_relocatable_code_ |= flag.ends_with("-rdc=true");
@@ -136,6 +135,12 @@ void Build::link_test(const std::string& program, std::string_view linker_option
   write_file(folder_ / "linker_options", linker_options);
   link(program, {"-Lgtest_libraries", "-Xlinker", "-rpath,gtest_libraries", "-Xcompiler",
                  "@linker_options", "-lgtest", "-lpthread"});
+}
+
+std::vector<std::string> Build::left_out() const {
+  std::vector<std::string> sentences(gaps_.size());
+  std::ranges::transform(gaps_, sentences.begin(), &ArchitectureGap::sentence);
+  return sentences;
 }
 
 ProcessResult Build::try_nvcc(const Arguments& arguments) const {

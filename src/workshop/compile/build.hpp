@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "support/files.hpp"
+#include "workshop/compile/architectures.hpp"
 #include "workshop/compile/diagnostics.hpp"
 #include "workshop/compile/toolchain.hpp"
 
@@ -62,8 +63,10 @@ class Build {
   const std::filesystem::path& folder() const { return folder_; }
   /// The folders that may lead the names in the program's debug information.
   const std::vector<std::filesystem::path>& roots() const { return roots_; }
-  /// Sentences on code that is meant for a newer architecture, and so cannot run.
-  const std::vector<std::string>& left_out() const { return left_out_; }
+  /// Code that is meant for a newer architecture, and so cannot run.
+  const std::vector<ArchitectureGap>& gaps() const { return gaps_; }
+  /// The sentences of those.
+  std::vector<std::string> left_out() const;
 
  private:
   ProcessResult try_nvcc(const Arguments& arguments) const;
@@ -77,7 +80,7 @@ class Build {
   std::vector<std::filesystem::path> roots_;
   std::string headers_hash_;
   Arguments objects_;
-  std::vector<std::string> left_out_;
+  std::vector<ArchitectureGap> gaps_;
   bool has_relocatable_code_ = false;
 };
 

@@ -49,6 +49,41 @@ CheckResult rule_on_compile_error(const Bench& bench, const Case& exercise, cons
   return result;
 }
 
+/// On the simulator, since a GPU may be older than that.
+CheckResult check_as_built_for(int architecture, const Bench& bench, Case exercise,
+                               const Source& kernel) {
+  JobOptions job = bench.job;
+  job.backend = evidence::Backend::cpu;
+  job.report(fmt::format("building for sm_{} too", architecture));
+  exercise.build.nvcc_flags.push_back(fmt::format("-arch=compute_{}", architecture));
+  try {
+    return check_source(Bench(bench.installation, job), exercise, kernel).front();
+  } catch (const EnvironmentError& error) {
+    return unrun_result(kernel, job.backend, cannot_judge(error.what()));
+  }
+}
+
+/// A pass stands unless the code that `__CUDA_ARCH__` kept out of its build is shown to be wrong.
+void judge_guarded_code(const Bench& bench, const Case& exercise, const Source& kernel,
+                        const Build& build, CheckResult& result) {
+  for (const ArchitectureGap& gap : build.gaps()) {
+    if (result.verdict != Verdict::pass || !gap.guarded_for) continue;
+    const int architecture = *gap.guarded_for;
+    CheckResult other = check_as_built_for(architecture, bench, exercise, kernel);
+    if (other.verdict == Verdict::fail) {
+      result = std::move(other);
+      result.reason +=
+          fmt::format(" It shows only in a build for sm_{}. {}", architecture, gap.sentence);
+    } else if (other.verdict == Verdict::pass) {
+      result.remarks.push_back(fmt::format("{} A build for sm_{} passes too, on the simulator.",
+                                           gap.sentence, architecture));
+    } else {
+      result.remarks.push_back(fmt::format(
+          "{} It is not tested, and the pass says nothing of it. {}", gap.sentence, other.reason));
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<CheckResult> check_source(const Bench& bench, const Case& exercise,
@@ -61,7 +96,10 @@ std::vector<CheckResult> check_source(const Bench& bench, const Case& exercise,
       return {rule_on_compile_error(bench, exercise, kernel, failure)};
     }
     std::vector<CheckResult> results(repeats);
-    for (CheckResult& result : results) result = run_tests(bench, exercise, kernel, *build);
+    for (CheckResult& result : results) {
+      result = run_tests(bench, exercise, kernel, *build);
+      judge_guarded_code(bench, exercise, kernel, *build, result);
+    }
     return results;
   } catch (const EnvironmentError& error) {
     return {unrun_result(kernel, bench.device.backend, cannot_judge(error.what()))};

@@ -57,6 +57,15 @@ EnvironmentChanges test_environment(const std::filesystem::path& report, TestPar
   return changes;
 }
 
+/// Code that `__CUDA_ARCH__` guards is no gap in a check, since it gets a build of its own.
+std::vector<std::string> too_new_for(const Build& build) {
+  std::vector<std::string> sentences;
+  for (const ArchitectureGap& gap : build.gaps()) {
+    if (!gap.guarded_for) sentences.push_back(gap.sentence);
+  }
+  return sentences;
+}
+
 StageResult run_stage(const Bench& bench, const Case& exercise, const Build& build, Stage stage) {
   bench.job.report(stage.part == TestPart::large         ? "running the large inputs"
                    : stage.schedule == Schedule::hostile ? "running in a hostile order"
@@ -79,7 +88,7 @@ StageResult run_stage(const Bench& bench, const Case& exercise, const Build& bui
                .roots = build.roots(),
                .harness = harness_name,
                .headway = bench.job.headway,
-               .left_out = build.left_out()},
+               .left_out = too_new_for(build)},
               bench.job.stop);
   execution.run.provenance.toolkit = bench.toolchain.version;
   TestReport report = TestReport::read(is_present(file) ? read_file(file) : "");

@@ -93,6 +93,8 @@ TEST(Barrier, AMaskMustNameItsCaller) {
   CheckedKernel kernel(".loc 1 3 0\n shfl.sync.idx.b32 %r1, %thread, 0, 31, 0xffff;");
   ASSERT_EQ(kernel.check(), "barrier@3 ");
   EXPECT_THAT(kernel.story(), HasSubstr("Left out of their own masks: threads 16-31."));
+  EXPECT_TRUE(evidence::stopped_at_a_fault(
+      {.backend = evidence::Backend::cpu, .findings = kernel.findings}));
 }
 
 TEST(Stall, ADeadlockSaysWhoWaitsForWhom) {
@@ -131,12 +133,22 @@ TEST(Leak, IsReportedOnceWithItsLine) {
   kernel.machine.release(kernel.buffer, {});
   kernel.machine.memory().allocate(Allocation::Kind::variable, 8, {});
   kernel.machine.memory().allocate(Allocation::Kind::device, 4, {.host = {12}});
-  for (int shutdown = 0; shutdown < 2; ++shutdown) {
-    kernel.machine.notify(&simulator::Observer::on_shutdown, kernel.machine.memory());
-  }
+  kernel.machine.notify(&simulator::Observer::on_shutdown, kernel.machine.memory());
   ASSERT_EQ(kernel.findings.size(), 1);
   EXPECT_EQ(kernel.findings[0].site->title, "Leaked 4 bytes");
   EXPECT_THAT(kernel.story(), HasSubstr("12: This line allocates 4 bytes"));
+}
+
+TEST(Leak, OfAPoolOutlivesAResetAndIsReportedAtTheEnd) {
+  CheckedKernel kernel("");
+  kernel.machine.memory().allocate(Allocation::Kind::device, 4, {}).is_pooled = true;
+  kernel.machine.notify(&simulator::Observer::on_reset, kernel.machine.memory());
+  ASSERT_EQ(kernel.findings.size(), 1);
+  EXPECT_EQ(kernel.findings[0].address, kernel.buffer.base);
+  kernel.machine.release(kernel.buffer, {});
+  kernel.machine.notify(&simulator::Observer::on_shutdown, kernel.machine.memory());
+  ASSERT_EQ(kernel.findings.size(), 2);
+  EXPECT_EQ(kernel.findings[1].size, 4);
 }
 
 TEST(Leak, IsNotBlamedOnAProgramThatFaulted) {

@@ -22,6 +22,7 @@ class DeviceDescription {
     describe_textures();
     describe_features();
     describe_removed_fields();
+    describe_place();
   }
 
   cudaDeviceProp device{};
@@ -137,6 +138,17 @@ class DeviceDescription {
           cudaDevAttrClusterLaunch}) {
       attributes[lacking] = 0;
     }
+  }
+
+  /// The device is on no bus and in no NUMA node. Those attributes are refused; a field cannot be,
+  /// so it gets a value that no device has, or CUDA's own for "none".
+  void describe_place() {
+    std::memcpy(device.uuid.bytes, "casebook.device0", sizeof device.uuid.bytes);
+    device.pciDomainID = device.pciBusID = device.pciDeviceID = device.multiGpuBoardGroupID = -1;
+#if CUDART_VERSION >= 13000
+    device.deviceNumaId = device.hostNumaId = -1;
+    device.gpuPciDeviceID = device.gpuPciSubsystemID = ~0U;
+#endif
   }
 
   /// CUDA 13 has only the attributes of these.

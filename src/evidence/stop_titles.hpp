@@ -1,0 +1,10 @@
+#pragma once
+
+// The titles of those findings of kind `barrier` that end a launch on the simulator.
+namespace casebook::evidence::stop_titles {
+
+inline constexpr const char* caller_not_in_mask =
+    "Warp operation whose mask leaves out the calling thread";
+inline constexpr const char* bad_barrier = "Barrier with invalid arguments";
+
+}  // namespace casebook::evidence::stop_titles
