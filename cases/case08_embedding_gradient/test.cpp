@@ -46,16 +46,34 @@ void expect_gradient(int rows, int columns, const std::vector<int>& token_ids) {
   harness::expect_matches(name_of(shape), table.download(), expected, cell_names(columns));
 }
 
+// A sample's comparison cannot see a row that no block visits. But of one launch of so many short
+// blocks, even a sample writes something in each part of the table.
+void expect_last_rows_reached(EmbeddingShape shape, const DeviceBuffer<float>& table,
+                              const std::vector<harness::LaunchRecord>& launches) {
+  if (shape.columns != 1 || launches.size() != 1) return;
+  if (launches[0].blocks() < harness::kGridLimit / 2) return;
+  const int last_rows = shape.rows / 10;
+  constexpr int kPiece = 100'000;
+  for (int end = shape.rows; end > shape.rows - last_rows; end -= kPiece) {
+    const std::vector<float> piece = table.download(end - kPiece, kPiece);
+    if (!std::all_of(piece.begin(), piece.end(), harness::is_poison<float>)) return;
+  }
+  FAIL() << name_of(shape) << ": none of the last " << last_rows << " rows was written";
+}
+
 // `expected(i)` gives element i of the table's gradient.
 template <typename Expected>
 void expect_sampled_gradient(EmbeddingShape shape, const std::vector<int>& token_ids,
                              const DeviceBuffer<float>& gradient, Expected expected) {
   const DeviceBuffer device_ids(token_ids);
   const auto table = DeviceBuffer<float>::poisoned(std::size_t(shape.rows) * shape.columns);
+  harness::Calls calls;
   const harness::Sample sample("a " + name_of(shape), {}, [&] {
-    embedding_gradient(shape, device_ids.data(), gradient.data(), table.data());
+    calls = harness::calls_made_by(
+        [&] { embedding_gradient(shape, device_ids.data(), gradient.data(), table.data()); });
   });
   harness::expect_right(sample.compare(table, expected, cell_names(shape.columns)));
+  expect_last_rows_reached(shape, table, calls.launches);
 }
 
 TEST_F(EmbeddingGradient, RepeatedTokens) {
@@ -84,26 +102,6 @@ TEST_F(EmbeddingGradient, FullVocabulary) { expect_gradient(65'536, 1, {65'535})
 
 TEST_F(EmbeddingGradient, LargeAsReported) { expect_gradient(70'000, 1, {0, 0, 0, 0}); }
 
-// A sample's comparison cannot see a row that no block visits. But of one launch of so many short
-// blocks, even a sample writes something in each part of the table.
-TEST_F(EmbeddingGradient, LargeVocabulary) {
-  constexpr EmbeddingShape kShape{5'000'000, 1, 1};
-  constexpr int kLastRows = kShape.rows / 10;
-  const DeviceBuffer token_ids(std::vector<int>{0});
-  const DeviceBuffer gradient(random_gradient(1));
-  const auto table = DeviceBuffer<float>::poisoned(kShape.rows);
-  const harness::Calls calls = harness::calls_made_by([&] {
-    harness::Sample("a " + name_of(kShape), {}, [&] {
-      embedding_gradient(kShape, token_ids.data(), gradient.data(), table.data());
-    });
-  });
-  if (calls.launches.size() != 1 || calls.launches[0].blocks() < harness::kGridLimit / 2) return;
-  const std::vector<float> last = table.download(kShape.rows - kLastRows, kLastRows);
-  if (std::all_of(last.begin(), last.end(), harness::is_poison<float>)) {
-    FAIL() << name_of(kShape) << ": none of the last " << kLastRows << " rows was written";
-  }
-}
-
 TEST_F(EmbeddingGradient, LargeBatch) { expect_gradient(1, 1, std::vector<int>(65'537, 0)); }
 
 // One token names the first row, and one the last.
@@ -116,6 +114,8 @@ void expect_ends_of_table(int rows, int columns) {
   };
   expect_sampled_gradient({rows, columns, 2}, {0, rows - 1}, DeviceBuffer(gradient), expected);
 }
+
+TEST_F(EmbeddingGradient, LargeVocabulary) { expect_ends_of_table(5'000'000, 1); }
 
 TEST_F(EmbeddingGradient, LargestVocabulary) { expect_ends_of_table(100'000'000, 1); }
 

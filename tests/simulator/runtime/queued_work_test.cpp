@@ -90,7 +90,11 @@ TEST(QueuedWork, CanWaitForTheHostOrAnEarlierKernel) {
   expect_run("handshake", {}, "7\n");
   expect_run("kernel_awaits_another_stream", {});
   expect_run("kernel_awaits_the_hosts_flag", {}, "7\n");
-  expect_run("host_function_as_a_gate", {}, "10 7\n");
+  expect_run("host_function_as_a_gate", {}, "2000 7\n");
+}
+
+TEST(QueuedWork, OutlastsAShortPollingLoopButHoldsUpNoneThatSleeps) {
+  expect_run("counts_refusals", {}, "1024\n12\n");
 }
 
 TEST(QueuedWork, StaysInOrderThroughThousandsOfStreams) {

@@ -20,7 +20,6 @@ using namespace std::chrono_literals;
 /// Work runs once so much has been issued after it, which bounds the queue's memory.
 constexpr std::uint64_t longest_delay = 4096;
 constexpr std::uint64_t staged_bytes_per_load = StreamRunner::most_staged_bytes * 2 / longest_delay;
-constexpr unsigned refusals_of_a_query = 3;
 /// A host function that takes longer may be waiting for the thread that started it.
 constexpr auto host_function_patience = 200ms;
 constexpr int freed_poison = 0x6b;
@@ -109,8 +108,8 @@ bool StreamRunner::query(const VectorClock& mark) {
   if (last.tick == 0) return true;
   // The count survives further work in the stream, so a loop that adds some ends too.
   Refusals& refusals = refusals_[last.stream];
-  if (runtime_.timeline.is_seen(refusals.asked)) refusals = {last, 0};
-  if (++refusals.count <= refusals_of_a_query || !advance(mark, Reason::awaited)) return false;
+  if (runtime_.timeline.is_seen(refusals.asked)) refusals = {last, {}};
+  if (!refusals.polling.has_gone_on_long_enough() || !advance(mark, Reason::awaited)) return false;
   refusals_.erase(last.stream);
   wait(mark);
   return true;

@@ -8,6 +8,7 @@
 
 #include "simulator/runtime/cuda_api.hpp"
 #include "simulator/runtime/streams/idle_watch.hpp"
+#include "simulator/runtime/streams/polling.hpp"
 #include "simulator/runtime/streams/work_queue.hpp"
 
 namespace casebook::simulator {
@@ -40,7 +41,7 @@ class StreamRunner {
   void wait(const VectorClock& mark);
   /// The host waits, but CUDA promises it nothing.
   void run_unseen(const VectorClock& mark);
-  /// Says no a few times, and then waits. Only a yes orders anything.
+  /// Says no for a while, and then waits. Only a yes orders anything.
   bool query(const VectorClock& mark);
 
   // For a fault handler, which can run neither a host function nor a kernel that may wait for it.
@@ -72,7 +73,7 @@ class StreamRunner {
 
   struct Refusals {
     Moment asked;
-    unsigned count = 0;
+    Polling polling;
   };
 
   std::shared_ptr<const StreamWork> push(StreamId stream, QueuedWork queued, const Function* kernel,

@@ -233,7 +233,7 @@ SCENARIO(host_function_as_a_gate) {
   fetch<<<1, 1, 0, stream>>>(cells, cells + 1);
   cells[0] = 7;
   int refusals = 0;
-  while (refusals < 10 && cudaStreamQuery(stream) == cudaErrorNotReady) ++refusals;
+  while (refusals < 2000 && cudaStreamQuery(stream) == cudaErrorNotReady) ++refusals;
   is_open = true;
   cudaStreamSynchronize(stream);
   std::printf("%d %d\n", refusals, cells[1]);
@@ -293,6 +293,19 @@ SCENARIO(freed_pinned_memory) {
   cudaMallocHost(&cell, 16);
   cudaFreeHost(cell);
   *cell = 1;  // writes to freed memory
+}
+
+SCENARIO(counts_refusals) {
+  const Buffer<int> cells(1);
+  const cudaStream_t stream = new_stream();
+  for (const int rest : {0, 1000}) {
+    put<<<1, 1, 0, stream>>>(cells.get(), 1);
+    int refusals = 0;
+    for (; cudaStreamQuery(stream) == cudaErrorNotReady; ++refusals) {
+      if (rest != 0) usleep(rest);
+    }
+    std::printf("%d\n", refusals);
+  }
 }
 
 SCENARIO(null_pointer) { *static_cast<volatile int*>(Buffer<int>(0).get()) = 1; }
