@@ -59,7 +59,7 @@ TEST_F(Author, ANewCaseVerifiesAsItIs) {
 TEST_F(Trainer, OneBadSubmissionSpoilsNoOther) {
   attempt("for (;;) pause();", "#include <unistd.h>");
   write("room/hangs/case01_scale/broken.cu", read(learner_file));
-  attempt("*values = 0;");
+  attempt("*static_cast<volatile int*>(nullptr) = 0;");
   write("room/crashes/case01_scale/broken.cu", read(learner_file));
   write("room/crashes/progress.json",
         read_file(fixtures_folder() / "workspace_format_1/progress.json"));
