@@ -19,7 +19,7 @@ class Canvas {
 
   void draw(const Stroke& stroke) {
     // Level, upright and at a corner, by the kind of stroke.
-    constexpr std::array<std::string_view, 4> pens{"-|+", "###", "-|+", "~:~"};
+    constexpr std::array<std::string_view, 4> pens{"-|+", "###", "-|+", "~::"};
     constexpr std::array styles{Style::dim, Style::plain, Style::cyan, Style::red};
     const std::string_view pen = pens[static_cast<std::size_t>(stroke.kind)];
     const Style style = styles[static_cast<std::size_t>(stroke.kind)];
@@ -55,7 +55,7 @@ class Canvas {
 
   void draw(const TimelinePicture::Box& box) {
     // By the ink, which colour alone would not show.
-    constexpr std::array<std::string_view, 4> frames{"()", "[]", "!!", "**"};
+    constexpr std::array<std::string_view, 4> frames{"()", "[]", "**", "{}"};
     const std::string_view frame = frames[static_cast<std::size_t>(box.ink)];
     if (box.lines.empty()) put(box.start, "#", style_of(box.ink));
     Cell at = box.start;

@@ -11,7 +11,6 @@ namespace {
 
 using recording::Operation;
 
-constexpr std::size_t most_operations = 16;
 constexpr std::size_t most_stream_lanes = 4;
 constexpr std::size_t most_clashes = 3;
 
@@ -77,7 +76,7 @@ std::optional<recording::Id> operation_of_launch(const recording::Streams& strea
 }
 
 StreamRows choose_rows(const recording::Streams& streams, const std::vector<std::size_t>& anchors,
-                       bool stops_at_waits) {
+                       bool stops_at_waits, std::size_t most_rows) {
   const std::vector<Operation>& operations = streams.operations;
   std::size_t begin = 0;
   std::size_t end = operations.size();
@@ -95,7 +94,7 @@ StreamRows choose_rows(const recording::Streams& streams, const std::vector<std:
   for (const std::size_t id : anchors) lanes.insert(operations[id].stream);
   lanes.insert(recording::on_host);
   std::vector<std::size_t> near;
-  for (std::size_t most = 1; most <= most_operations; ++most) {
+  for (std::size_t most = 1; most <= most_rows; ++most) {
     near = around(anchors, begin, end, most);
     for (const std::size_t id : near) {
       if (lanes.size() <= most_stream_lanes) lanes.insert(operations[id].stream);

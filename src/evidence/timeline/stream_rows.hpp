@@ -35,9 +35,9 @@ struct StreamRows {
   std::size_t streams_left_out = 0;  ///< of those that have work between the rows
 };
 
-/// The anchors and their neighbours. With `stops_at_waits`, those end where the host last waited
-/// before the first anchor, and where it next waits after the last.
+/// The anchors and their neighbours, up to `most_rows`. With `stops_at_waits`, those end where the
+/// host last waited before the first anchor, and where it next waits after the last.
 StreamRows choose_rows(const recording::Streams& streams, const std::vector<std::size_t>& anchors,
-                       bool stops_at_waits);
+                       bool stops_at_waits, std::size_t most_rows);
 
 }  // namespace casebook::evidence::timeline

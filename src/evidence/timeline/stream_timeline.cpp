@@ -10,6 +10,7 @@
 namespace casebook::evidence::timeline {
 namespace {
 
+constexpr std::size_t most_stream_rows = 16;
 constexpr std::size_t longest_kernel_name = 25;
 constexpr std::size_t shortest_kernel_name = 9;
 constexpr std::string_view missing_label = "missing";
@@ -208,7 +209,9 @@ class StreamLayout {
         Ink::fault,
         true};
     picture_.columns = std::max(picture_.columns, label.start.column + width);
-    picture_.labels.push_back(label);
+    const bool is_labelled = std::ranges::any_of(
+        picture_.labels, [&](const auto& other) { return other.start == label.start; });
+    if (!is_labelled) picture_.labels.push_back(label);
   }
 
   const std::vector<recording::Operation>& operations_;
@@ -220,11 +223,30 @@ class StreamLayout {
   TimelinePicture picture_;
 };
 
-TimelinePicture lay_out_streams(const Telling& telling, const StreamRows& chosen,
-                                std::span<const Clash> clashes, std::optional<recording::Id> here) {
-  for (std::size_t longest = longest_kernel_name;; longest -= 2) {
-    StreamLayout layout(telling, chosen, clashes, here, longest);
-    if (layout.fits() || longest <= shortest_kernel_name) return std::move(layout).picture();
+/// As much as fits. Names are cut first, then there are fewer rows, and at last a single clash.
+TimelinePicture lay_out_streams(const Telling& telling, std::vector<Clash> clashes,
+                                std::optional<recording::Id> here) {
+  const recording::Streams& streams = telling.recorded.streams;
+  const auto current = here ? operation_of_launch(streams, *here) : std::nullopt;
+  for (std::size_t rows = most_stream_rows;; rows /= 2) {
+    if (rows == 1 && clashes.size() > 1) clashes.resize(1);
+    std::vector<std::size_t> anchors;
+    for (const Clash& clash : clashes) {
+      anchors.insert(anchors.end(), {clash.ends.first.operation, clash.ends.second.operation});
+    }
+    if (current) anchors.push_back(*current);
+    if (anchors.empty())
+      anchors = {operation_of_launch(streams, telling.recorded.launch).value_or(0)};
+    const StreamRows chosen = choose_rows(streams, anchors, !here && !clashes.empty(), rows);
+    for (std::size_t longest = longest_kernel_name; longest >= shortest_kernel_name; longest -= 2) {
+      StreamLayout layout(telling, chosen, clashes, current, longest);
+      if (!layout.fits() && (rows > 1 || longest > shortest_kernel_name)) continue;
+      TimelinePicture picture = std::move(layout).picture();
+      picture.title = "Streams, in the order that the host issued their work";
+      picture.findings = clash_sentences(telling, clashes);
+      picture.caption = stream_caption(chosen);
+      return picture;
+    }
   }
 }
 
@@ -236,34 +258,10 @@ namespace casebook::evidence {
 std::optional<TimelinePicture> stream_timeline(const recording::Recording& recording,
                                                const TimelineOptions& options,
                                                std::optional<recording::Id> here) {
-  const recording::Streams& streams = recording.streams;
-  if (streams.operations.empty()) return std::nullopt;
+  if (recording.streams.operations.empty()) return std::nullopt;
   std::vector<timeline::Clash> clashes;
   if (options.with_answer) clashes = timeline::clashes_of(recording);
-  const auto current = here ? timeline::operation_of_launch(streams, *here) : std::nullopt;
-
-  std::vector<std::size_t> anchors;
-  for (const timeline::Clash& clash : clashes) {
-    anchors.insert(anchors.end(), {clash.ends.first.operation, clash.ends.second.operation});
-  }
-  if (current) anchors.push_back(*current);
-  if (anchors.empty())
-    anchors.push_back(timeline::operation_of_launch(streams, recording.launch).value_or(0));
-  const timeline::StreamRows chosen =
-      timeline::choose_rows(streams, anchors, !here && !clashes.empty());
-
-  const timeline::Telling telling{recording, options};
-  TimelinePicture picture = timeline::lay_out_streams(telling, chosen, clashes, current);
-  picture.title = "Streams, in the order that the host issued their work";
-  picture.findings = timeline::clash_sentences(telling, clashes);
-  picture.caption =
-      "Work waits for what is above it in its own lane and in the host's, and for what an arrow "
-      "brings.";
-  if (chosen.streams_left_out != 0) {
-    picture.caption +=
-        fmt::format(" It leaves out {}.", counted(chosen.streams_left_out, "more stream"));
-  }
-  return picture;
+  return timeline::lay_out_streams({recording, options}, std::move(clashes), here);
 }
 
 }  // namespace casebook::evidence

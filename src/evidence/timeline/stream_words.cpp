@@ -19,9 +19,9 @@ std::string short_label(const recording::Operation& operation, std::size_t longe
     case OperationKind::launch:
       return ellipsize(name_in_full(operation), longest);
     case OperationKind::copy_to_device:
-      return "copy H>D";
+      return "copy HtoD";
     case OperationKind::copy_to_host:
-      return "copy D>H";
+      return "copy DtoH";
     case OperationKind::copy:
       return "copy";
     case OperationKind::memset:
@@ -113,15 +113,23 @@ std::vector<std::string> clash_sentences(const Telling& telling, std::span<const
     const std::string first = operation_phrase(telling, ends.first.operation);
     const std::string second = operation_phrase(telling, ends.second.operation);
     sentences.push_back(
-        lacks_an_edge
-            ? fmt::format(
-                  "Missing: nothing makes {} wait for {}. The earlier {} {}, and the later {} it.",
-                  second, first, deed_of(telling, ends.first), memory,
-                  deed_of(telling, ends.second))
-            : fmt::format("In the wrong order: {} frees {} before {} {} it.", second, memory, first,
-                          deed_of(telling, ends.first)));
+        lacks_an_edge ? fmt::format("Missing: an edge from {}, which {} {}, to {}, which {} it.",
+                                    first, deed_of(telling, ends.first), memory, second,
+                                    deed_of(telling, ends.second))
+                      : fmt::format("In the wrong order: {} frees {} before {} {} it.", second,
+                                    memory, first, deed_of(telling, ends.first)));
   }
   return sentences;
+}
+
+std::string stream_caption(const StreamRows& chosen) {
+  std::string caption =
+      "Work waits for what is above it in its own lane and in the host's, and for what an arrow "
+      "brings.";
+  if (chosen.streams_left_out != 0) {
+    caption += fmt::format(" It leaves out {}.", counted(chosen.streams_left_out, "more stream"));
+  }
+  return caption;
 }
 
 }  // namespace casebook::evidence::timeline

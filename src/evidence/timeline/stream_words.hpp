@@ -20,4 +20,6 @@ Box operation_box(const Telling& telling, recording::Id id, std::span<const Clas
 
 std::vector<std::string> clash_sentences(const Telling& telling, std::span<const Clash> clashes);
 
+std::string stream_caption(const StreamRows& chosen);
+
 }  // namespace casebook::evidence::timeline

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <tuple>
 
 namespace casebook::evidence::timeline {
 namespace {
@@ -78,7 +79,10 @@ std::vector<WarpRow> fold_warps(const recording::Recording& recorded, const Warp
       rows[row->second].warps |= 1U << first / lanes_in_a_warp;
     }
   }
-  std::ranges::sort(rows, {}, &WarpRow::first_thread);
+  std::ranges::sort(rows, {}, [&](const WarpRow& row) {
+    const unsigned first = row.first_thread();
+    return std::tuple(first / lanes_in_a_warp, std::ranges::count(apart, first) == 0, first);
+  });
   return rows;
 }
 

@@ -22,7 +22,7 @@ struct WarpRow {
 };
 
 /// In the order of their first threads. A warp with a marked thread is not folded with others, and
-/// the threads of a race within a warp have a row each.
+/// the threads of a race within a warp have a row each, above the rest of it.
 std::vector<WarpRow> fold_warps(const recording::Recording& recorded, const WarpStages& all,
                                 std::span<const std::size_t> shown);
 

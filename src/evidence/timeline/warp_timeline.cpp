@@ -208,7 +208,14 @@ std::optional<TimelinePicture> warp_timeline(const recording::Recording& recordi
   const timeline::Telling telling{recording, options};
   for (std::size_t most = std::min(timeline::most_stages, stages.size());; --most) {
     timeline::WarpLayout layout(telling, all, timeline::around(anchors, 0, stages.size(), most));
-    if (layout.fits() || most <= anchors.size()) return std::move(layout).picture();
+    if (layout.fits()) return std::move(layout).picture();
+    if (most > anchors.size()) continue;
+    // A fault beside a race and the focus has its sentence still.
+    const auto is_fault = [&](std::size_t position) {
+      return stages[position].has_fault || stages[position].kind == timeline::Stage::Kind::fault;
+    };
+    if (anchors.size() < 3 || std::erase_if(anchors, is_fault) == 0)
+      return std::move(layout).picture();
   }
 }
 
