@@ -1,10 +1,13 @@
 #include "evidence/pack/portable.hpp"
 
 #include <algorithm>
+#include <map>
 #include <vector>
 
 #include "evidence/file_name.hpp"
+#include "evidence/frame_judge.hpp"
 #include "evidence/logs/read_log.hpp"
+#include "evidence/recording/recording.hpp"
 #include "support/text.hpp"
 
 namespace casebook::evidence {
@@ -82,6 +85,25 @@ void make_portable(Run& run, std::span<const std::filesystem::path> roots) {
   run.program_output = strip_paths(run.program_output, roots);
   for (auto* const texts : {&run.provenance.command, &run.notices, &run.remarks, &run.partial}) {
     for (std::string& text : *texts) text = strip_paths(text, roots);
+  }
+}
+
+void make_portable(recording::Recording& recording, std::span<const std::filesystem::path> roots,
+                   const std::string& harness) {
+  std::map<std::string, std::string> stripped;
+  const auto strip = [&](std::string& path) {
+    const auto [known, is_new] = stripped.try_emplace(path);
+    if (is_new) known->second = strip_paths(path, roots);
+    path = known->second;
+  };
+  const FrameJudge judge{.harness = harness};
+  for (recording::File& file : recording.files) {
+    strip(file.name);
+    file.is_own = file.is_own && judge.role({.file = file.name}) == FrameRole::user;
+  }
+  for (recording::Object& object : recording.objects) {
+    for (Frame& frame : object.memory.allocated) strip(frame.file);
+    for (Frame& frame : object.memory.released) strip(frame.file);
   }
 }
 

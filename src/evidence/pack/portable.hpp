@@ -15,5 +15,8 @@ std::string strip_paths(std::string_view text, std::span<const std::filesystem::
 
 /// Strips the paths from a captured run's log, output and command, and reads its findings again.
 void make_portable(Run& run, std::span<const std::filesystem::path> roots);
+/// Likewise from the names of a recording's files. `harness` is as FrameJudge takes it.
+void make_portable(recording::Recording& recording, std::span<const std::filesystem::path> roots,
+                   const std::string& harness);
 
 }  // namespace casebook::evidence

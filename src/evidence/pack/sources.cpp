@@ -8,6 +8,7 @@
 
 #include "evidence/file_name.hpp"
 #include "evidence/pack/layout.hpp"
+#include "evidence/recording/recording.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -31,6 +32,11 @@ std::map<std::string, bool> named_files(const Pack& pack) {
   std::set<const Site*> seen;
   for (const Run& run : pack.runs) {
     if (run.unsupported) add(run.unsupported->where);
+    if (run.recording) {
+      for (const recording::File& file : run.recording->files) {
+        if (file.is_own) add({.file = file.name});
+      }
+    }
     for (const Finding& finding : run.findings) {
       const Site& site = *finding.site;
       if (!seen.insert(&site).second) continue;

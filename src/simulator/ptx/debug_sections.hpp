@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "simulator/ptx/syntax.hpp"
-
 namespace casebook::ptx {
+
+struct Module;
 
 /// The DWARF of a -G build, assembled. In place of its address, a label or a variable has one more
 /// than its position in `symbols` in the upper 32 bits.

@@ -54,6 +54,7 @@ pid_t first_process = 0;
   Runtime& runtime = the_runtime();
   const std::lock_guard lock(runtime.mutex);
   runtime.work.finish();
+  runtime.recording.save();
   if (const auto request = runtime.filter.unmet_request()) {
     runtime.reporter.report_bad_request(*request);
     stop_program(("cannot run " + *request).c_str(), bad_usage_status);
@@ -92,6 +93,7 @@ void stop_unsupported(const std::string& what, evidence::Frames frames) {
   const evidence::Frame* own = program_judge().user_frame(frames);
   const evidence::Frame where = own != nullptr ? *own : evidence::Frame{};
   runtime.reporter.report_unsupported(what, where);
+  if (is_first_process()) runtime.recording.save();
 
   std::string message = "unsupported: " + what;
   if (where.line != 0) message += fmt::format(", at {}:{}", where.file, where.line);

@@ -9,6 +9,7 @@
 
 #include "simulator/checks/all_checks.hpp"
 #include "simulator/machine/machine.hpp"
+#include "simulator/recorder/finding_tap.hpp"
 #include "simulator/runtime/allocator.hpp"
 #include "simulator/runtime/cuda_api.hpp"
 #include "simulator/runtime/handles.hpp"
@@ -16,6 +17,7 @@
 #include "simulator/runtime/launch_filter.hpp"
 #include "simulator/runtime/log_reporter.hpp"
 #include "simulator/runtime/progress_file.hpp"
+#include "simulator/runtime/recording.hpp"
 #include "simulator/runtime/registry.hpp"
 #include "simulator/runtime/sampler.hpp"
 #include "simulator/runtime/streams/held_findings.hpp"
@@ -90,13 +92,16 @@ class Runtime {
   LaunchFilter filter{settings};
   Machine machine;
   HeldFindings held_findings{reporter};
-  AllChecks checks{machine, held_findings, {.trace = settings.trace}};
+  recorder::FindingTap kernel_findings{held_findings, recorder::FindingTap::Origin::kernel};
+  recorder::FindingTap stream_findings{reporter, recorder::FindingTap::Origin::streams};
+  AllChecks checks{machine, kernel_findings, {.trace = settings.trace}};
   ProgressFile progress{settings.progress_path};
   Sampler sampler{machine, reporter};
   Timeline timeline;
   StreamJournal journal{timeline};
-  StreamOrderCheck order_check{timeline, journal, Findings(reporter, settings.trace)};
+  StreamOrderCheck order_check{timeline, journal, Findings(stream_findings, settings.trace)};
   HostWatch host_watch{*this, Findings(reporter, settings.trace)};
+  RunRecording recording{*this};
   StreamRunner work{*this};
   Registry registry{machine};
   Allocator allocator{machine};

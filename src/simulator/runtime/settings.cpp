@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <string_view>
@@ -60,6 +61,29 @@ evidence::Schedule schedule_in(const char* variable) {
   return *schedule;
 }
 
+std::optional<evidence::recording::Request> recording_request() {
+  namespace names = evidence::recording;
+  names::Request request{.file = std::string(variable_text(names::file_variable)),
+                         .kernel = std::string(variable_text(names::kernel_variable))};
+  if (request.file.empty()) return std::nullopt;
+  const auto small_number = [](const char* variable) -> std::optional<std::uint32_t> {
+    const std::optional<std::uint64_t> number = number_variable(variable);
+    if (!number) return std::nullopt;
+    return static_cast<std::uint32_t>(std::min<std::uint64_t>(*number, INT32_MAX));
+  };
+  request.launch = small_number(names::launch_variable);
+  request.block = index_variable(names::block_variable);
+  request.window = small_number(names::window_variable).value_or(0);
+  request.may_skip = small_number(names::skip_variable).value_or(0) != 0;
+  if (const std::string_view then = variable_text(names::then_variable); !then.empty()) {
+    const auto found = std::ranges::find(names::then_names, then);
+    if (found == names::then_names.end())
+      reject_variable(names::then_variable, "stop, list or search");
+    request.then = static_cast<names::Request::Then>(found - names::then_names.begin());
+  }
+  return request;
+}
+
 }  // namespace
 
 Settings Settings::from_environment() {
@@ -76,6 +100,7 @@ Settings Settings::from_environment() {
   if (settings.budget == 0U) reject_variable(names::budget_variable, "at least 1");
   settings.print_limit =
       number_variable(names::print_limit_variable).value_or(settings.print_limit);
+  settings.record = recording_request();
   return settings;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "evidence/finding.hpp"
+#include "evidence/recording/request.hpp"
 #include "evidence/run.hpp"
 
 namespace casebook::simulator {
@@ -20,6 +21,7 @@ struct Settings {
   std::optional<evidence::Index3> block;
   std::optional<std::uint64_t> budget;
   std::uint64_t print_limit = 100;  ///< 0 for none
+  std::optional<evidence::recording::Request> record;
 
   /// Throws InputError, which names the variable.
   static Settings from_environment();

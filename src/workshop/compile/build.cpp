@@ -29,6 +29,13 @@ Arguments flags_for_cuda(const Arguments& architecture, const Arguments& own) {
   return flags;
 }
 
+/// A shipped file may only call CUB, which is slow to build and to run with -G.
+bool has_own_device_code(const Source& source) {
+  return source.name.ends_with(".cu") &&
+         (!source.folder.empty() || contains(source.text, "__global__") ||
+          contains(source.text, "__device__"));
+}
+
 }  // namespace
 
 Source Source::of_user(const fs::path& file) {
@@ -67,7 +74,10 @@ void Build::add_headers(const fs::path& from, const fs::path& under) {
   }
 }
 
-void Build::compile(const Source& source, const Arguments& flags) {
+void Build::compile(const Source& source, const Arguments& own_flags) {
+  Arguments flags = own_flags;
+  if (options_.is_debug && has_own_device_code(source) && std::ranges::count(flags, "-G") == 0)
+    flags.emplace_back("-G");
   if (contains(source.text, {"\0", 1})) {
     throw CompileError({{source.name, 1, "this is not a text file: save it as UTF-8"}});
   }

@@ -41,6 +41,7 @@ struct Source {
 struct BuildOptions {
   Arguments architecture_flags;
   bool for_simulator = true;
+  bool is_debug = false;  ///< adds -G, for a file that has device code of its own
   std::stop_token stop;
   std::function<void(const std::string&)> progress;
 };

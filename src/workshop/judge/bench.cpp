@@ -32,6 +32,7 @@ std::unique_ptr<Build> Bench::new_build() const {
   return std::make_unique<Build>(
       toolchain, BuildOptions{.architecture_flags = device.architecture_flags,
                               .for_simulator = device.backend == evidence::Backend::cpu,
+                              .is_debug = is_debug,
                               .stop = job.stop,
                               .progress = job.progress});
 }
@@ -49,9 +50,13 @@ std::unique_ptr<Build> Bench::build_test(const Case& exercise, const Source& ker
 }
 
 std::unique_ptr<Build> Bench::build_repro(const Case& exercise) const {
+  return build_repro(exercise, Source::shipped(exercise.broken_file()));
+}
+
+std::unique_ptr<Build> Bench::build_repro(const Case& exercise, const Source& kernel) const {
   std::unique_ptr<Build> build = new_build();
   add_harness(*build, installation);
-  compile_case(*build, exercise, Source::shipped(exercise.broken_file()), "repro.cpp");
+  compile_case(*build, exercise, kernel, "repro.cpp");
   build->link("repro");
   return build;
 }

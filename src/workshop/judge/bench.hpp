@@ -34,6 +34,7 @@ struct Bench {
   JobOptions job;
   Toolchain toolchain;
   Device device;
+  bool is_debug = false;  ///< builds device code with -G
 
   /// Throws EnvironmentError if this machine cannot do the job.
   Bench(Installation where, JobOptions options);
@@ -43,6 +44,7 @@ struct Bench {
   /// Builds "./test" or "./repro" of a case around the given kernel. Throws CompileError.
   std::unique_ptr<Build> build_test(const Case& exercise, const Source& kernel) const;
   std::unique_ptr<Build> build_repro(const Case& exercise) const;
+  std::unique_ptr<Build> build_repro(const Case& exercise, const Source& kernel) const;
 };
 
 }  // namespace casebook::workshop

@@ -8,6 +8,7 @@
 #include "evidence/pack/sources.hpp"
 #include "support/error.hpp"
 #include "workshop/compile/cache.hpp"
+#include "workshop/judge/recorder.hpp"
 #include "workshop/run/execution.hpp"
 #include "workshop/system/environment.hpp"
 #include "workshop/system/file_lock.hpp"
@@ -164,11 +165,25 @@ void lead_to_known_source(evidence::Pack& pack) {
   for (const evidence::SourceFile& source : pack.sources) pack.own_files.push_back(source.name);
 }
 
+/// A leak or a failed call has no block to step through.
+bool concerns_a_kernel(const evidence::Run& run) {
+  return std::ranges::any_of(run.findings, [](const evidence::Finding& finding) {
+    return finding.kind != evidence::Kind::leak && finding.kind != evidence::Kind::api_error;
+  });
+}
+
+/// Gives the simulator's first run a recording of the block that it is about.
+void add_recording(const Bench& bench, Recorder::Program program, evidence::Pack& pack) {
+  evidence::Run& run = pack.runs.at(0);
+  run.recording = Recorder(std::move(program), run).record(bench, {}).runs.at(0).recording;
+}
+
 }  // namespace
 
 Capture capture_case(const Bench& bench, const Case& exercise, CaptureOptions options) {
   const ReproSettings& repro = exercise.repro;
   const bool on_gpu = bench.device.backend == evidence::Backend::gpu;
+  const Arguments own_arguments = options.arguments;
   if (options.arguments.empty()) {
     options.arguments = on_gpu ? repro.args : repro.cpu_args;
     if (!options.only_block) options.only_block = repro.only_block;
@@ -200,6 +215,12 @@ Capture capture_case(const Bench& bench, const Case& exercise, CaptureOptions op
   }
   turn.reset();
 
+  if (!on_gpu && options.records && capture.obstacle.empty()) {
+    Recorder::CaseProgram program{exercise, Source::shipped(exercise.broken_file()), own_arguments};
+    if (own_arguments.empty()) program.exercise.repro.only_block = options.only_block;
+    add_recording(bench, std::move(program), capture.pack);
+  }
+
   std::vector<std::string> names = {broken_file_name, "repro.cpp"};
   append(names, exercise.build.sources);
   for (const auto& header : headers_in(exercise.folder)) names.push_back(header.filename());
@@ -227,6 +248,19 @@ Capture capture_file(const Bench& bench, const std::filesystem::path& file,
   plan.request.left_out = build->left_out();
   plan.toolkit = bench.toolchain.version;
   Capture capture = run_plan(bench.device, bench.job, plan);
+
+  if (bench.device.backend == evidence::Backend::cpu && options.records &&
+      capture.obstacle.empty() && concerns_a_kernel(capture.pack.runs.at(0))) {
+    try {
+      add_recording(bench, Recorder::FileProgram{file, options.arguments, options.nvcc_flags},
+                    capture.pack);
+    } catch (const Cancelled&) {
+      throw;
+    } catch (const std::runtime_error& error) {
+      // The findings stand without it.
+      capture.pack.warnings.push_back(fmt::format("The pack has no recording: {}.", error.what()));
+    }
+  }
 
   capture.pack.sources = {{source.name, source.text}};
   evidence::gather_sources(capture.pack, options.source_root.value_or(source.folder));

@@ -23,6 +23,8 @@ struct CaptureOptions {
   /// lockstep for a program that we did not build, which may not be safe to run twice.
   std::vector<evidence::Schedule> schedules;
   std::optional<std::filesystem::path> source_root;
+  /// On the simulator: a case's reported block, or that of a file's first finding.
+  bool records = true;
 };
 
 /// Evidence in memory, for the caller to save.

@@ -7,6 +7,7 @@
 
 #include "evidence/names.hpp"
 #include "evidence/pack/sources.hpp"
+#include "evidence/recording/recording.hpp"
 #include "support/error.hpp"
 #include "workshop/judge/capture.hpp"
 #include "workshop/system/folders.hpp"
@@ -47,13 +48,20 @@ void require_same_ends(const evidence::Pack& stored, const evidence::Pack& fresh
 void prove_trace(const Bench& bench, const Case& exercise, const evidence::Pack& stored) {
   Capture fresh;
   try {
-    fresh = capture_case(bench, exercise, {});
+    fresh = capture_case(bench, exercise, {.records = false});
   } catch (const CompileError& error) {
     throw InputError(fmt::format("the repro does not compile: {}", error.what()));
   }
   if (!fresh.obstacle.empty()) throw EnvironmentError(fresh.obstacle);
   require_origin(exercise, fresh.pack, "a fresh run's");
   require_same_ends(stored, fresh.pack);
+}
+
+/// The run's hashes show that it is of the present sources. Reading it shows that it is whole.
+bool has_recording(const evidence::Pack& pack) {
+  return std::ranges::any_of(pack.runs, [](const evidence::Run& run) {
+    return run.recording && !run.recording->visits.empty();
+  });
 }
 
 }  // namespace
@@ -75,14 +83,18 @@ std::string prove_evidence(const Bench& bench, const Case& exercise) {
     }
     tools.push_back(run.tool == evidence::Tool::none ? "plain run" : name_of(run.tool));
   }
+  // An author's own case may be from a release that made no recordings.
+  const bool is_recorded = has_recording(pack);
+  if (!is_recorded && exercise.folder.parent_path() == bench.installation.shipped_cases)
+    throw InputError(fmt::format("no recording: {} on the simulator", remedy));
   const bool traces_anew =
       bench.device.backend == evidence::Backend::cpu && evidence::traced_finding(pack) != nullptr;
   if (traces_anew) prove_trace(bench, exercise, pack);
 
   const bool from_gpu = evidence::primary_run(pack).backend == evidence::Backend::gpu;
   const std::optional<evidence::OriginKind> origin = origin_kind(pack);
-  return fmt::format("current: {}{}{}{}", fmt::join(tools, ", "),
-                     from_gpu ? "" : "; no GPU run yet",
+  return fmt::format("current: {}{}{}{}{}", fmt::join(tools, ", "),
+                     from_gpu ? "" : "; no GPU run yet", is_recorded ? "" : "; no recording yet",
                      origin ? fmt::format("; origin {}", name_of(*origin)) : "",
                      traces_anew ? "; traced anew" : "");
 }

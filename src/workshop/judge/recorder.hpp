@@ -43,6 +43,8 @@ class Recorder {
   using Program = std::variant<CaseProgram, FileProgram, PackProgram>;
 
   explicit Recorder(Program program);
+  /// With a run of the same program built without -G, which then need not be made.
+  Recorder(Program program, evidence::Run optimised);
   ~Recorder();
 
   /// A pack in memory: the sources, and one run with its recording. Only the first call compiles.
@@ -53,7 +55,10 @@ class Recorder {
  private:
   struct Built;
 
+  evidence::recording::Recording survey(const Bench& bench, const BlockChoice& choice);
+
   Program program_;
+  std::optional<evidence::Run> optimised_;
   std::unique_ptr<Built> built_;
 };
 

@@ -94,7 +94,8 @@ cudaError_t error_of(Outcome outcome) {
   return cudaErrorLaunchFailure;
 }
 
-void run_launch(Runtime& runtime, Launch& launch, const StreamWork& work, bool is_cooperative) {
+void run_launch(Runtime& runtime, Launch& launch, std::uint32_t number, const StreamWork& work,
+                bool is_cooperative) {
   const Allocation* workspace = nullptr;
   if (is_cooperative) {
     // A variable, so that it counts as zeroed.
@@ -103,8 +104,9 @@ void run_launch(Runtime& runtime, Launch& launch, const StreamWork& work, bool i
   }
   launch.host_stack = work.host_stack;
   if (const auto cut = runtime.filter.apply(launch)) runtime.reporter.report_partial(*cut);
-  const cudaError_t error = error_of(runtime.sampler.is_active() ? runtime.sampler.run(launch)
-                                                                 : runtime.machine.run(launch));
+  const cudaError_t error = error_of(runtime.recording.run(launch, number, [&](const Launch& it) {
+    return runtime.sampler.is_active() ? runtime.sampler.run(it) : runtime.machine.run(it);
+  }));
   if (error != cudaSuccess) runtime.work.fail(work, error);
   if (workspace != nullptr) runtime.machine.release(*workspace, {});
   if (launch.only_block) assume_all_written(runtime.machine, launch.host_stack);
@@ -127,10 +129,12 @@ void launch_kernel(Runtime& runtime, const void* function, const cudaLaunchConfi
                 .stack_bytes = runtime.options.limits.at(cudaLimitStackSize)};
   launch.budget = runtime.settings.budget;
   launch.host_runs_on = program_has_another_thread;
+  const std::uint32_t number = runtime.recording.issue(launch);
   runtime.work.add_launch(
       stream,
-      [&runtime, launch = std::move(launch), is_cooperative](const StreamWork& work) mutable {
-        run_launch(runtime, launch, work, is_cooperative);
+      [&runtime, launch = std::move(launch), number,
+       is_cooperative](const StreamWork& work) mutable {
+        run_launch(runtime, launch, number, work, is_cooperative);
       },
       *kernel.code);
   if (runtime.launches_block.value_or(false)) runtime.wait_for_stream(stream);

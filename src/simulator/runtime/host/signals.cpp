@@ -48,6 +48,7 @@ void pass_to_program(int signal, siginfo_t* info, void* context) {
     Runtime& runtime = the_runtime();
     if (is_first_process() && !StreamRunner::runs_device_work && runtime.mutex.try_lock()) {
       runtime.work.finish();
+      runtime.recording.save();
     }
     return die_of(signal);
   }
@@ -61,6 +62,7 @@ void end_at_bad_access(Runtime& runtime, const HostTouch& touch) {
   runtime.work.finish();
   report_bad_host_access(Findings(runtime.reporter, runtime.settings.trace),
                          runtime.machine.memory(), touch);
+  if (is_first_process()) runtime.recording.save();
   if (is_first_process()) runtime.reporter.write_summary(runtime.machine.schedule_can_matter);
   std::fflush(stdout);
   die_of(SIGSEGV);

@@ -188,6 +188,7 @@ void StreamRunner::run_on_device(const QueuedWork& queued, Reason reason) {
                                runtime_.host_watch.has_early_accesses();
   runtime_.held_findings.set_overtaker(finished_tick() + 1 < moment.tick ? moment.tick : 0);
   runtime_.order_check.begin(queued.work, may_have_rivals);
+  runtime_.recording.begin_work(work.call);
   runs_device_work = true;
   try {
     queued.run(work);

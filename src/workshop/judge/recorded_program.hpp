@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+
+#include "evidence/recording/request.hpp"
+#include "workshop/judge/recorder.hpp"
+#include "workshop/run/execution.hpp"
+
+namespace casebook::workshop {
+
+/// One of a Recorder's programs, built for the simulator as the bench says.
+class RecordedProgram {
+ public:
+  /// Throws CompileError, Cancelled, EnvironmentError and InputError.
+  RecordedProgram(const Bench& bench, const Recorder::Program& program);
+
+  /// Whether it runs only one block of some kernel, unless it is asked for another.
+  bool is_cut_down() const { return request_.only_block.has_value(); }
+  /// The file whose kernels matter most; may be empty.
+  std::string own_file() const { return pack_.own_files.empty() ? "" : pack_.own_files[0]; }
+
+  Execution run(const Bench& bench, evidence::Schedule schedule,
+                std::chrono::seconds timeout) const;
+  struct Recorded {
+    evidence::Run run;
+    evidence::recording::Recording recording;
+  };
+  /// The request needs no file.
+  Recorded record(const Bench& bench, evidence::Schedule schedule,
+                  const evidence::recording::Request& request) const;
+  /// With its sources.
+  evidence::Pack pack_of(evidence::Run run) const;
+
+ private:
+  void prepare(const Bench& bench, const Recorder::CaseProgram& program);
+  void prepare(const Bench& bench, const Recorder::FileProgram& program);
+  void prepare(const Bench& bench, const Recorder::PackProgram& program);
+
+  std::unique_ptr<Build> build_;
+  RunRequest request_;
+  evidence::Pack pack_;  ///< with no run
+  std::filesystem::path source_root_;
+};
+
+}  // namespace casebook::workshop
