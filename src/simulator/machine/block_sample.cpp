@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <unordered_set>
 
 #include "simulator/machine/machine.hpp"
 
@@ -14,6 +13,15 @@ std::uint64_t spreading_stride(std::uint64_t blocks) {
   auto stride = static_cast<std::uint64_t>(static_cast<double>(blocks) * 0.6180339887);
   while (std::gcd(stride, blocks) != 1) ++stride;
   return stride;
+}
+
+void add_pages(std::unordered_set<std::uint64_t>& pages, const MemoryAccess& access) {
+  constexpr std::uint64_t page_bytes = 4096;
+  std::uint64_t last = 0;
+  for (const unsigned lane : EachLane{access.contiguous ? LaneMask{1} : access.lanes}) {
+    const std::uint64_t page = (access.base + access.offsets[lane]) / page_bytes;
+    if (std::exchange(last, page) != page) pages.insert(page);
+  }
 }
 
 /// While it lives, it sees the accesses in place of the checks. A warp that strides through
@@ -31,13 +39,8 @@ class PageCounter final : public Observer {
   std::size_t pages() const { return pages_.size(); }
 
   void on_access(const MemoryAccess& access) override {
-    constexpr std::uint64_t page_bytes = 4096;
     if (recorder_ != nullptr) recorder_->on_access(access);
-    std::uint64_t last = 0;
-    for (const std::uint64_t offset : access.offsets) {
-      const std::uint64_t page = (access.base + offset) / page_bytes;
-      if (std::exchange(last, page) != page) pages_.insert(page);
-    }
+    add_pages(pages_, access);
   }
 
  private:
@@ -78,12 +81,23 @@ std::optional<std::uint64_t> BlockSample::next_block() {
   return position_;
 }
 
+void BlockSample::spend_on(const MemoryAccess& access) {
+  constexpr std::uint64_t steps_a_page = 200;
+  if (is_following_one_warp_) return;
+  const std::size_t known = pages_.size();
+  add_pages(pages_, access);
+  spend((pages_.size() - known) * steps_a_page);
+}
+
 bool BlockSample::cuts(Block& block, std::uint64_t block_steps) {
   // Long blocks share the budget, so that one cannot use it up.
   constexpr std::uint64_t fewest_blocks = 12;
   if (block_steps < budget_ / std::min(blocks_, fewest_blocks)) return false;
   ++blocks_cut_;
-  if (block.index() == last_block_) follow_one_warp(block);
+  if (block.index() != last_block_) return true;
+  is_following_one_warp_ = true;
+  follow_one_warp(block);
+  is_following_one_warp_ = false;
   return true;
 }
 

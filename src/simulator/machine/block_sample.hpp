@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <unordered_set>
 #include <vector>
 
 #include "evidence/finding.hpp"
@@ -10,6 +11,7 @@ namespace casebook::simulator {
 
 class Block;
 class Observer;
+struct MemoryAccess;
 
 /// Chooses the blocks of a launch that may be too large to run whole, until a budget is spent: the
 /// first, the last, those asked for, then the others in a seeded order. A GPU may run blocks in any
@@ -24,6 +26,9 @@ class BlockSample {
   /// The number of the block to start; none once all have started, or the budget is spent.
   std::optional<std::uint64_t> next_block();
   void spend(std::uint64_t steps) { steps_ += steps; }
+  /// Each page that is new to the launch counts against the budget. Blocks from all over a grid
+  /// share no pages, and the checks' records of a page are far larger than it.
+  void spend_on(const MemoryAccess& access);
   /// Whether a block that has run so many instructions ends here, unfinished. Before the grid's
   /// last block does, one of its warps runs on alone, to reach the late rounds of a long loop.
   bool cuts(Block& block, std::uint64_t block_steps);
@@ -44,6 +49,8 @@ class BlockSample {
   std::uint64_t budget_;
   std::vector<std::uint64_t> certain_;  ///< run whatever they cost
   std::uint64_t stride_;                ///< shares no factor with `blocks_`, so it reaches them all
+  std::unordered_set<std::uint64_t> pages_;
+  bool is_following_one_warp_ = false;
   std::uint64_t position_ = 0;
   std::uint64_t steps_ = 0;
   std::uint64_t blocks_run_ = 0;

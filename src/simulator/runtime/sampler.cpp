@@ -47,7 +47,9 @@ Outcome Sampler::run(Launch launch) {
   BlockSample sample(launch.shape.grid, reported_blocks_,
                      std::max(steps_left_ / 2, least_launch_budget), this);
   launch.sample = &sample;
+  running_ = &sample;
   const Outcome outcome = has_lost_track_ ? Outcome::completed : machine_.run(launch);
+  running_ = nullptr;
   reporter_.set_muted(false);
   if (has_lost_track_) {
     ++summary_.skipped_launches;
@@ -104,6 +106,7 @@ Sampler::Stretches Sampler::written(const Allocation& allocation) const {
 
 void Sampler::on_access(const MemoryAccess& access) {
   if (!is_active_ || access.space != evidence::Space::global) return;
+  if (running_ != nullptr) running_->spend_on(access);
   Contents& contents = contents_[access.allocation];
   if (access.access != evidence::Access::write) {
     if (contents.has_holes) lose_track();

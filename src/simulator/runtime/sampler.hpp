@@ -60,6 +60,7 @@ class Sampler final : public Observer {
   Machine& machine_;
   LogReporter& reporter_;
   bool is_attached_ = false;
+  BlockSample* running_ = nullptr;
   bool is_active_ = false;
   bool has_lost_track_ = false;
   std::vector<Index3> reported_blocks_;
