@@ -13,8 +13,7 @@ int run_check(const Context& context, const CheckOptions& options) {
   if (!context.json) offer_toolkit(context.installation);
 
   const std::filesystem::path file = file_to_check(context, exercise, options);
-  workshop::CheckResult result =
-      check_and_report(context, exercise, file, options.run, interruption());
+  workshop::CheckResult result = check_and_report(context, exercise, file, options, interruption());
   if (!options.output.empty() && !result.attempt.runs.empty()) {
     for (const std::string& sample : result.samples) {
       evidence::mark_partial(result.attempt.runs.back(), "Sampled: " + sample);

@@ -147,6 +147,7 @@ class CommandLine {
           add(name, description, [=, this](auto& now) { return run_it(now, check_); });
       command->add_option("CASE", check_.case_name, "By default, the one in hand");
       add_path(command, "--file", check_.file, "Judge this file in place of your copy");
+      command->add_flag("--hint", check_.hint, "Also tell what only the simulator knows");
       add_run_options(command, check_.run);
       return command;
     };

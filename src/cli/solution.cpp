@@ -8,6 +8,18 @@
 #include "support/files.hpp"
 
 namespace casebook::cli {
+namespace {
+
+void print_claims(const std::vector<evidence::CauseClaim>& claims) {
+  if (claims.empty()) return;
+  fmt::print("\n{}\n", paint(Style::bold, "Your diagnosis"));
+  for (auto claim = claims.rbegin(); claim != claims.rend(); ++claim) {
+    print_paragraph(answer_to(*claim));
+    if (!claim->because.empty()) print_paragraph(claim->because, 2);
+  }
+}
+
+}  // namespace
 
 int run_solution(const Context& context, const std::string& case_name) {
   const workshop::Case& exercise = context.catalogue.find(case_name);
@@ -25,6 +37,7 @@ int run_solution(const Context& context, const std::string& case_name) {
     return exit_code::done;
   }
   print_markdown(markdown::read_blocks(write_up));
+  print_claims(context.workspace.progress().of(exercise.name).claims);
   const std::string name = exercise.short_name();
   print_next({{context.command(show + " --page 4"), "follow the steps to the fault"},
               {context.command(show + " --page 5"), "see the fix beside the bug"},

@@ -1,13 +1,10 @@
 #include <fmt/format.h>
 
-#include <utility>
-
 #include "cli/commands.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/json_reports.hpp"
 #include "cli/shared/markdown.hpp"
-#include "support/files.hpp"
-#include "support/text.hpp"
+#include "workshop/course/brief.hpp"
 
 namespace casebook::cli {
 namespace {
@@ -21,23 +18,6 @@ const workshop::Case& case_to_start(const Context& context, const std::string& c
   return current;
 }
 
-/// A brief lists its commands for those who read the file. Here the next steps follow it.
-std::vector<markdown::Block> brief_without_commands(const workshop::Case& exercise) {
-  std::vector<markdown::Block> kept;
-  for (markdown::Block& block : markdown::read_blocks(read_file(exercise.brief_file()))) {
-    if (block.kind == markdown::Block::Kind::code ||
-        block.kind == markdown::Block::Kind::verbatim) {
-      const std::string lines = std::exchange(block.text, {});
-      for (const std::string_view line : split_lines(lines)) {
-        if (trim(line).starts_with("casebook ") && contains(line, exercise.short_name())) continue;
-        block.text.append(line) += '\n';
-      }
-    }
-    if (!block.text.empty()) kept.push_back(std::move(block));
-  }
-  return kept;
-}
-
 }  // namespace
 
 int run_start(const Context& context, const std::string& case_name) {
@@ -48,9 +28,10 @@ int run_start(const Context& context, const std::string& case_name) {
     print_case_json(context, exercise);
     return exit_code::done;
   }
-  print_markdown(brief_without_commands(exercise));
+  print_markdown(workshop::read_brief(exercise));
   print_next({{context.command("show " + exercise.short_name()),
                "read the evidence; `view` opens it in a window"},
+              {context.command("diagnose --line N"), "say where the cause is"},
               {context.command("check"), "judge your fix"},
               {context.command("watch"), "judge it at every save"},
               {context.command("hint"), "get a nudge"}},

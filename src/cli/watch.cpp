@@ -20,7 +20,7 @@ void wait_until_stopped(const std::stop_token& stop) {
 
 /// Checks once, and returns when that verdict is out of date, even in the middle of the check.
 void watch_one_save(const Context& context, const workshop::Case& exercise,
-                    const std::filesystem::path& file, const RunFlags& flags, bool follow) {
+                    const std::filesystem::path& file, const CheckOptions& options, bool follow) {
   std::stop_source outdated;
   const std::stop_callback on_interrupt(interruption(), [&] { outdated.request_stop(); });
   const workshop::FileWatcher saves({file}, [&] { outdated.request_stop(); });
@@ -37,7 +37,7 @@ void watch_one_save(const Context& context, const workshop::Case& exercise,
     std::fflush(stdout);
   }
   try {
-    check_and_report(context, exercise, file, flags, outdated.get_token());
+    check_and_report(context, exercise, file, options, outdated.get_token());
   } catch (const workshop::Cancelled&) {
     return;
   } catch (const InputError& error) {
@@ -63,7 +63,7 @@ int run_watch(const Context& context, const CheckOptions& options) {
   const workshop::Bench ready(context.installation, job_for(options.run, nullptr));
 
   while (!interrupted.stop_requested()) {
-    watch_one_save(context, *exercise, file, options.run, follow);
+    watch_one_save(context, *exercise, file, options, follow);
     if (!follow) continue;
     exercise = &context.workspace.current(context.catalogue);
     file = context.workspace.file_of(*exercise);

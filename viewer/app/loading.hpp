@@ -1,7 +1,6 @@
 #pragma once
 
 #include "viewer/state/content.hpp"
-#include "workshop/judge/verdict.hpp"
 #include "workshop/learner/subject.hpp"
 
 // Turns what the workshop holds into content. These may be slow, and any thread may call them.
@@ -12,7 +11,5 @@ Course load_course(const workshop::Catalogue& catalogue, const workshop::Workspa
 Document load_document(const workshop::Target& target, const workshop::Catalogue& catalogue,
                        const workshop::Workspace& workspace,
                        const workshop::SubjectOptions& options, std::size_t least_hints = 0);
-
-Attempt describe_attempt(workshop::CheckResult result);
 
 }  // namespace casebook::viewer

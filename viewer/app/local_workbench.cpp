@@ -3,7 +3,9 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "viewer/app/loading.hpp"
+#include "workshop/course/causes.hpp"
 #include "workshop/judge/check.hpp"
+#include "workshop/judge/feedback.hpp"
 #include "workshop/system/editor.hpp"
 
 namespace casebook::viewer {
@@ -91,6 +93,7 @@ void LocalWorkbench::adopt(const workshop::Target& target, Document document, bo
     evidence_watcher_.reset();
     attempt_watcher_.reset();
     content_.attempt.reset();
+    content_.claim.reset();
     content_.checking.clear();
     content_.loading.clear();
     revealed_for_now_ = false;
@@ -134,7 +137,24 @@ void LocalWorkbench::start() {
 void LocalWorkbench::edit(int line) {
   if (target_.exercise == nullptr) return;
   start();
-  workshop::open_in_editor(workspace_.file_of(*target_.exercise), line);
+  editor_.cancel();
+  editor_.submit([this, file = workspace_.file_of(*target_.exercise),
+                  line](const std::stop_token& stop) {
+    try {
+      workshop::open_in_editor(file, line, stop);
+    } catch (const std::exception& error) {
+      post(stop, [this, reason = printable(error.what())] { content_.troubles.push_back(reason); });
+    }
+  });
+}
+
+void LocalWorkbench::name_cause(int line, const std::string& because) {
+  if (target_.exercise == nullptr) return;
+  const evidence::CauseClaim claim = workshop::judge_claim(*target_.exercise, line, because);
+  content_.claim = claim;
+  // Last, so that the answer shows even where this cannot be recorded.
+  workspace_.record_claim(*target_.exercise, claim);
+  reload();
 }
 
 void LocalWorkbench::take_hint() {
@@ -167,8 +187,9 @@ void LocalWorkbench::check() {
     Attempt attempt;
     try {
       const workshop::Progress before = workspace_.progress();
-      attempt = describe_attempt(workshop::check(
-          installation_, exercise, workspace_.file_of(exercise), {options_.backend, stop, report}));
+      attempt = describe_attempt(
+          exercise, workshop::check(installation_, exercise, workspace_.file_of(exercise),
+                                    {options_.backend, stop, report}));
       if (attempt.verdict == evidence::Verdict::pass) workspace_.mark_solved(exercise, before);
     } catch (const std::exception& error) {
       attempt = {.reason = printable(error.what())};

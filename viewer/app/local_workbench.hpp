@@ -35,6 +35,7 @@ class LocalWorkbench final : public Workbench {
   void forget_load_error() override { content_.load_error.clear(); }
   void start() override;
   void edit(int line) override;
+  void name_cause(int line, const std::string& because) override;
   void take_hint() override;
   void check() override;
   void reveal(Reveal how) override;
@@ -63,6 +64,7 @@ class LocalWorkbench final : public Workbench {
   Inbox inbox_;
   Worker loader_;
   Worker checker_;
+  Worker editor_;
   std::optional<workshop::FileWatcher> evidence_watcher_;
   std::optional<workshop::FileWatcher> attempt_watcher_;
 };

@@ -121,10 +121,21 @@ void step_list(Column& column, const evidence::block::Steps& steps, bool scroll_
 
 void explanation(Column& column, const evidence::block::Explanation& text) {
   column.gap(-12);  // level with the steps' own heading
-  section(column, text.title);
+  if (!text.paragraphs.empty()) section(column, text.title);
   for (const std::string& part : text.paragraphs) {
     if (&part != text.paragraphs.data()) column.gap(10);
     paragraph(column, part, {Font::body, 0, Markup::prose});
+  }
+  if (!text.claims.empty()) section(column, text.claims_title);
+  const Palette& colors = column.ui.colors;
+  for (const evidence::ClaimView& claim : text.claims) {
+    if (&claim != text.claims.data()) column.gap(8);
+    panel(column, card_style(colors), [&](Column& inner) {
+      paragraph(inner, claim.answer, {Font::small, claim.is_right ? colors.good : colors.origin});
+      if (claim.because.empty()) return;
+      inner.gap(4);
+      paragraph(inner, claim.because);
+    });
   }
 }
 

@@ -23,6 +23,10 @@ Request request_for(const evidence::Offer& offer) {
       return {Action::reveal};
     case copy:
       return {Action::copy};
+    case inspect_test:
+      return {Action::inspect_test, 0, offer.test_name};
+    case simulator_hint:
+      return {Action::simulator_hint};
     case back:
       break;
   }

@@ -13,9 +13,10 @@ std::vector<Button> exercise_buttons(const Content& content, const Exercise& exe
                                            : fmt::format("Hints {}/{}", exercise.hints.size(),
                                                          exercise.hints_available),
                     {Action::hint}};
+  const Button name{"Name the cause", {Action::point_at_cause}};
   if (!content.started())
-    return {hint, {"Start this case", {Action::start}, Button::Look::primary}};
-  return {hint, {"Edit", {Action::edit}}, {"Check", {Action::check}, Button::Look::primary}};
+    return {name, hint, {"Start this case", {Action::start}, Button::Look::primary}};
+  return {name, hint, {"Edit", {Action::edit}}, {"Check", {Action::check}, Button::Look::primary}};
 }
 
 /// What is under way, or else the last verdict, against the row's right end.

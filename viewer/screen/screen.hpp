@@ -27,6 +27,8 @@ void bottom_bar(const Column& canvas, const Rect& area, const Screen& screen);
 void source_pane(const Column& canvas, const Rect& area, const Screen& screen);
 /// Takes what it needs from the bottom of `area`, and returns the rest.
 Rect hint_drawer(const Column& canvas, const Rect& area, const Screen& screen);
+/// The same below the source, for naming the cause. Returns its top.
+float cause_drawer(const Column& canvas, const Rect& area, const Screen& screen);
 void case_list(Column& column, const Screen& screen);
 void key_list(Column& column);
 

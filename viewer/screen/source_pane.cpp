@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "viewer/screen/screen.hpp"
+#include "viewer/state/naming.hpp"
 #include "viewer/state/selection.hpp"
 #include "viewer/widgets/code.hpp"
 #include "viewer/widgets/controls.hpp"
@@ -71,7 +72,8 @@ Rect source_line(Column& column, const SourceSelection& shown, int number,
   }
   const Mark* chief = chief_mark(marks, current_step);
   const bool numbered = chief != nullptr && is_numbered(*chief);
-  const Color tint = chief != nullptr ? color_of(chief->kind, column.ui.colors) : 0;
+  Color tint = chief != nullptr ? color_of(chief->kind, column.ui.colors) : 0;
+  if (number == shown.named) tint = column.ui.colors.accent;
   const bool strong = !numbered || chief->label == current_step;
 
   float text_end = 0;
@@ -87,10 +89,30 @@ Rect source_line(Column& column, const SourceSelection& shown, int number,
   return area;
 }
 
+/// For the mouse alone: the keyboard has its own way to a line, and Tab would take too long.
+void offer_as_cause(const Column& column, const Rect& area, int number) {
+  if (!column.shows(area)) return;
+  ImGui::SetCursorScreenPos(area.min());
+  ImGui::PushID(number);
+  if (ImGui::InvisibleButton("line", {std::max(1.0F, area.width()), area.height()})) {
+    column.ui.focus.index.reset();
+    column.ui.requests.push_back({Action::point_at_cause, number});
+  }
+  ImGui::PopID();
+  if (Transcriber* const transcriber = column.ui.transcriber) {
+    transcriber->add_control(*column.draw, area, fmt::format("Point at {}.", number), false);
+  }
+  if (!ImGui::IsItemHovered()) return;
+  ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  fill(column, area, with_alpha(column.ui.colors.accent, 0.08F));
+}
+
 void source_lines(Column& column, const SourceSelection& shown, const Screen& screen) {
   const Navigation& navigation = screen.navigation;
   const evidence::SourceView& file = shown.files[shown.file];
   const std::string current_step = std::to_string(screen.page.item.index + 1);
+  const bool can_point =
+      !screen.appearance.presenting && can_name_cause(navigation, screen.content, shown.file);
   std::optional<Rect> chosen;
   std::optional<Rect> marked;
   auto fold = file.folds.begin();
@@ -106,6 +128,7 @@ void source_lines(Column& column, const SourceSelection& shown, const Screen& sc
       }
     }
     const Rect area = source_line(column, shown, number, current_step);
+    if (can_point) offer_as_cause(column, area, number);
     if (number == shown.line) chosen = area;
     if (std::any_of(shown.marked.marks.begin(), shown.marked.marks.end(),
                     [&](const Mark& mark) { return mark.place.line == number; })) {
@@ -113,6 +136,7 @@ void source_lines(Column& column, const SourceSelection& shown, const Screen& sc
     }
   }
   if (!chosen || !navigation.source_scroll.to_selection) return;
+  if (shown.named != 0) return bring_into_view(column, *chosen);
 
   // All marks at once if they fit, so that stepping through them does not scroll. Else the chosen
   // line, with the code that leads up to it.
@@ -124,14 +148,22 @@ void source_lines(Column& column, const SourceSelection& shown, const Screen& sc
   bring_into_view(column, wanted);
 }
 
-void source_heading(const Column& canvas, Rect row, const SourceSelection& shown, bool is_own) {
-  const evidence::SourceView& file = shown.files[shown.file];
-  if (shown.files.size() > 1) {
-    const std::string label = fmt::format("File {} of {}", shown.file + 1, shown.files.size());
-    row.right =
-        put_buttons_right(canvas, row, {{{label, {Action::next_source}, Button::Look::quiet}}});
+/// Returns where it ends. A caption that has no room beside the tabs goes below them.
+float source_heading(const Column& canvas, const Rect& area, const SourceSelection& shown,
+                     bool is_own) {
+  const Ui& ui = canvas.ui;
+  Rect row{area.left + ui.px(13), area.top, area.right - ui.px(14), area.top + ui.px(44)};
+  fill(canvas, {area.left, row.bottom - 1, area.right, row.bottom}, ui.colors.border);
+  const float end = file_tabs(canvas, row, shown.files, shown.file, Action::show_source);
+  const std::string caption =
+      is_own && shown.file == 0 ? "your copy" : shown.files[shown.file].caption;
+  if (caption.empty()) return row.bottom;
+  row.left = row.right - std::ceil(width_of(ui, Font::small, caption));
+  if (row.left < end + ui.px(12)) {
+    row = {area.left + ui.px(24), row.bottom + ui.px(2), row.right, row.bottom + ui.px(26)};
   }
-  file_heading(canvas, row, file.name, is_own && shown.file == 0 ? "your copy" : file.caption);
+  put_fitted(canvas, row, caption, {Font::small, ui.colors.faint});
+  return row.bottom;
 }
 
 }  // namespace
@@ -149,11 +181,10 @@ void source_pane(const Column& canvas, const Rect& area, const Screen& screen) {
     return;
   }
 
-  const float heading_end = area.top + ui.px(44);
-  source_heading(canvas, {area.left + ui.px(24), area.top, area.right - ui.px(10), heading_end},
-                 shown, screen.navigation.page == Page::attempt);
-  fill(canvas, {area.left, heading_end - 1, area.right, heading_end}, ui.colors.border);
-  scrolling_area(ui, "source", {area.left, heading_end, area.right, area.bottom}, 0,
+  const float heading_end =
+      source_heading(canvas, area, shown, screen.navigation.page == Page::attempt);
+  const float drawer_top = cause_drawer(canvas, area, screen);
+  scrolling_area(ui, "source", {area.left, heading_end, area.right, drawer_top}, 0,
                  screen.navigation.source_scroll, [&](Column& column) {
                    column.gap(6);
                    source_lines(column, shown, screen);

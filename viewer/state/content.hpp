@@ -47,6 +47,7 @@ struct Exercise {
   evidence::Walkthrough unchecked;    ///< their copy alone, for the source pane before a check
   std::vector<evidence::Card> links;  ///< to the public report and fix, once they are no spoiler
   std::optional<CaseEntry> next;      ///< the unsolved case to go on with
+  std::optional<std::size_t> kernel_source;  ///< the shipped broken.cu, among the document's
 };
 
 /// What was opened: a case, a pack or a log.
@@ -62,9 +63,11 @@ struct Content {
   Course course;
   std::optional<Document> document;
   std::optional<Attempt> attempt;
-  std::string loading;     ///< what is being opened, if anything
-  std::string load_error;  ///< why the last load failed; an older document stays
-  std::string checking;    ///< what a running check is doing
+  std::string loading;                        ///< what is being opened, if anything
+  std::string load_error;                     ///< why the last load failed; an older document stays
+  std::string checking;                       ///< what a running check is doing
+  std::optional<evidence::CauseClaim> claim;  ///< the last one made in this window
+  std::vector<std::string> troubles;  ///< of work that failed after it had begun, each told once
 
   const Exercise* exercise() const;
   bool started() const;

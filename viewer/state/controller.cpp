@@ -57,6 +57,10 @@ void Controller::perform(const Request& request) {
         navigation_.hint_scroll.to_selection = true;
       }
       break;
+    case Action::name_cause:
+      navigation_.shows_claim = true;
+      workbench_.name_cause(request.number, request.text);
+      break;
     case Action::reveal:
       workbench_.reveal(appearance_.presenting ? Workbench::Reveal::for_now
                                                : Workbench::Reveal::for_good);
@@ -122,7 +126,9 @@ void Controller::update() {
   const std::size_t hints_before = hints_shown();
   const bool was_checking = !content().checking.empty();
   const bool was_locked = is_locked(navigation_.page, content());
+  const std::size_t troubles_before = content().troubles.size();
   if (workbench_.deliver()) page_.reset();
+  if (content().troubles.size() > troubles_before) say(content().troubles.back());
 
   const int opened_before = std::exchange(opened_count_, workbench_.opened_count());
   if (opened_count_ != opened_before && opened_before > 0) {

@@ -36,6 +36,7 @@ std::vector<KeyGroup> make_key_table() {
         {"Previous, next case", {{"[", step_case, -1}, {"]", step_case, 1}}},
         {"Start", {{"s", start}}},
         {"Open in your editor", {{"e", edit}}},
+        {"Name the cause", {{"d", point_at_cause}}},
         {"Hint", {{"h", hint}}},
         {"Check", {{"c", check}}},
         {"Your attempt", {{"a", show_page, 5}}, {{"6", show_page, 5}}},

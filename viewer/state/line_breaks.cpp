@@ -24,11 +24,20 @@ std::size_t row_end(const std::string& text, std::size_t first, std::size_t room
     const std::size_t found = row.rfind(gap);
     if (found != std::string_view::npos && found > room / 2) return first + found + gap.size();
   }
+  const std::size_t length = length_outside_names(std::string_view(text).substr(first), room);
+  // A row of nothing but the indent would gain nothing.
+  if (length > 0 && text.find_first_not_of(' ', first) < first + length) return first + length;
   while (limit > first + 1 && (text[limit] & 0xc0) == 0x80) --limit;  // not inside a character
   return limit;
 }
 
 }  // namespace
+
+std::size_t length_outside_names(std::string_view text, std::size_t most) {
+  if (most >= text.size()) return text.size();
+  while (most > 0 && is_word_byte(text[most - 1]) && is_word_byte(text[most])) --most;
+  return most;
+}
 
 std::vector<CodePiece> break_code(const evidence::CodeLine& code, std::size_t width) {
   width = std::max(width, narrowest);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "evidence/pages/compose.hpp"
+#include "viewer/state/naming.hpp"
 #include "viewer/state/selection.hpp"
 
 namespace casebook::viewer {
@@ -127,6 +128,7 @@ std::optional<Request> navigate_overlay(Navigation& navigation, const Content& c
 std::optional<Request> navigate_pages(Navigation& navigation, const Content& content,
                                       const Request& request, bool presenting) {
   using enum Action;
+  if (!presenting && navigate_naming(navigation, content, request)) return std::nullopt;
   const int page = static_cast<int>(navigation.page);
   const int direction = request.action == previous_page || request.action == previous_item ||
                                 request.action == backward
@@ -166,10 +168,15 @@ std::optional<Request> navigate_pages(Navigation& navigation, const Content& con
       follow_selection(navigation);
       navigation.place = request.place;
       break;
+    case simulator_hint:
+      navigation.simulator_hint = true;
+      break;
+    case show_source:
     case next_source: {
       const SourceSelection shown = selected_source(navigation, content);
       if (shown.files.empty()) break;
-      navigation.source = (shown.file + 1) % shown.files.size();
+      navigation.source =
+          (request.action == show_source ? request.number : shown.file + 1) % shown.files.size();
       navigation.source_scroll = {.to_top = true, .to_selection = true};
       break;
     }
@@ -238,6 +245,7 @@ void go_to(Navigation& navigation, Page page) {
   navigation.page = page;
   navigation.raw_log = false;
   navigation.typing.reset();
+  navigation.shows_claim = false;
   navigation.reveal_armed = false;
   navigation.page_scroll = {.to_top = true, .to_selection = page == Page::root_cause};
   follow_selection(navigation);

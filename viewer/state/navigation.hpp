@@ -42,6 +42,7 @@ struct Navigation {
   bool reveal_armed = false;  ///< the next `forward` at the gate reveals the answer
 
   bool simulator_hint = false;  ///< asked for, on Your Attempt
+  bool shows_claim = false;     ///< the answer to the last claim about the cause
   /// While set, it takes the keys that type. Enter posts its request, and Esc or a turn of the page
   /// drops it.
   std::optional<Typing> typing;

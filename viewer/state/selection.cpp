@@ -4,15 +4,23 @@
 
 #include "evidence/pages/compose.hpp"
 #include "evidence/render/plain_text.hpp"
+#include "viewer/state/naming.hpp"
 
 namespace casebook::viewer {
 namespace {
 
-evidence::Learner learner_of(const Content& content, const Exercise& exercise) {
+/// What only the simulator knows is a hint, until the case has no secret left.
+const Attempt* shown_attempt(const Navigation& navigation, const Content& content) {
+  if (!content.attempt) return nullptr;
+  return &content.attempt->told(navigation.simulator_hint || !is_locked(Page::root_cause, content));
+}
+
+evidence::Learner learner_of(const Navigation& navigation, const Content& content,
+                             const Exercise& exercise) {
   evidence::Learner learner{.task = exercise.task,
                             .file = exercise.file,
                             .links = exercise.links,
-                            .attempt = content.attempt ? &*content.attempt : nullptr,
+                            .attempt = shown_attempt(navigation, content),
                             .checking = content.checking};
   if (exercise.next) learner.next_case = {exercise.next->name, exercise.next->short_name};
   // The window first opens on a showcase, which is too hard to be anyone's first exercise.
@@ -30,7 +38,8 @@ evidence::Learner learner_of(const Content& content, const Exercise& exercise) {
 
 const evidence::Walkthrough* shown_walkthrough(const Navigation& navigation,
                                                const Content& content) {
-  if (navigation.page == Page::attempt && content.attempt) return &content.attempt->walkthrough;
+  if (navigation.page == Page::attempt && content.attempt)
+    return &shown_attempt(navigation, content)->walkthrough;
   if (navigation.page == Page::attempt && content.started()) return &content.exercise()->unchecked;
   return content.document ? &content.document->walkthrough : nullptr;
 }
@@ -47,7 +56,7 @@ evidence::ComposedPage shown_page(const Navigation& navigation, const Content& c
   if (navigation.page == Page::attempt) reader.item = navigation.attempt_error;
   if (navigation.page == Page::root_cause) reader.item = navigation.step;
   if (const Exercise* exercise = content.exercise()) {
-    reader.learner = learner_of(content, *exercise);
+    reader.learner = learner_of(navigation, content, *exercise);
   }
   return compose_page(*walkthrough, navigation.page, reader);
 }
@@ -80,6 +89,9 @@ SourceSelection selected_source(const Navigation& navigation, const Content& con
   } else if (!marks.empty() && navigation.page != Page::root_cause) {
     shown.line = marks.front().place.line;
   }
+  if (can_name_cause(navigation, content, shown.file))
+    shown.named = named_line(navigation, content);
+  if (shown.named != 0) shown.line = shown.named;
   return shown;
 }
 

@@ -29,6 +29,8 @@ class Workbench {
   // These do nothing unless a case is open, and throw if the learner's files cannot be written.
   virtual void start() = 0;
   virtual void edit(int line) = 0;
+  /// Its answer is `Content::claim`, at once.
+  virtual void name_cause(int line, const std::string& because) = 0;
   virtual void take_hint() = 0;
   virtual void check() = 0;
   /// A trainer's reveal is not stored, so that the next audience meets the gate too.

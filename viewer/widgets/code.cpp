@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/icons.hpp"
 #include "viewer/widgets/text.hpp"
 
@@ -22,6 +23,21 @@ float put_tokens(const Column& column, float x, const Rect& row, const evidence:
     offset += token.text.size();
   }
   return x;
+}
+
+constexpr float tab_padding = 11;
+
+void file_tab(const Column& column, const Rect& area, std::string_view name, bool is_chosen,
+              const Request& choose) {
+  const Palette& colors = column.ui.colors;
+  const Rect face = area.grown(0, -column.px(6));
+  const bool lit = control(column, face, choose);
+  if (lit) fill(column, face, colors.hover, 6);
+  const Rect text = area.grown(-column.px(tab_padding), 0);
+  put_fitted(column, text, name, {Font::small, is_chosen || lit ? colors.text : colors.muted});
+  if (is_chosen) {
+    fill(column, {text.left, area.bottom - column.px(2), text.right, area.bottom}, colors.accent);
+  }
 }
 
 }  // namespace
@@ -76,6 +92,39 @@ void fold_row(Column& column, std::string_view label, const Request& open) {
   const float left = area.left + gutter_width(column.ui);
   put_icon(column, Icon::right, {left - column.px(17), area.centre().y}, ink, 12);
   put_fitted(column, {left, area.top, area.right, area.bottom}, label, {Font::code_small, ink});
+}
+
+float file_tabs(const Column& column, const Rect& row, std::span<const evidence::SourceView> files,
+                std::size_t chosen, Action choose) {
+  const auto width = [&](std::size_t file) {
+    return std::ceil(width_of(column.ui, Font::small, files[file].name)) +
+           column.px(2 * tab_padding);
+  };
+  const auto request = [&](std::size_t file) {
+    return Request{choose, static_cast<int>(file % files.size())};
+  };
+  const std::vector<Button> arrows{
+      icon_button(Icon::left, "Previous file", request(chosen + files.size() - 1)),
+      icon_button(Icon::right, "Next file", request(chosen + 1))};
+  float all = 0;
+  for (std::size_t file = 0; file < files.size() && all <= row.width(); ++file) all += width(file);
+  const bool all_fit = all <= row.width() || files.size() == 1;
+  const float right = all_fit ? row.right : row.right - width_of(column.ui, arrows);
+
+  std::size_t first = chosen;
+  for (float used = width(chosen); first > 0 && row.left + used + width(first - 1) <= right;) {
+    used += width(--first);
+  }
+  float x = row.left;
+  for (std::size_t file = first; file < files.size(); ++file) {
+    if (file > chosen && x + width(file) > right) break;
+    const Rect area{x, row.top, std::min(x + width(file), right), row.bottom};
+    file_tab(column, area, files[file].name, file == chosen, request(file));
+    x = area.right;
+  }
+  if (all_fit) return x;
+  put_buttons_right(column, row, arrows);
+  return row.right;
 }
 
 float file_heading(const Column& column, const Rect& row, std::string_view name,

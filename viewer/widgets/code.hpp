@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "viewer/state/line_breaks.hpp"
@@ -29,6 +30,11 @@ Rect code_row(Column& column, const CodeRow& row, float* text_end = nullptr);
 
 /// The row that stands for hidden lines.
 void fold_row(Column& column, std::string_view label, const Request& open);
+
+/// A tab for each file, whose press posts `choose` with that file's index as its number. Where they
+/// do not all fit, arrows lead to the others. Returns where they end.
+float file_tabs(const Column& column, const Rect& row, std::span<const evidence::SourceView> files,
+                std::size_t chosen, Action choose);
 
 /// A file's name and a remark, above its code. Returns where the name ends.
 float file_heading(const Column& column, const Rect& row, std::string_view name,

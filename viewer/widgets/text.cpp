@@ -7,6 +7,7 @@
 #include "evidence/walkthrough/numbers.hpp"
 #include "support/markdown.hpp"
 #include "support/text.hpp"
+#include "viewer/state/line_breaks.hpp"
 
 namespace casebook::viewer {
 namespace {
@@ -93,8 +94,9 @@ class Flow {
     }
     if (x_ > column_.left + column_.width() / 2) break_line();
     while (true) {
-      const std::string_view part =
-          fitting_start(column_.ui, style_.font, word, column_.right - x_);
+      std::string_view part = fitting_start(column_.ui, style_.font, word, column_.right - x_);
+      const std::size_t whole_names = length_outside_names(word, part.size());
+      if (whole_names > 0) part = part.substr(0, whole_names);
       extend_run(part, width_of(column_.ui, style_.font, part));
       word.remove_prefix(part.size());
       if (word.empty()) return;

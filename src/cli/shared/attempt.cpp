@@ -6,6 +6,7 @@
 #include "cli/shared/verdict_report.hpp"
 #include "support/error.hpp"
 #include "workshop/judge/check.hpp"
+#include "workshop/judge/feedback.hpp"
 
 namespace casebook::cli {
 namespace {
@@ -32,6 +33,29 @@ std::vector<Step> steps_after(const Context& context, const workshop::Case& exer
   return steps;
 }
 
+bool spoilers_are_open(const Context& context, const workshop::Case& exercise) {
+  try {
+    return context.workspace.progress().of(exercise.name).spoilers_open();
+  } catch (const InputError&) {
+    return false;  // Judging another file needs no workspace.
+  }
+}
+
+void report(const Context& context, const workshop::Case& exercise,
+            const std::filesystem::path& file, const workshop::CheckResult& result, bool hint) {
+  const evidence::Attempt described = describe_attempt(exercise, result, shown_path(file));
+  const evidence::Attempt& attempt = described.told(hint || spoilers_are_open(context, exercise));
+  print_verdict(exercise, result, attempt);
+  std::vector<Step> steps = steps_after(context, exercise, result);
+  if (attempt.in_full) {
+    const bool is_own_copy = file == context.workspace.file_of(exercise);
+    steps.push_back({context.command(fmt::format("check {}{} --hint", exercise.short_name(),
+                                                 is_own_copy ? "" : " --file " + shell_word(file))),
+                     "see what only the simulator knows"});
+  }
+  print_next(steps, attempt.next_step);
+}
+
 }  // namespace
 
 std::filesystem::path file_to_check(const Context& context, const workshop::Case& exercise,
@@ -45,10 +69,10 @@ std::filesystem::path file_to_check(const Context& context, const workshop::Case
 }
 
 workshop::CheckResult check_and_report(const Context& context, const workshop::Case& exercise,
-                                       const std::filesystem::path& file, const RunFlags& flags,
-                                       const std::stop_token& stop) {
+                                       const std::filesystem::path& file,
+                                       const CheckOptions& options, const std::stop_token& stop) {
   StatusLine status;
-  workshop::JobOptions job = job_for(flags, &status);
+  workshop::JobOptions job = job_for(options.run, &status);
   job.stop = stop;
   std::error_code absent;
   const bool is_own_copy =
@@ -72,8 +96,7 @@ workshop::CheckResult check_and_report(const Context& context, const workshop::C
   if (context.json) {
     print_check_json(exercise, file, result);
   } else {
-    print_verdict(exercise, file, result);
-    print_next(steps_after(context, exercise, result), result.next_step);
+    report(context, exercise, file, result, options.hint);
   }
   return result;
 }

@@ -14,7 +14,7 @@ std::filesystem::path file_to_check(const Context& context, const workshop::Case
 
 /// Checks it, prints the verdict, and records a pass of the learner's copy. Throws Cancelled.
 workshop::CheckResult check_and_report(const Context& context, const workshop::Case& exercise,
-                                       const std::filesystem::path& file, const RunFlags& flags,
-                                       const std::stop_token& stop);
+                                       const std::filesystem::path& file,
+                                       const CheckOptions& options, const std::stop_token& stop);
 
 }  // namespace casebook::cli

@@ -4,13 +4,14 @@
 #include <vector>
 
 #include "cli/shared/console.hpp"
+#include "evidence/pages/attempt.hpp"
 #include "workshop/course/case.hpp"
 
 namespace casebook::cli {
 
-/// The verdict, the line, the finding, the tests and what the code printed.
-void print_verdict(const workshop::Case& exercise, const std::filesystem::path& file,
-                   const workshop::CheckResult& result);
+/// Your Attempt, as the viewer has it too, under the case's name. `attempt` tells `result`.
+void print_verdict(const workshop::Case& exercise, const workshop::CheckResult& result,
+                   const evidence::Attempt& attempt);
 
 /// Those in `source` are shown with their lines, under the name `file`.
 void print_compiler_errors(const std::vector<workshop::Diagnostic>& errors,

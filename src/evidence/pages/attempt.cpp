@@ -1,6 +1,9 @@
 #include "evidence/pages/attempt.hpp"
 
+#include <algorithm>
+
 #include "evidence/pages/composer.hpp"
+#include "support/text.hpp"
 
 namespace casebook::evidence {
 namespace {
@@ -39,6 +42,77 @@ std::vector<Offer> after_a_pass(const Learner& learner) {
   return offers;
 }
 
+/// A terminal's verdict must fit on its screen, where a page can scroll.
+bool is_brief(const Composer& out) { return !out.reader.turns_pages; }
+
+std::string cut_to_lines(std::string_view text, std::size_t most) {
+  std::string kept;
+  for (; most > 0 && !text.empty(); --most) kept.append(take_line(text)) += '\n';
+  return text.empty() ? kept : kept + "... and more: `check --json` has it all.";
+}
+
+void add_compiler_errors(Composer& out, const Attempt& attempt) {
+  constexpr std::size_t most_in_brief = 5;
+  std::vector<Problem> errors = attempt.compiler_errors;
+  const bool has_more = is_brief(out) && errors.size() > most_in_brief;
+  if (has_more) errors.resize(most_in_brief);
+  block::Source marked;
+  for (const Problem& error : errors) {
+    marked.marks.push_back({error.place, MarkKind::fault, "error"});
+  }
+  out.section<block::Problems>("Compiler errors", std::move(errors));
+  if (has_more) out.add(block::Paragraph{"... and more.", Tone::quiet});
+  if (marked.marks.empty() && attempt.place.source) {
+    marked.marks.push_back({attempt.place, MarkKind::fault, "here"});
+  }
+  out.source(std::move(marked));
+}
+
+void add_failing_input(Composer& out, const Attempt& attempt) {
+  std::vector<Offer> offers;
+  if (!attempt.failed_tests.empty()) {
+    Problem first = attempt.failed_tests.front();
+    if (is_brief(out)) first.detail = cut_to_lines(first.detail, 8);
+    offers.push_back({.label = "Inspect this run",
+                      .deed = Offer::Deed::inspect_test,
+                      .primary = true,
+                      .test_name = first.title});
+    out.section<block::Problems>("The failing input", std::vector{std::move(first)});
+  }
+  if (attempt.in_full) {
+    offers.push_back({"Hint: what the simulator saw", Offer::Deed::simulator_hint});
+  }
+  if (!offers.empty()) out.add(block::Offers{std::move(offers)});
+}
+
+void add_findings(Composer& out) {
+  constexpr std::size_t most_in_brief = 5;
+  const ErrorPage& found = out.walkthrough.first_error;
+  out.add(block::Heading{"What the checks found"});
+  if (!is_brief(out)) return add_error_report(out);
+  add_error_source(out, found.errors.front());
+  block::Record record{found.errors.front().lines, found.summary};
+  for (std::size_t index = 1; index < std::min(found.errors.size(), most_in_brief + 1); ++index) {
+    const ErrorView& error = found.errors[index];
+    if (error.follow_on) break;
+    record.lines.push_back("Also: " + error.title + (error.place.text.empty() ? "" : " at ") +
+                           error.place.text);
+  }
+  out.add(std::move(record));
+}
+
+void add_printed(Composer& out, std::vector<std::string> lines) {
+  constexpr std::size_t most_in_brief = 24;
+  constexpr std::size_t widest_in_brief = 200;
+  if (is_brief(out)) {
+    const bool has_more = lines.size() > most_in_brief;
+    if (has_more) lines.resize(most_in_brief);
+    for (std::string& line : lines) line = ellipsize(line, widest_in_brief);
+    if (has_more) lines.emplace_back("... and more: `check -o PACK` keeps the rest.");
+  }
+  out.section<block::Listing>("Your code printed", std::move(lines));
+}
+
 }  // namespace
 
 std::string_view headline_of(Verdict verdict) {
@@ -54,26 +128,27 @@ void compose_attempt(Composer& out, const Learner& learner) {
   out.title(tone_of(attempt.verdict), std::string(headline_of(attempt.verdict)),
             errors.empty() ? Place{} : errors[selected].place);
 
-  block::Ruling ruling{
-      tone_of(attempt.verdict), attempt.reason, {attempt.next_step, attempt.tests}};
+  block::Ruling ruling{tone_of(attempt.verdict), attempt.reason};
+  if (!is_brief(out)) ruling.remarks = {attempt.next_step};
   std::erase(ruling.remarks, "");
   out.add(std::move(ruling));
   if (attempt.verdict == Verdict::pass) out.add(block::Offers{after_a_pass(learner)});
 
   out.section<block::Bullets>("Remarks on your fix", attempt.remarks);
-  out.section<block::Problems>("Compiler errors", attempt.compiler_errors);
-  if (errors.empty()) {
-    block::Source marked;
-    for (const Problem& error : attempt.compiler_errors) {
-      marked.marks.push_back({error.place, MarkKind::fault, "error"});
-    }
-    out.source(std::move(marked));
-  } else {
-    add_error_report(out);
+  add_failing_input(out, attempt);
+  if (const auto& fix = attempt.tempting) {
+    out.add(block::Explanation{"It fails just as a tempting fix does",
+                               {fix->title + ". " + fix->reason}});
   }
-  out.section<block::Problems>("Failed tests", attempt.failed_tests);
+  errors.empty() ? add_compiler_errors(out, attempt) : add_findings(out);
+  if (!is_brief(out) && !attempt.failed_tests.empty()) {
+    out.section<block::Problems>("Other failed tests", std::vector(attempt.failed_tests.begin() + 1,
+                                                                   attempt.failed_tests.end()));
+  }
+  out.section<block::Facts>(attempt.tests.empty() ? "Tests" : attempt.tests, attempt.outcomes);
   out.section<block::Bullets>("What was sampled", attempt.samples);
-  add_raw_log(out);
+  add_printed(out, attempt.printed);
+  if (!is_brief(out)) add_raw_log(out);
 }
 
 }  // namespace casebook::evidence

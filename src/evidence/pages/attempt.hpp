@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,10 +25,18 @@ struct Attempt {
   std::string next_step;
   std::string tests;  ///< "3 of 4 tests passed"; empty after a pass, or if none ran
   std::vector<Problem> compiler_errors;
-  std::vector<Problem> failed_tests;
-  std::vector<std::string> samples;  ///< what ran of each input that ran only in part
-  std::vector<std::string> remarks;  ///< on a fix that passes, but at a cost
-  Walkthrough walkthrough;           ///< only its sources, if nothing ran
+  std::vector<Problem> failed_tests;    ///< each under its name, with its input and wrong values
+  std::vector<std::string> samples;     ///< what ran of each input that ran only in part
+  std::vector<std::string> remarks;     ///< on a fix that passes, but at a cost
+  Walkthrough walkthrough;              ///< only its sources, if nothing ran
+  Place place;                          ///< the line to blame, where there is one
+  std::vector<Card> outcomes;           ///< "passed", and the test's name
+  std::vector<std::string> printed;     ///< by the learner's code
+  std::optional<TemptingFix> tempting;  ///< the shipped wrong fix that fails in the same way
+  /// Set if the simulator knows more than a GPU would have shown: the same with all of it told.
+  std::shared_ptr<const Attempt> in_full;
+
+  const Attempt& told(bool everything) const { return everything && in_full ? *in_full : *this; }
 };
 
 /// "Not Fixed Yet"

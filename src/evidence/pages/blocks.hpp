@@ -26,13 +26,25 @@ enum class Tone : std::uint8_t {
 
 /// Something that the reader can ask for. A medium with nothing to press leaves it out.
 struct Offer {
-  enum class Deed : std::uint8_t { show_page, open_case, edit, check, hint, reveal, copy, back };
+  enum class Deed : std::uint8_t {
+    show_page,
+    open_case,
+    edit,
+    check,
+    hint,
+    reveal,
+    copy,
+    inspect_test,
+    simulator_hint,
+    back
+  };
 
   std::string label;
   Deed deed = Deed::show_page;
   Page page = Page::guide;  ///< to show
   std::string case_name;    ///< to open
   bool primary = false;
+  std::string test_name;  ///< to inspect
 };
 
 namespace block {
@@ -152,6 +164,8 @@ struct Steps {
 struct Explanation {
   std::string title;
   std::vector<std::string> paragraphs;
+  std::string claims_title;
+  std::vector<ClaimView> claims;  ///< the learner's own, to hold against it
 };
 
 /// The broken file against each other version of it. There is at least one.

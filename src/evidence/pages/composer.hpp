@@ -40,8 +40,10 @@ void compose_root_cause(Composer& out, const CausePage& cause);
 void compose_fix(Composer& out);
 void compose_attempt(Composer& out, const Learner& learner);
 
-/// What the learner is asked to do. Returns false if nothing is.
-bool add_task(Composer& out);
+/// All of a case's brief but its title, which the page has.
+void add_brief(Composer& out, std::span<const markdown::Block> brief);
+/// Just what the learner is asked to do.
+void add_task(Composer& out);
 
 /// The record with `summary` below it, and its cards.
 void add_record(Composer& out, const ErrorView& error, std::string summary);

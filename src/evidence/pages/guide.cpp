@@ -17,22 +17,23 @@ std::vector<Offer> ways_on(const Reader& reader) {
 
 }  // namespace
 
-bool add_task(Composer& out) {
+void add_task(Composer& out) {
   const auto& learner = out.reader.learner;
-  if (!learner || learner->task.empty()) return false;
+  if (!learner || learner->task.empty()) return;
   out.add(block::Heading{"Your task"});
   for (const std::string& text : learner->task) out.add(block::Paragraph{text});
-  return true;
 }
 
 void compose_guide(Composer& out) {
   const Walkthrough& walkthrough = out.walkthrough;
   const GuidePage& guide = walkthrough.guide;
   out.title(Tone::lively, out.reader.turns_pages ? walkthrough.title : "");
-  if (!guide.symptom.empty()) out.add(block::Paragraph{guide.symptom});
-  const bool has_task = add_task(out);
+  if (!guide.symptom.empty()) {
+    out.add(block::Paragraph{guide.symptom, guide.brief.empty() ? Tone::normal : Tone::quiet});
+  }
+  add_brief(out, guide.brief);
   if (!out.reader.presenting) out.add(block::Offers{ways_on(out.reader)});
-  if (has_task) out.add(block::Heading{"The evidence"});
+  if (!guide.brief.empty()) out.add(block::Heading{"The evidence"});
   out.add(block::Facts{guide.facts});
   out.source({.whole = true, .absent = walkthrough.no_source});
   out.section<block::Facts>("Runs", guide.runs);

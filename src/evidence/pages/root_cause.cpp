@@ -65,8 +65,11 @@ void compose_root_cause(Composer& out, const CausePage& cause) {
       !(out.reader.presenting && current + 1 < std::min(origin + 1, cause.steps.size()))) {
     out.add(*cause.timeline);
   }
-  if (!cause.explanation.empty()) {
-    out.add(block::Explanation{"The author's explanation", cause.explanation});
+  // An audience has no use for what the presenter once answered.
+  const auto claims = out.reader.presenting ? std::vector<ClaimView>{} : cause.claims;
+  if (!cause.explanation.empty() || !claims.empty()) {
+    out.add(block::Explanation{"The author's explanation", cause.explanation, "Your diagnosis",
+                               claims});
   }
   if (cause.error) add_error(out, cause, *cause.error);
   // With no line to mark, the source still has the author's notes on the cause.

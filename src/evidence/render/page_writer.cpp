@@ -101,8 +101,14 @@ class BlockWriter {
   }
 
   void operator()(const block::Explanation& explanation) {
-    out_.heading(explanation.title);
+    constexpr std::size_t quote_width = 76;
+    if (!explanation.paragraphs.empty()) out_.heading(explanation.title);
     for (const std::string& text : explanation.paragraphs) out_.paragraph(text, Tone::normal);
+    if (!explanation.claims.empty()) out_.heading(explanation.claims_title);
+    for (const ClaimView& claim : explanation.claims) {
+      out_.paragraph(claim.answer, Tone::normal);
+      if (!claim.because.empty()) out_.listing(wrap_text(claim.because, quote_width));
+    }
   }
 
   void operator()(const block::Comparison& comparison) {
@@ -121,16 +127,12 @@ class BlockWriter {
   }
 
   void operator()(const block::Ruling& ruling) {
-    out_.paragraph(ruling.reason, ruling.tone);
+    out_.ruling(ruling.reason, ruling.tone);
     for (const std::string& remark : ruling.remarks) out_.paragraph(remark, Tone::quiet);
   }
 
   void operator()(const block::Problems& list) {
-    for (const Problem& problem : list.problems) {
-      std::vector<std::string> lines{problem.title};
-      for (const std::string_view line : split_lines(problem.detail)) lines.emplace_back(line);
-      out_.listing(lines);
-    }
+    for (const Problem& problem : list.problems) out_.problem(problem);
   }
 
  private:
@@ -147,6 +149,12 @@ class BlockWriter {
       std::fill(at(mark.place.line - 1 - out_.context_lines()),
                 at(mark.place.line + out_.context_lines()), false);
     }
+    if (out_.shows_definitions()) {
+      std::vector<int> lines;
+      lines.reserve(marks.size());
+      for (const Mark& mark : marks) lines.push_back(mark.place.line);
+      show_what_is_needed(view, lines, hidden);
+    }
     const std::vector<FoldView> folds = fold_rows(view, hidden, 3);
     out_.source(marked, view, source_rows(view, folds, marks));
   }
@@ -157,6 +165,12 @@ class BlockWriter {
 };
 
 }  // namespace
+
+void PageWriter::problem(const Problem& problem) {
+  std::vector<std::string> lines{problem.title};
+  for (const std::string_view line : split_lines(problem.detail)) lines.emplace_back(line);
+  listing(lines);
+}
 
 void write_page(const ComposedPage& page, std::span<const SourceView> sources, PageWriter& writer) {
   BlockWriter blocks(page.page, sources, writer);

@@ -45,6 +45,11 @@ class PageWriter {
   virtual void patch(std::span<const DiffLine> lines) = 0;
 
   virtual void missing_source(std::string_view reason) { paragraph(reason, Tone::quiet); }
+  virtual void ruling(std::string_view reason, Tone tone) { paragraph(reason, tone); }
+  virtual void problem(const Problem& problem);
+  /// Whether an excerpt also has the signature above a mark, and what defines the names on its
+  /// line.
+  virtual bool shows_definitions() const { return true; }
   /// The lines to show on either side of a mark.
   virtual int context_lines() const { return 3; }
 };

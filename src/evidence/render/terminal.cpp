@@ -35,7 +35,7 @@ Style token_style(TokenKind kind) {
   return Style::plain;
 }
 
-class TerminalWriter final : public PageWriter {
+class TerminalWriter : public PageWriter {
  public:
   explicit TerminalWriter(const TerminalOptions& options)
       : paint_(options.palette), width_(std::clamp<std::size_t>(options.width, 40, 100)) {}
@@ -179,7 +179,7 @@ class TerminalWriter final : public PageWriter {
     }
   }
 
- private:
+ protected:
   void line(std::string_view text) { text_.append(text) += '\n'; }
 
   void gap() {
@@ -205,7 +205,55 @@ class TerminalWriter final : public PageWriter {
   bool under_heading_ = false;
 };
 
+/// Tighter, and with places in the form that editors and terminals make links of.
+class VerdictWriter final : public TerminalWriter {
+ public:
+  using TerminalWriter::TerminalWriter;
+
+  void ruling(std::string_view reason, Tone tone) override {
+    const auto [word, style] = tone == Tone::good  ? std::pair{"PASS  ", Style::green}
+                               : tone == Tone::bad ? std::pair{"FAIL  ", Style::red}
+                                                   : std::pair{"NOT JUDGED  ", Style::yellow};
+    std::string lead = paint_(style, word);
+    const std::size_t indent = text_width(word);
+    for (const std::string& part : wrap_text(reason, width_ - indent)) {
+      line(std::exchange(lead, std::string(indent, ' ')) + paint_(Style::bold, part));
+    }
+  }
+
+  void problem(const Problem& problem) override {
+    under_heading_ = false;
+    if (problem.place.shown_line > 0) return line("  " + problem.title + ": " + problem.detail);
+    line("  " + paint_(Style::red, problem.title));
+    for (const std::string_view part : split_lines(problem.detail)) {
+      wrapped(trim(part), part.starts_with(' ') ? "      " : "    ", Style::plain);
+    }
+  }
+
+  void source(const block::Source& marked, const SourceView& view,
+              std::span<const SourceRow> rows) override {
+    if (rows.front().fold != nullptr) rows = rows.subspan(1);
+    if (!rows.empty() && rows.back().fold != nullptr) rows = rows.first(rows.size() - 1);
+    const auto first = std::find_if(rows.begin(), rows.end(),
+                                    [](const SourceRow& row) { return row.mark.has_value(); });
+    if (first == rows.end()) return;
+    TerminalWriter::source(marked, {view.name + ":" + first->lines.front().label}, rows);
+  }
+
+  int context_lines() const override { return 2; }
+  bool shows_definitions() const override { return false; }
+};
+
 }  // namespace
+
+std::string render_verdict(ComposedPage page, std::span<const SourceView> sources,
+                           const TerminalOptions& options) {
+  std::erase_if(page.blocks,
+                [](const Block& part) { return std::holds_alternative<block::Title>(part); });
+  VerdictWriter writer(options);
+  write_page(page, sources, writer);
+  return std::move(writer).text();
+}
 
 std::string render_terminal(const Booklet& booklet, const TerminalOptions& options) {
   TerminalWriter writer(options);

@@ -15,4 +15,8 @@ struct TerminalOptions {
 
 std::string render_terminal(const Booklet& booklet, const TerminalOptions& options);
 
+/// Your Attempt as `check` prints it: its ruling stands in for its title.
+std::string render_verdict(ComposedPage page, std::span<const SourceView> sources,
+                           const TerminalOptions& options);
+
 }  // namespace casebook::evidence

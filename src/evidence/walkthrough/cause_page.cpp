@@ -87,6 +87,10 @@ std::optional<TimelinePicture> cause_timeline(const Pack& pack, const Finding& f
 CausePage cause_page(const Subject& subject, const SourcePane& pane, const ErrorPage& errors) {
   const Pack& pack = subject.pack;
   CausePage page{.explanation = paragraphs(pack.notes.explanation)};
+  for (const CauseClaim& claim : subject.claims) {
+    page.claims.insert(page.claims.begin(),
+                       {answer_to(claim), claim.role == LineRole::cause, printable(claim.because)});
+  }
   const auto found = std::find_if(pack.runs.begin(), pack.runs.end(),
                                   [](const Run& run) { return !run.findings.empty(); });
   const bool simulated = std::any_of(pack.runs.begin(), pack.runs.end(),

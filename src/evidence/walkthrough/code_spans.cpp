@@ -142,9 +142,16 @@ std::vector<LineSpan> spans_needed_by(std::span<const CodeLine> code, std::span<
   std::vector<LineSpan> needed;
   if (lines.empty()) return needed;
   const std::vector<CodeStatement> statements = read_statements(code);
-  for (std::size_t index = 0; index < statements.size(); ++index) {
-    const auto is_here = [&](int line) { return statements[index].span.holds(line); };
-    if (std::any_of(lines.begin(), lines.end(), is_here)) add_needed(statements, index, needed);
+  // Each takes a pass over the file, and a flood of errors may mark thousands.
+  constexpr std::size_t most_statements = 64;
+  std::set<std::size_t> done;
+  for (const int line : lines) {
+    const auto found = std::partition_point(statements.begin(), statements.end(),
+                                            [&](const auto& one) { return one.span.last < line; });
+    const auto index = static_cast<std::size_t>(found - statements.begin());
+    if (found == statements.end() || !found->span.holds(line)) continue;
+    if (done.size() < most_statements && done.insert(index).second)
+      add_needed(statements, index, needed);
   }
   return needed;
 }

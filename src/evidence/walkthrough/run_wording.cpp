@@ -141,7 +141,9 @@ std::vector<std::string> run_notices(const Run& run) {
 
 GuidePage guide_page(const Subject& subject) {
   const Run& primary = primary_run(subject.pack);
-  GuidePage page{.symptom = printable(subject.symptom), .facts = run_facts(subject, primary)};
+  GuidePage page{.symptom = printable(subject.symptom),
+                 .facts = run_facts(subject, primary),
+                 .brief = subject.brief};
   if (subject.pack.runs.size() > 1) {
     for (const Run& run : subject.pack.runs) {
       const bool spoils = run.backend != primary.backend && !subject.spoilers;

@@ -6,6 +6,7 @@
 
 #include "evidence/file_name.hpp"
 #include "evidence/pack/sources.hpp"
+#include "evidence/walkthrough/code_spans.hpp"
 #include "support/text.hpp"
 
 namespace casebook::evidence {
@@ -38,7 +39,28 @@ Hidden automatic_folds(const SourceView& view, const std::vector<int>& concerned
   return hidden;
 }
 
+std::vector<int> kernel_headings(const SourceView& view) {
+  std::vector<int> lines;
+  for (int line = 1; line <= static_cast<int>(view.lines.size()); ++line) {
+    const CodeLine& code = view.lines[line - 1].code;
+    if (std::count(code.begin(), code.end(), Token{TokenKind::cuda, "__global__"}) != 0) {
+      lines.push_back(line);
+    }
+  }
+  return lines;
+}
+
 }  // namespace
+
+void show_what_is_needed(const SourceView& view, std::span<const int> lines, Hidden& hidden) {
+  if (std::find(hidden.begin(), hidden.end(), true) == hidden.end()) return;
+  std::vector<CodeLine> code;
+  code.reserve(view.lines.size());
+  for (const SourceLine& line : view.lines) code.push_back(line.code);
+  for (const LineSpan span : spans_needed_by(code, lines)) {
+    std::fill(hidden.begin() + span.first - 1, hidden.begin() + span.last, false);
+  }
+}
 
 std::vector<FoldView> fold_rows(const SourceView& view, const Hidden& hidden, int shortest) {
   std::vector<FoldView> folds;
@@ -142,7 +164,7 @@ std::vector<SourceView> SourcePane::views(std::span<const Mark> marks) const {
     for (const Mark& mark : marks) {
       if (mark.place.source == index) concerned.push_back(mark.place.line);
     }
-    const bool marked = !concerned.empty();
+    const std::vector<int> marked = concerned;
     for (int line = 1; line <= count; ++line) {
       if (!shown.lines[line - 1].notes.empty()) concerned.push_back(line);
     }
@@ -154,9 +176,11 @@ std::vector<SourceView> SourcePane::views(std::span<const Mark> marks) const {
       std::fill(hidden.begin() + fold.first - 1, hidden.begin() + std::min(fold.last, count), true);
     }
     // In an exercise the cause could be anywhere, and a fold would say where it is not.
-    if (!by_author && marked && subject_.case_name.empty())
+    if (!by_author && !marked.empty() && subject_.case_name.empty())
       hidden = automatic_folds(shown, concerned);
     for (const int line : concerned) hidden[line - 1] = false;
+    show_what_is_needed(shown, marked, hidden);
+    if (!subject_.case_name.empty()) show_what_is_needed(shown, kernel_headings(shown), hidden);
     shown.folds = fold_rows(shown, hidden, by_author ? 2 : 4);
   }
   return views;

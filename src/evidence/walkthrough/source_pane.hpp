@@ -13,6 +13,10 @@ namespace casebook::evidence {
 std::vector<FoldView> fold_rows(const SourceView& view, const std::vector<bool>& hidden,
                                 int shortest);
 
+/// Takes out of `hidden` the signature above each of those lines, and what defines its names.
+void show_what_is_needed(const SourceView& view, std::span<const int> lines,
+                         std::vector<bool>& hidden);
+
 /// Lays out a pack's sources with its notes, and finds the lines that frames name in them.
 class SourcePane {
  public:

@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "evidence/cause_claim.hpp"
 #include "evidence/pack/pack.hpp"
+#include "support/markdown.hpp"
 
 namespace casebook::evidence {
 
@@ -26,6 +28,8 @@ struct Subject {
   std::optional<FixMaterial> fix;
   /// False in an unsolved exercise: the walkthrough then holds nothing that gives the cause away.
   bool spoilers = true;
+  std::vector<markdown::Block> brief;  ///< printable, and without its spoiler
+  std::vector<CauseClaim> claims;      ///< the learner's, the newest last
 };
 
 }  // namespace casebook::evidence

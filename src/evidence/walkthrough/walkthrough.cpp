@@ -9,6 +9,7 @@
 #include "evidence/names.hpp"
 #include "evidence/walkthrough/cause_page.hpp"
 #include "evidence/walkthrough/error_view.hpp"
+#include "evidence/walkthrough/readable_log.hpp"
 #include "evidence/walkthrough/run_wording.hpp"
 #include "evidence/walkthrough/wording.hpp"
 #include "support/text.hpp"
@@ -43,7 +44,7 @@ ErrorPage error_page(const Subject& subject, const Run& run, const std::vector<G
                  .notices = run_notices(run),
                  .program_output = output_lines(subject.pack, run)};
   if (!log_spoils(subject)) {
-    page.raw_log = excerpt(run.log, most_log_lines);
+    page.raw_log = excerpt(readable_log(run, frame_judge(subject.pack)), most_log_lines);
   } else {
     page.raw_log = {"[this log holds the trace, so it opens with the Root Cause page]"};
   }

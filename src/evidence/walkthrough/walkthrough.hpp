@@ -59,6 +59,7 @@ struct GuidePage {
   std::vector<Card> facts;           ///< case, tool, where and when it was captured
   std::vector<Card> runs;            ///< each run and its outcome, if there are several
   std::vector<std::string> reading;  ///< how to read the two panes
+  std::vector<markdown::Block> brief;
 };
 
 struct ErrorPage {
@@ -97,6 +98,13 @@ struct StepView {
   std::string badge;  ///< "origin: wrap" where `mark.kind` is `origin`; "wrap" later; or empty
 };
 
+/// A line that the learner named as the cause.
+struct ClaimView {
+  std::string answer;  ///< "Line 24 is the cause."
+  bool is_right = false;
+  std::string because;  ///< their own words, which are never markup; may be empty
+};
+
 struct CausePage {
   std::string headline;
   std::string provenance;  ///< whose steps these are, or why there are none
@@ -109,6 +117,7 @@ struct CausePage {
   std::optional<ErrorView> error;
   bool error_is_new = false;             ///< page 2 does not have it
   std::vector<std::string> explanation;  ///< the author's paragraphs
+  std::vector<ClaimView> claims;         ///< the newest first
 };
 
 struct Walkthrough {

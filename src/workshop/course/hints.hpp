@@ -7,7 +7,8 @@
 
 namespace casebook::workshop {
 
-/// The author's hints, then the origin, if the trace in the case's pack has one.
+/// The author's hints, then what only the simulator knows, if the case's pack has that: the origin
+/// in its trace, or else a finding that no tool on a GPU can make.
 std::vector<std::string> hints_of(const Case& exercise);
 
 }  // namespace casebook::workshop

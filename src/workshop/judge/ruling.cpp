@@ -44,15 +44,6 @@ const char* advice_on(Kind kind) {
   }
 }
 
-Ruling rule_on_finding(const evidence::Finding& finding, const evidence::Pack& attempt) {
-  const std::string& own_file = attempt.sources.at(0).name;
-  const evidence::FrameJudge judge = evidence::frame_judge(attempt);
-  const evidence::Frame* frame = judge.user_frame(finding);
-  return {.reason = describe(finding, judge) + ".",
-          .next_step = advice_on(finding.kind),
-          .line = frame != nullptr && frame->file == own_file ? frame->line : 0};
-}
-
 Ruling rule_on_early_end(const ProcessResult& process, const TestReport& report) {
   using Ending = ProcessResult::Ending;
   std::string when = report.tests.empty() ? "before its first test" : "between tests";
@@ -134,6 +125,15 @@ Ruling rule_on_run(const Execution& execution, const TestReport& report,
 }
 
 }  // namespace
+
+Ruling rule_on_finding(const evidence::Finding& finding, const evidence::Pack& attempt) {
+  const std::string& own_file = attempt.sources.at(0).name;
+  const evidence::FrameJudge judge = evidence::frame_judge(attempt);
+  const evidence::Frame* frame = judge.user_frame(finding);
+  return {.reason = describe(finding, judge) + ".",
+          .next_step = advice_on(finding.kind),
+          .line = frame != nullptr && frame->file == own_file ? frame->line : 0};
+}
 
 Ruling cannot_judge(const std::string& obstacle, std::string next_step) {
   return {Verdict::not_judged, as_sentence(obstacle), std::move(next_step)};

@@ -20,6 +20,8 @@ struct Ruling {
 /// source.
 Ruling rule_on(const Execution& execution, const TestReport& report, const evidence::Pack& attempt);
 
+Ruling rule_on_finding(const evidence::Finding& finding, const evidence::Pack& attempt);
+
 Ruling cannot_judge(const std::string& obstacle,
                     std::string next_step = "Put that right, and check again.");
 

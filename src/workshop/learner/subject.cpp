@@ -5,6 +5,7 @@
 #include "evidence/pack/sources.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "workshop/course/brief.hpp"
 #include "workshop/course/solution.hpp"
 #include "workshop/system/folders.hpp"
 
@@ -64,13 +65,16 @@ evidence::Subject case_subject(const Case& exercise, evidence::Pack pack,
     fix.wrong_patches.push_back(read_file(patch));
   }
   if (pack.notes.title.empty()) pack.notes.title = exercise.title;
+  CaseProgress progress = workspace.progress().of(exercise.name);
   return {.pack = std::move(pack),
           .case_name = exercise.name,
           .symptom = exercise.symptom,
           .upstream =
               fmt::format("re-creates {} of {}", exercise.upstream.file, exercise.upstream.project),
           .fix = std::move(fix),
-          .spoilers = review || workspace.progress().of(exercise.name).spoilers_open()};
+          .spoilers = review || progress.spoilers_open(),
+          .brief = read_brief(exercise),
+          .claims = std::move(progress.claims)};
 }
 
 }  // namespace casebook::workshop

@@ -6,9 +6,13 @@
 #include <initializer_list>
 #include <iomanip>
 #include <sstream>
+#include <thread>
 
 #include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 #include "workshop/system/environment.hpp"
+#include "workshop/system/folders.hpp"
 #include "workshop/system/process.hpp"
 
 namespace casebook::workshop {
@@ -41,9 +45,45 @@ Arguments terminal_prefix() {
   throw EnvironmentError("your editor needs a terminal, and none was found: open the file in one");
 }
 
+/// A terminal does not pass on how its program ended, so a shell in it notes a failure in a file.
+Arguments in_terminal(const Arguments& command, const std::filesystem::path& failure_note) {
+  Arguments whole = terminal_prefix();
+  append(whole, {"/bin/sh", "-c", R"("$@" || echo $? >"$0")", failure_note.string()});
+  append(whole, command);
+  return whole;
+}
+
+[[noreturn]] void report_failure(const std::string& program, const ProcessResult& result) {
+  std::string_view output = trim(result.output);
+  const std::string said = ellipsize(take_line(output), 200);
+  throw EnvironmentError(fmt::format("{} {}{}{}. Set VISUAL to an editor that works here", program,
+                                     result.describe_ending(), said.empty() ? "" : ": ", said));
+}
+
+void start_and_watch(const Arguments& command, bool needs_terminal, const std::stop_token& stop) {
+  constexpr std::chrono::milliseconds pause{50};
+  constexpr int pauses = 60;
+  const TemporaryFolder scratch;
+  const std::filesystem::path note = std::filesystem::absolute(scratch.path() / "failure");
+  const Arguments started = needs_terminal ? in_terminal(command, note) : command;
+  std::future<ProcessResult> ending = start_detached(started);
+  for (int count = 0; count < pauses && !stop.stop_requested(); ++count) {
+    std::this_thread::sleep_for(pause);
+    if (const std::string code = is_present(note) ? read_file(note) : ""; !code.empty()) {
+      report_failure("Your editor " + command[0], {.code = std::stoi(code)});
+    }
+    if (!ending.valid() || ending.wait_for(0 * pause) != std::future_status::ready) continue;
+    if (const ProcessResult result = ending.get(); !result.succeeded()) {
+      report_failure((needs_terminal ? "The terminal " : "Your editor ") + started[0], result);
+    }
+    // Some terminals hand their window to a server, and leave.
+    if (!needs_terminal) return;
+  }
+}
+
 }  // namespace
 
-void open_in_editor(const std::filesystem::path& file, int line) {
+void open_in_editor(const std::filesystem::path& file, int line, const std::stop_token& stop) {
   const std::string path = std::filesystem::absolute(file).string();
   Arguments command = chosen_editor();
   if (command.empty()) {
@@ -62,11 +102,7 @@ void open_in_editor(const std::filesystem::path& file, int line) {
   } else {
     command.push_back(path);
   }
-  if (needs_terminal) {
-    const Arguments terminal = terminal_prefix();
-    command.insert(command.begin(), terminal.begin(), terminal.end());
-  }
-  start_detached(command);
+  start_and_watch(command, needs_terminal, stop);
 }
 
 }  // namespace casebook::workshop

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -166,6 +167,12 @@ class BoundedOutput {
   std::string kept_;
 };
 
+ProcessResult result_of(int wait_status, std::string output) {
+  using Ending = ProcessResult::Ending;
+  if (WIFEXITED(wait_status)) return {Ending::exited, WEXITSTATUS(wait_status), std::move(output)};
+  return {Ending::signalled, WTERMSIG(wait_status), std::move(output)};
+}
+
 }  // namespace
 
 std::vector<char*> pointers_to(std::vector<std::string>& words) {
@@ -202,8 +209,7 @@ ProcessResult run_process(const Command& command, const std::stop_token& stop) {
     if (const std::optional<int> status = group.reap()) {
       // What it left running may still write, so take no more than a pipe can hold.
       for (int chunk = 0; chunk < 16 && output.read_from(pipe.read_end, 0);) ++chunk;
-      if (WIFEXITED(*status)) return {Ending::exited, WEXITSTATUS(*status), output.take()};
-      return {Ending::signalled, WTERMSIG(*status), output.take()};
+      return result_of(*status, output.take());
     }
     if (command.memory_mib && group.holds_more_than(*command.memory_mib)) {
       return {Ending::over_memory, *command.memory_mib, output.take()};
@@ -220,9 +226,20 @@ ProcessResult run_process(const Command& command, const std::stop_token& stop) {
   throw Cancelled();
 }
 
-void start_detached(const Arguments& arguments) {
-  const pid_t child = spawn({.arguments = arguments}, 0, -1, -1);
-  std::thread([child] { waitpid(child, nullptr, 0); }).detach();
+std::future<ProcessResult> start_detached(const Arguments& arguments) {
+  // A pipe would end the program at its first word after this process has gone.
+  Descriptor output(memfd_create("output", MFD_CLOEXEC));
+  const pid_t child = spawn({.arguments = arguments}, 0, -1, output.get());
+  std::packaged_task<ProcessResult()> wait([child, output = std::move(output)] {
+    int status = 0;
+    waitpid(child, &status, 0);
+    std::string text(4096, '\0');
+    text.resize(std::max<ssize_t>(pread(output.get(), text.data(), text.size(), 0), 0));
+    return result_of(status, std::move(text));
+  });
+  std::future<ProcessResult> result = wait.get_future();
+  std::thread(std::move(wait)).detach();
+  return result;
 }
 
 }  // namespace casebook::workshop

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <future>
 #include <map>
 #include <optional>
 #include <stdexcept>
@@ -60,7 +61,8 @@ struct ProcessResult {
 /// process is killed. Thread-safe. Throws EnvironmentError if it cannot start, and Cancelled.
 ProcessResult run_process(const Command& command, const std::stop_token& stop = {});
 
-/// Starts a program that outlives this one. Throws EnvironmentError if it cannot.
-void start_detached(const Arguments& arguments);
+/// Starts a program that outlives this one. Throws EnvironmentError if it cannot. The result has
+/// the start of what it printed, and nothing waits for it.
+std::future<ProcessResult> start_detached(const Arguments& arguments);
 
 }  // namespace casebook::workshop

@@ -44,6 +44,10 @@ class FakeWorkbench final : public Workbench {
   void forget_load_error() override { content_.load_error.clear(); }
   void start() override { note("start"); }
   void edit(int line) override { note(fmt::format("edit {}", line)); }
+  void name_cause(int line, const std::string& because) override {
+    note(fmt::format("name_cause {} {}", line, because));
+    content_.claim = {line, because, evidence::LineRole::related};
+  }
   void take_hint() override { note("take_hint"); }
   void check() override {
     note("check");
