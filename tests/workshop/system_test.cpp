@@ -8,6 +8,7 @@
 #include "workshop/compile/cache.hpp"
 #include "workshop/learner/progress.hpp"
 #include "workshop/system/editor.hpp"
+#include "workshop/system/environment.hpp"
 #include "workshop/system/file_watcher.hpp"
 #include "workshop/system/folders.hpp"
 #include "workshop/system/parallel.hpp"
@@ -64,6 +65,35 @@ TEST(Editor, GetsItsFlagsTheLineAndTheFileAsWords) {
   open_in_editor("/a b/$(c).cu", 7);
   ASSERT_TRUE(changes.came());
   EXPECT_EQ(read_file(folder.path() / "code.log"), "[--wait][--goto][/a b/$(c).cu:7]");
+}
+
+TEST(Editor, SaysSoWhenItOrItsTerminalFailsAtOnce) {
+  const TemporaryFolder folder;
+  const auto install = [&](const char* name, const std::string& script) {
+    write_file(folder.path() / name, "#!/bin/sh\n" + script + "\n");
+    fs::permissions(folder.path() / name, fs::perms::owner_all);
+  };
+  const auto failure_of = [&](const char* editor) -> std::string {
+    setenv("VISUAL", editor, 1);
+    try {
+      open_in_editor("k.cu");
+    } catch (const EnvironmentError& error) {
+      return error.what();
+    }
+    return "";
+  };
+  const std::string path = environment_variable("PATH");
+  setenv("PATH", folder.path().c_str(), 1);
+  install("code", "echo 'no sandbox' >&2; exit 4");
+  EXPECT_THAT(failure_of("code"),
+              ::testing::HasSubstr("editor code exited with code 4: no sandbox"));
+  install("vim", "exit 5");
+  install("xterm", "shift; \"$@\"; exit 0");
+  EXPECT_THAT(failure_of("vim"), ::testing::HasSubstr("editor vim exited with code 5"));
+  install("xterm", "echo 'no display'; exit 1");
+  EXPECT_THAT(failure_of("vim"),
+              ::testing::HasSubstr("terminal xterm exited with code 1: no display"));
+  setenv("PATH", path.c_str(), 1);
 }
 
 TEST(Cache, MakesOnceAndAgainAfterDamage) {

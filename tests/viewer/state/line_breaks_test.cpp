@@ -42,6 +42,18 @@ TEST(LineBreaks, KeepsAllTextWithinTheWidthAndCharactersWhole) {
   }
 }
 
+TEST(LineBreaks, NeverSplitsANameThatFitsARow) {
+  const std::string line = "  sum += params.product.weights[first_row*columns+blockIdx.x];";
+  for (std::size_t width = 18; width < line.size(); ++width) {
+    const std::vector<std::string> rows = rows_of(line, width);
+    for (const char* name : {"params", "product", "weights", "first_row", "columns", "blockIdx"}) {
+      EXPECT_TRUE(std::any_of(rows.begin(), rows.end(),
+                              [&](const auto& row) { return contains(row, name); }))
+          << name << " at " << width;
+    }
+  }
+}
+
 TEST(LineBreaks, GivesUpADeepIndentBeforeBreaking) {
   EXPECT_EQ(rows_of(std::string(30, ' ') + "int rows, int columns);", 40),
             std::vector{std::string(17, ' ') + "int rows, int columns);"});

@@ -69,6 +69,43 @@ TEST_F(Exercising, StartHintAndEditReachTheWorkspace) {
   }));
 }
 
+TEST_F(Exercising, EditSaysSoWhenTheEditorFailsAtOnce) {
+  write_file(path("editor"), "#!/bin/sh\necho 'cannot open display' >&2; exit 1\n");
+  std::filesystem::permissions(path("editor"), std::filesystem::perms::owner_all);
+  open({first.name});
+  press("e");
+  EXPECT_TRUE(shows("cannot open display"));
+}
+
+TEST_F(Exercising, TheCauseIsNamedByClickOrKeysAndShownBesideTheExplanation) {
+  open({"kv_cache", "--page", "2"});
+  click("Point at 21.");
+  click("Ask");
+  EXPECT_TRUE(shows("Line 21 is only where the failure showed."));
+
+  press("Escape d Up Up h numbersign numbersign percent s x BackSpace");
+  EXPECT_TRUE(shows("Is line 18 the cause?"));
+  press("Return");
+  EXPECT_TRUE(shows("Line 18 is the cause."));
+  const workshop::CaseProgress stored = workspace.progress().of(catalogue.find("kv_cache").name);
+  EXPECT_EQ(stored.claims.size(), 2U);
+  EXPECT_EQ(stored.hints_taken, 0) << "a typed letter is no command";
+
+  press("r r");
+  ASSERT_TRUE(hides(gate));
+  EXPECT_THAT(copy_page(), HasSubstr("Your diagnosis\nLine 18 is the cause.\n\nh##%s\n"));
+}
+
+TEST_F(Exercising, EachSourceIsATabAndTheGuideHasTheStory) {
+  open({"attention_merge"});
+  EXPECT_TRUE(shows("Racecheck once complained", "page"));
+  tab_to("kernel.hpp");
+  press("Return");
+  EXPECT_TRUE(shows("#pragma once", "source"));
+  click("broken.cu");
+  EXPECT_TRUE(shows("void attention(", "source"));
+}
+
 TEST_F(Exercising, TheAnswerIsBehindAGateUntilRevealed) {
   open({first.name, "--page", "2"});
   const std::string first_error = copy_page();
@@ -117,7 +154,8 @@ TEST_F(Exercising, EachSaveIsCheckedAndAPassOpensTheAnswer) {
   open({first.name, "--on", "cpu"});
   press("c");
   ASSERT_TRUE(shows("Not Fixed Yet", "page"));
-  EXPECT_TRUE(shows("by thread", "page"));
+  EXPECT_TRUE(shows("Inspect this run", "page"));
+  EXPECT_THAT(copy_page(), ::testing::ContainsRegex("The failing input.*by thread"));
   ASSERT_TRUE(shows("Edit")) << "the copy is watched once the case counts as started";
 
   write_file(workspace.file_of(first), "int broken = no_such_name;\n");
