@@ -56,7 +56,7 @@ TEST(Feedback, WhatOnlyTheSimulatorKnowsIsKeptForAHint) {
   const std::vector<std::array<std::string, 3>> secrets = {
       {"lower_bound", "stack frame", "misaligned write"},
       {"sparse_to_dense", "race", "got 1, expected 2"},
-      {"attention_backward", "free", "out-of-bounds atomic"},
+      {"attention_backward", "after free", "out-of-bounds atomic"},
       {"optical_flow", "race", "got 1, expected 2"},
       {"embedding_gradient", "65535", "cudaerrorinvalidvalue"},
       {"group_reduce", "0x0000ff00", "invalid arguments"}};

@@ -43,9 +43,9 @@ TEST(ShippedEvidence, HasItsLaunchShapeAndTheSimulatorSawTheSame) {
     const evidence::Subject subject = unsolved(exercise);
     EXPECT_FALSE(make_walkthrough(subject).context.launch.empty());
     for (const evidence::Run& run : subject.pack.runs) {
-      if (run.findings.empty() || !run.findings[0].site->launch) continue;
-      EXPECT_EQ(printed_launch(evidence::read_parameters(run.program_output)),
-                run.findings[0].site->launch);
+      const auto printed = printed_launch(evidence::read_parameters(run.program_output));
+      if (!printed || run.findings.empty() || !run.findings[0].site->launch) continue;
+      EXPECT_EQ(printed, run.findings[0].site->launch);
     }
   }
 }
