@@ -25,6 +25,7 @@ dependencies:
   - fmt
   - gmock
   - gtest
+  - libedit
   - libutf8proc
   - nlohmann_json
   - openssl

@@ -23,12 +23,15 @@ void add_folder_option(CLI::App& app, const std::string& name, const char* varia
 }
 
 void add_options(CLI::App& app, Options& options) {
-  app.add_option("TARGET", options.target, "A case, a pack, a log, or - for standard input")
+  app.add_option("TARGET", options.target,
+                 "A case, a pack, a log, a .cu file, or - for standard input")
       ->type_name("");
   app.add_flag("--review", options.review, "Open the pages that spoil an exercise");
   app.add_option("--page", options.page, "The page to open")
       ->check(CLI::Range(1, 5))
       ->type_name("N");
+  app.add_flag("--inspect", options.inspect, "Open Inspect, and run the code if it needs recording")
+      ->excludes("--page");
   app.add_option("--screenshot", options.screenshot, "Write the page as a PNG, and show no window")
       ->type_name("F.png");
   // For the window tests. An empty group keeps it out of the help.

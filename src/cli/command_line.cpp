@@ -12,6 +12,7 @@
 #include "cli/complete.hpp"
 #include "cli/export.hpp"
 #include "cli/import.hpp"
+#include "cli/inspect.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "cli/show.hpp"
 #include "support/error.hpp"
@@ -49,6 +50,7 @@ class CommandLine {
         "Exit codes: 0 done or passed, 1 the code failed, 2 bad input, 3 could not judge.");
     add_common_options(&app_);
     add_learner_commands();
+    add_inspect_command();
     add_evidence_commands();
     add_capture_command();
     add_author_commands();
@@ -69,6 +71,9 @@ class CommandLine {
     const workshop::Arguments for_viewer = cut_at(words, name == "view" ? command : words.end());
     if (name == "capture") {
       capture_.settings.arguments = cut_at(words, std::find(words.begin(), words.end(), "--"));
+    }
+    if (name == "inspect") {
+      inspect_.program_arguments = cut_at(words, std::find(words.begin(), words.end(), "--"));
     }
 
     try {
@@ -172,6 +177,29 @@ class CommandLine {
     add_run_options(add("doctor", "See what works on this machine",
                         [this](auto& now) { return run_doctor(now, check_.run); }),
                     check_.run);
+  }
+
+  void add_inspect_command() {
+    CLI::App* command = add("inspect", "Step through a thread, forwards and backwards",
+                            [this](auto& now) { return run_inspect(now, inspect_); });
+    command->footer(
+        "casebook inspect [CASE] [name=value...]\n"
+        "casebook inspect FILE.cu [-- ARGS]\n"
+        "It takes cuda-gdb's commands, typed or from a pipe; `help` lists them.");
+    command->add_option("TARGET", inspect_.words,
+                        "A case and its parameters, a pack or a .cu file");
+    CLI::Option* file = add_path(command, "--file", inspect_.file, "In place of your copy");
+    command->add_flag("--shipped", inspect_.shipped, "The shipped kernel, not your copy")
+        ->excludes(file);
+    command->add_option("--test", inspect_.test, "That test, not the repro")->type_name("NAME");
+    command->add_option("--kernel", inspect_.kernel, "A part of its name")->type_name("K");
+    add_number(command, "--launch", inspect_.launch, "From 1; with --kernel, among its launches");
+    command->add_option("--block", inspect_.block, "By default, the fault's")->type_name("X,Y,Z");
+    command->add_option("--thread", inspect_.thread, "Likewise")->type_name("X,Y,Z");
+    add_number(command, "--window", inspect_.window, "That part of a long run, from 1");
+    command->add_option("--nvcc-flag", inspect_.nvcc_flags, "For a file, as in --nvcc-flag=-DN=4")
+        ->allow_extra_args(false);
+    add_run_options(command, inspect_.run);
   }
 
   evidence::Subject subject(const Context& context) const {
@@ -341,6 +369,7 @@ class CommandLine {
   DiagnoseOptions diagnose_;
   ShowOptions show_;
   ImportOptions import_;
+  InspectOptions inspect_;
   ExportOptions export_;
   CaptureOptions capture_;
   VerifyOptions verify_;

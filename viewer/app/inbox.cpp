@@ -9,6 +9,12 @@ void Inbox::post(Message message) {
   if (wake_) wake_();
 }
 
+void Inbox::post(const std::stop_token& stop, Message message) {
+  post([stop, message = std::move(message)] {
+    if (!stop.stop_requested()) message();
+  });
+}
+
 void Inbox::set_wake(std::function<void()> wake) {
   const std::lock_guard lock(mutex_);
   wake_ = std::move(wake);

@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <functional>
 #include <mutex>
+#include <stop_token>
 #include <vector>
 
 namespace casebook::viewer {
@@ -13,6 +14,8 @@ class Inbox {
   using Message = std::function<void()>;
 
   void post(Message message);
+  /// A job's message, which is dropped if the job has been cancelled by then.
+  void post(const std::stop_token& stop, Message message);
   /// Called after each post, on the poster's thread. Clear it before its window goes.
   void set_wake(std::function<void()> wake);
 

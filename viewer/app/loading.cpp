@@ -10,6 +10,7 @@
 #include "workshop/course/brief.hpp"
 #include "workshop/course/hints.hpp"
 #include "workshop/judge/feedback.hpp"
+#include "workshop/judge/inspection.hpp"
 #include "workshop/system/folders.hpp"
 
 namespace casebook::viewer {
@@ -79,6 +80,10 @@ Course load_course(const workshop::Catalogue& catalogue, const workshop::Workspa
 Document load_document(const workshop::Target& target, const workshop::Catalogue& catalogue,
                        const workshop::Workspace& workspace,
                        const workshop::SubjectOptions& options, std::size_t least_hints) {
+  if (target.exercise == nullptr && workshop::is_cuda_source(target.path)) {
+    return {.walkthrough = {.title = printable_line(target.path.filename().string())},
+            .is_program = true};
+  }
   Document document{evidence::make_walkthrough(workshop::load_subject(target, workspace, options))};
   if (target.exercise == nullptr) return document;
   document.exercise = exercise_of(*target.exercise, catalogue, workspace, least_hints);

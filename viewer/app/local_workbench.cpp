@@ -56,9 +56,7 @@ void LocalWorkbench::rethrow_first_failure() const {
 }
 
 void LocalWorkbench::post(const std::stop_token& stop, Inbox::Message message) {
-  inbox_.post([stop, message = std::move(message)] {
-    if (!stop.stop_requested()) message();
-  });
+  inbox_.post(stop, std::move(message));
 }
 
 void LocalWorkbench::load(const workshop::Target& target, bool is_new) {
@@ -100,6 +98,9 @@ void LocalWorkbench::adopt(const workshop::Target& target, Document document, bo
     hints_for_now_ = 0;
     target_ = target;
     ++opened_count_;
+    recording_desk_.forget_all();
+  } else if (target.exercise == nullptr) {
+    recording_desk_.forget_program();
   }
   try {
     watch();
@@ -122,7 +123,10 @@ void LocalWorkbench::watch() {
     attempt_watcher_.emplace(std::vector{workspace_.file_of(*target_.exercise)},
                              [this, exercise = target_.exercise] {
                                inbox_.post([this, exercise] {
-                                 if (exercise == target_.exercise) check();
+                                 if (exercise != target_.exercise) return;
+                                 if (content_.recordings.program.is_own_copy)
+                                   recording_desk_.forget_program();
+                                 check();
                                });
                              });
   }

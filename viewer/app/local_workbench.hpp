@@ -5,6 +5,7 @@
 #include <string>
 
 #include "viewer/app/inbox.hpp"
+#include "viewer/app/recording_desk.hpp"
 #include "viewer/app/worker.hpp"
 #include "viewer/state/workbench.hpp"
 #include "workshop/learner/subject.hpp"
@@ -33,6 +34,10 @@ class LocalWorkbench final : public Workbench {
   void open(const std::string& target) override;
   int opened_count() const override { return opened_count_; }
   void forget_load_error() override { content_.load_error.clear(); }
+  void record(const InspectedProgram& program, const evidence::inspect::BlockRequest& request,
+              Consent consent) override {
+    recording_desk_.record(target_, program, request, consent);
+  }
   void start() override;
   void edit(int line) override;
   void name_cause(int line, const std::string& because) override;
@@ -65,6 +70,7 @@ class LocalWorkbench final : public Workbench {
   Worker loader_;
   Worker checker_;
   Worker editor_;
+  RecordingDesk recording_desk_{installation_, workspace_, inbox_, content_.recordings};
   std::optional<workshop::FileWatcher> evidence_watcher_;
   std::optional<workshop::FileWatcher> attempt_watcher_;
 };

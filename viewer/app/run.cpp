@@ -40,8 +40,11 @@ Appearance first_appearance(const Options& options) {
 /// Waits until the first target is open, or until nothing has happened for `patience`.
 void await_target(LocalWorkbench& workbench, Controller& controller,
                   std::chrono::milliseconds patience) {
-  while (!workbench.content().loading.empty() && workbench.inbox().wait_for(patience))
+  const Content& content = workbench.content();
+  while ((!content.loading.empty() || !content.recordings.progress.empty()) &&
+         workbench.inbox().wait_for(patience)) {
     controller.update();
+  }
   workbench.rethrow_first_failure();
 }
 
@@ -93,12 +96,18 @@ void run_viewer(const Options& options) {
   LocalWorkbench workbench(workshop::Installation::locate(),
                            {{options.review, options.source_root}, options.backend});
   const Appearance at_start = first_appearance(options);
-  Controller controller(workbench, at_start, static_cast<Page>(options.page - 1));
+  Controller controller(workbench, at_start,
+                        options.inspect ? Page::inspect : static_cast<Page>(options.page - 1));
   workbench.open(options.target);
 
   // A bad target is refused with no window flashing up, and a huge one is read behind the window.
   // A pipe may never end, and a thread that reads it could not be stopped.
-  await_target(workbench, controller, options.screenshot || options.target == "-" ? 24h : 400ms);
+  const auto patience = options.screenshot || options.target == "-" ? 24h : 400ms;
+  await_target(workbench, controller, patience);
+  if (options.inspect && workbench.content().recordings.awaiting_consent) {
+    controller.handle({Action::consent_to_run});
+    if (options.screenshot) await_target(workbench, controller, patience);
+  }
   if (options.screenshot) return write_screenshot(controller, options, *options.screenshot);
 
   show_window(workbench, controller, options);

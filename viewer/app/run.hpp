@@ -19,6 +19,7 @@ struct Options {
   std::optional<Theme> theme;
   std::optional<float> zoom;
   bool present = false;
+  bool inspect = false;
   std::optional<std::filesystem::path> source_root;
   std::optional<evidence::Backend> backend;
 };

@@ -22,7 +22,7 @@ std::vector<Button> exercise_buttons(const Content& content, const Exercise& exe
 /// What is under way, or else the last verdict, against the row's right end.
 void activity(const Column& canvas, Rect row, const Content& content) {
   const Palette& colors = canvas.ui.colors;
-  std::string text = content.checking;
+  std::string text = content.checking.empty() ? content.recordings.progress : content.checking;
   if (!content.loading.empty() && content.document) text = "Reading " + content.loading;
   std::optional<VerdictLook> look;
   if (text.empty() && content.attempt) {
@@ -57,18 +57,24 @@ void bottom_bar(const Column& canvas, const Rect& area, const Screen& screen) {
   }
 
   const evidence::Walkthrough* walkthrough = shown_walkthrough(screen.navigation, screen.content);
-  if (walkthrough != nullptr && !walkthrough->produced_by.empty()) {
+  const bool is_inspecting = screen.navigation.page == Page::inspect;
+  if (walkthrough != nullptr && (is_inspecting || !walkthrough->produced_by.empty())) {
     const Content& content = screen.content;
-    const bool has_activity =
-        content.attempt || !content.checking.empty() || !content.loading.empty();
+    const bool has_activity = content.attempt || !content.checking.empty() ||
+                              !content.loading.empty() || !content.recordings.progress.empty();
     const float middle = std::round(row.centre().y);
     const float dot = row.left + canvas.px(12);
     fill(canvas, Rect{dot, middle, dot, middle}.grown(canvas.px(4), canvas.px(4)),
-         walkthrough->backend == evidence::Backend::gpu ? colors.good : colors.accent, 4);
+         walkthrough->backend == evidence::Backend::gpu && !is_inspecting ? colors.good
+                                                                          : colors.accent,
+         4);
     const Rect room{dot + canvas.px(12), row.top, row.right - canvas.px(has_activity ? 170 : 0),
                     row.bottom};
-    row.left = put_fitted(canvas, room, walkthrough->produced_by, {Font::small, colors.muted}) +
-               canvas.px(12);
+    row.left =
+        put_fitted(canvas, room,
+                   is_inspecting ? "Recorded on the CPU simulator" : walkthrough->produced_by,
+                   {Font::small, colors.muted}) +
+        canvas.px(12);
   }
   activity(canvas, row, screen.content);
 }

@@ -26,7 +26,7 @@ void key_groups_column(Column& column, std::span<const KeyGroup> groups) {
 
 void key_list(Column& column) {
   const auto groups = key_table();
-  const std::size_t half = groups.size() / 2;
+  const std::size_t half = (groups.size() + 1) / 2;
   side_by_side(
       column, column.width() / 2 - column.px(24),
       [&](Column& left) { key_groups_column(left, groups.first(half)); },

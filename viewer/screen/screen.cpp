@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "viewer/inspect/page.hpp"
 #include "viewer/pages/page.hpp"
 #include "viewer/state/selection.hpp"
 #include "viewer/widgets/controls.hpp"
@@ -31,22 +32,6 @@ void layer(Ui& ui, const char* name, ImGuiWindowFlags flags,
 
 void load_warning(Column& column, const Content& content) {
   if (!content.load_error.empty()) warning(column, content.load_error);
-}
-
-/// The line between the panes. Its handle lies in a gap of its own, clear of both scrollbars.
-void splitter(const Column& canvas, const Rect& handle) {
-  Ui& ui = canvas.ui;
-  ImGui::SetCursorScreenPos(handle.min());
-  ImGui::InvisibleButton("split", {handle.width(), std::max(1.0F, handle.height())});
-  if (ui.transcriber != nullptr) ui.transcriber->add_control(*canvas.draw, handle, "Split", false);
-  const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
-  if (lit) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
-  if (ImGui::IsItemActive() && ImGui::IsMousePosValid()) {
-    const auto per_mille = static_cast<int>(1000 * ImGui::GetMousePos().x / canvas.width());
-    ui.requests.push_back({Action::set_split, per_mille});
-  }
-  fill(canvas, {handle.left, handle.top, handle.left + (lit ? ui.px(3) : 1), handle.bottom},
-       lit ? ui.colors.accent : ui.colors.border);
 }
 
 void panes(const Column& canvas, const Rect& area, const Screen& screen,
@@ -100,7 +85,9 @@ void main_layer(const Column& canvas, const Rect& window, const Screen& screen) 
                   window.bottom - canvas.px(screen.appearance.presenting ? 32 : 48)};
   fill(canvas, window, canvas.ui.colors.page);
   // In the order in which Tab should reach them.
-  if (const auto* walkthrough = shown_walkthrough(screen.navigation, screen.content)) {
+  if (screen.navigation.page == Page::inspect && screen.content.document) {
+    inspect_page(canvas, body, screen);
+  } else if (const auto* walkthrough = shown_walkthrough(screen.navigation, screen.content)) {
     panes(canvas, body, screen, *walkthrough);
   } else {
     no_document(canvas, body, screen.content);
@@ -157,6 +144,21 @@ void draw_toast(Ui& ui, std::string_view text) {
 }
 
 }  // namespace
+
+void splitter(const Column& canvas, const Rect& handle) {
+  Ui& ui = canvas.ui;
+  ImGui::SetCursorScreenPos(handle.min());
+  ImGui::InvisibleButton("split", {handle.width(), std::max(1.0F, handle.height())});
+  if (ui.transcriber != nullptr) ui.transcriber->add_control(*canvas.draw, handle, "Split", false);
+  const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
+  if (lit) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  if (ImGui::IsItemActive() && ImGui::IsMousePosValid()) {
+    const auto per_mille = static_cast<int>(1000 * ImGui::GetMousePos().x / canvas.width());
+    ui.requests.push_back({Action::set_split, per_mille});
+  }
+  fill(canvas, {handle.left, handle.top, handle.left + (lit ? ui.px(3) : 1), handle.bottom},
+       lit ? ui.colors.accent : ui.colors.border);
+}
 
 void draw_screen(Ui& ui, const Screen& screen) {
   layer(ui, "main", ImGuiWindowFlags_NoBringToFrontOnFocus,

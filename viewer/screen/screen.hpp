@@ -9,13 +9,16 @@
 
 namespace casebook::viewer {
 
-/// All that a frame shows. Of the navigation, drawing changes only the scrolling.
+class Inspector;
+
+/// All that a frame shows. Of the navigation and the inspector, drawing changes only the scrolling.
 struct Screen {
   const Content& content;
   const evidence::ComposedPage& page;
   Navigation& navigation;
   const Appearance& appearance;
   std::string_view toast;
+  Inspector& inspector;
 };
 
 /// Lays out the whole window. What the user pressed is left in `ui.requests`.
@@ -29,6 +32,8 @@ void source_pane(const Column& canvas, const Rect& area, const Screen& screen);
 Rect hint_drawer(const Column& canvas, const Rect& area, const Screen& screen);
 /// The same below the source, for naming the cause. Returns its top.
 float cause_drawer(const Column& canvas, const Rect& area, const Screen& screen);
+/// The line between the panes. Its handle lies in a gap of its own, clear of both scrollbars.
+void splitter(const Column& canvas, const Rect& handle);
 void case_list(Column& column, const Screen& screen);
 void key_list(Column& column);
 

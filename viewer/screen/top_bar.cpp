@@ -29,7 +29,8 @@ void page_tab(const Column& canvas, const Rect& area, Page page, bool named, con
   if (is_locked(page, screen.content)) {
     put_icon(canvas, Icon::lock, badge, ink, 13);
   } else {
-    put_number(canvas, badge, std::to_string(static_cast<int>(page) + 1), ink, current);
+    put_number(canvas, badge, page == Page::inspect ? "I" : std::to_string(number_of(page)), ink,
+               current);
   }
   if (!named) return;
   put_text(canvas, area.left + canvas.px(tab_padding + tab_badge + 7), area, title_of(page),
@@ -38,22 +39,21 @@ void page_tab(const Column& canvas, const Rect& area, Page page, bool named, con
 
 /// Against the row's right end. In a narrow window only the current tab keeps its name.
 float page_tabs(const Column& canvas, const Rect& row, const Screen& screen) {
-  const int count = screen.content.document ? page_count(screen.content) : 0;
-  const auto is_named = [&](int page, bool all) {
-    return all || Page(page) == screen.navigation.page;
-  };
+  if (!screen.content.document) return row.right;
+  std::vector<Page> pages(page_count(screen.content) + 1, Page::inspect);
+  for (std::size_t page = 0; page + 1 < pages.size(); ++page) pages[page] = Page(page);
+  const auto is_named = [&](Page page, bool all) { return all || page == screen.navigation.page; };
   const auto total_width = [&](bool all) {
     float width = 0;
-    for (int page = 0; page < count; ++page)
-      width += tab_width(canvas.ui, Page(page), is_named(page, all));
+    for (const Page page : pages) width += tab_width(canvas.ui, page, is_named(page, all));
     return width;
   };
   const bool all = total_width(true) + canvas.px(least_title_room) <= row.width();
   const float left = row.right - total_width(all);
   float x = left;
-  for (int page = 0; page < count; ++page) {
-    const float width = tab_width(canvas.ui, Page(page), is_named(page, all));
-    page_tab(canvas, {x, row.top, x + width, row.bottom}, Page(page), is_named(page, all), screen);
+  for (const Page page : pages) {
+    const float width = tab_width(canvas.ui, page, is_named(page, all));
+    page_tab(canvas, {x, row.top, x + width, row.bottom}, page, is_named(page, all), screen);
     x += width;
   }
   return left;

@@ -88,8 +88,10 @@ void View::lay_out_once() {
 
   // Lines wrap anew when these change, which would carry the marked one out of sight.
   const std::array geometry{scale, appearance.split, static_cast<float>(window_.size().height)};
-  if (std::exchange(geometry_, geometry) != geometry)
+  if (std::exchange(geometry_, geometry) != geometry) {
     controller_.navigation().source_scroll.to_selection = true;
+    controller_.inspector().source_scroll.to_selection = true;
+  }
 
   Ui ui{palette_of(appearance.theme), fonts_, scale, focus_};
   if (transcriber_) ui.transcriber = &transcriber_.emplace();
@@ -98,7 +100,7 @@ void View::lay_out_once() {
         ImGui::IsMouseReleased(ImGuiMouseButton_Left))
       ++inputs_;
     draw_screen(ui, {controller_.content(), controller_.page(), controller_.navigation(),
-                     appearance, controller_.toast()});
+                     appearance, controller_.toast(), controller_.inspector()});
   });
   focus_ = {.index = focus_.index, .count = ui.controls};
   for (const Request& request : ui.requests) handle(request);

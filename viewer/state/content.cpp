@@ -14,6 +14,11 @@ const Exercise* Content::exercise() const {
   return document && document->exercise ? &*document->exercise : nullptr;
 }
 
+std::string_view Content::kernel_file() const {
+  if (exercise() == nullptr || document->walkthrough.sources.empty()) return {};
+  return document->walkthrough.sources.front().name;
+}
+
 bool Content::started() const { return exercise() != nullptr && !exercise()->file.empty(); }
 
 std::optional<std::size_t> Content::index_of_open_case() const {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "evidence/inspect/block_request.hpp"
 #include "evidence/pages/attempt.hpp"
 #include "evidence/walkthrough/walkthrough.hpp"
 
@@ -54,15 +56,43 @@ struct Exercise {
 struct Document {
   evidence::Walkthrough walkthrough;
   std::optional<Exercise> exercise;
+  bool is_program = false;  ///< a .cu file, which has only the Inspect page
 };
 
 using evidence::Attempt;
 using evidence::Problem;
 
+/// Of a case; a pack or a file is just one program.
+struct InspectedProgram {
+  bool is_own_copy = false;
+  std::string test;  ///< in place of the repro
+  std::vector<std::string> arguments;
+
+  bool operator==(const InspectedProgram&) const = default;
+};
+
+struct Recorded {
+  std::shared_ptr<const evidence::inspect::Playback> playback;
+  evidence::inspect::BlockRequest request;
+  bool is_new_program = false;
+};
+
+struct Recordings {
+  InspectedProgram program;
+  int count = 0;              ///< goes up with each that arrives
+  bool is_asked_for = false;  ///< since the program last changed
+  std::optional<Recorded> last;
+  std::string progress;  ///< of one that is being made
+  std::string error;
+  /// What could be had only by running code that the user has not yet agreed to.
+  std::optional<evidence::inspect::BlockRequest> awaiting_consent;
+};
+
 struct Content {
   Course course;
   std::optional<Document> document;
   std::optional<Attempt> attempt;
+  Recordings recordings;
   std::string loading;                        ///< what is being opened, if anything
   std::string load_error;                     ///< why the last load failed; an older document stays
   std::string checking;                       ///< what a running check is doing
@@ -71,6 +101,8 @@ struct Content {
 
   const Exercise* exercise() const;
   bool started() const;
+  /// The name of the file that a case is about; else empty.
+  std::string_view kernel_file() const;
   /// Within `course.cases()`.
   std::optional<std::size_t> index_of_open_case() const;
 };

@@ -20,9 +20,10 @@ void Controller::handle(const Request& request) {
   if (std::exchange(appearance_.blank, false)) return;
   page_.reset();
   const auto rest = navigate(navigation_, content(), request, appearance_.presenting);
+  update_inspector();
   if (!rest || adjust(appearance_, *rest)) return;
   try {
-    perform(*rest);
+    if (!perform_on_inspect(*rest)) perform(*rest);
   } catch (const std::exception& error) {
     say(error.what());
   }
@@ -141,6 +142,8 @@ void Controller::update() {
     go_to(navigation_, navigation_.page);
   }
   if (hints_shown() > hints_before) navigation_.hint_scroll.to_selection = true;
+  if (opened_count_ != opened_before) inspector_ = {};
+  update_inspector();
   if (now_() >= toast_expiry_) toast_.clear();
 }
 

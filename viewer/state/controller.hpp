@@ -8,6 +8,7 @@
 
 #include "evidence/pages/blocks.hpp"
 #include "viewer/state/appearance.hpp"
+#include "viewer/state/inspector.hpp"
 #include "viewer/state/navigation.hpp"
 #include "viewer/state/workbench.hpp"
 
@@ -30,6 +31,7 @@ class Controller {
   /// Composed once, and again only after a request or a result.
   const evidence::ComposedPage& page();
   Navigation& navigation() { return navigation_; }
+  Inspector& inspector() { return inspector_; }
   const Appearance& appearance() const { return appearance_; }
   std::string window_title() const;
 
@@ -42,6 +44,10 @@ class Controller {
 
  private:
   void perform(const Request& request);
+  /// Returns false if the request is not about Inspect.
+  bool perform_on_inspect(const Request& request);
+  void inspect_program(const InspectedProgram& program);
+  void update_inspector();
   void start_and_show_attempt();
   void step_case(int direction);
   void type(const Request& request);
@@ -54,6 +60,8 @@ class Controller {
   Navigation navigation_;
   std::optional<evidence::ComposedPage> page_;
   int opened_count_ = 0;
+  Inspector inspector_;
+  int recording_count_ = 0;
   std::string toast_;
   Time toast_expiry_;
   std::optional<std::string> copied_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "evidence/pages/compose.hpp"
+#include "viewer/state/inspector.hpp"
 #include "viewer/state/naming.hpp"
 #include "viewer/state/selection.hpp"
 
@@ -129,18 +130,25 @@ std::optional<Request> navigate_pages(Navigation& navigation, const Content& con
                                       const Request& request, bool presenting) {
   using enum Action;
   if (!presenting && navigate_naming(navigation, content, request)) return std::nullopt;
-  const int page = static_cast<int>(navigation.page);
+  const bool is_inspecting = navigation.page == Page::inspect;
+  if (is_inspecting && (Inspector::takes(request.action) || request.action == toggle_version)) {
+    return request;
+  }
+  const int page = is_inspecting ? page_count(content) : static_cast<int>(navigation.page);
   const int direction = request.action == previous_page || request.action == previous_item ||
                                 request.action == backward
                             ? -1
                             : 1;
   switch (request.action) {
     case show_page:
+      if (Page(request.number) == Page::inspect && content.document)
+        go_to(navigation, Page::inspect);
       turn_to(navigation, request.number, page_count(content));
       break;
     case previous_page:
     case next_page:
       // Some clickers send the arrow keys.
+      if (presenting && is_inspecting) return Request{direction > 0 ? forward : backward};
       if (presenting) return advance(navigation, content, direction, presenting);
       turn_to(navigation, page + direction, page_count(content));
       break;
@@ -232,6 +240,7 @@ std::optional<Request> navigate_pages(Navigation& navigation, const Content& con
 }  // namespace
 
 int page_count(const Content& content) {
+  if (content.document && content.document->is_program) return 0;
   return evidence::evidence_pages + (content.started() ? 1 : 0);
 }
 

@@ -56,7 +56,7 @@ struct Navigation {
   Scroll overlay_scroll;
 };
 
-/// "Your Attempt" exists once a case is started.
+/// Of the numbered pages. "Your Attempt" exists once a case is started.
 int page_count(const Content& content);
 
 /// Whether the page would spoil an exercise, so that a gate stands in its place.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 
+#include "evidence/recording/ids.hpp"
 #include "evidence/walkthrough/source_view.hpp"
 
 namespace casebook::viewer {
@@ -43,6 +44,29 @@ enum class Action : std::uint8_t {
   inspect_test,    ///< `text`: a test that the learner's copy fails
   point_at_cause,  ///< `number`: a line of the shipped kernel, or 0 for the one in sight
   name_cause,      ///< `number`: that line; `text`: why
+  // Inspect.
+  inspect_copy,    ///< `number`: 1 for the learner's, 0 for the shipped kernel
+  inspect_run,     ///< `text`: the repro's arguments, parted by spaces
+  consent_to_run,  ///< a pack's or a file's code
+  type_command,    ///< `text`: how it begins
+  // The Inspector's own, from `step_out` to `zoom_grid`.
+  step_out,     ///< `number`: 1, or -1 for backwards
+  run_to_line,  ///< likewise
+  step_thread,  ///< likewise
+  debug,        ///< `text`: a command of the prompt
+  debug_typed,  ///< the same, whose reply goes to the console
+  choose_line,  ///< `number`
+  show_panel,   ///< `number`: a Panel
+  next_panel,
+  open_value,   ///< `text`: an expression
+  show_across,  ///< likewise
+  show_table,   ///< `number`: 0 for the heat map
+  show_buffer,  ///< `number`: an object, or -1 for the one that the step touches
+  turn_cells,   ///< `number`: 1 or -1
+  follow_cell,  ///< `number`: among those in sight
+  go_to_spot,   ///< `spot`
+  swap_threads,
+  zoom_grid,  ///< `blocks`, or with none the whole grid
   // Appearance.
   zoom,        ///< `number`: steps in, or 0 to reset
   move_split,  ///< `number`: per cent to the right
@@ -59,12 +83,20 @@ enum class Action : std::uint8_t {
   quit,
 };
 
+/// Blocks by their numbers in the grid.
+struct BlockRange {
+  std::uint64_t first = 0;
+  std::uint64_t count = 0;
+};
+
 /// What a key or a click asks for. Drawing only collects these, so state never changes mid-frame.
 struct Request {
   Action action = Action::dismiss;
   int number = 0;
   std::string text;
   evidence::Place place;
+  evidence::recording::Spot spot;
+  BlockRange blocks;
 };
 
 }  // namespace casebook::viewer

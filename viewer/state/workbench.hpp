@@ -26,6 +26,11 @@ class Workbench {
   virtual int opened_count() const = 0;
   virtual void forget_load_error() = 0;
 
+  /// A case's code runs without it; a pack's or a file's only once it has been given.
+  enum class Consent : bool { not_asked, given };
+  virtual void record(const InspectedProgram& program,
+                      const evidence::inspect::BlockRequest& request, Consent consent) = 0;
+
   // These do nothing unless a case is open, and throw if the learner's files cannot be written.
   virtual void start() = 0;
   virtual void edit(int line) = 0;

@@ -53,6 +53,12 @@ Rect code_row(Column& column, const CodeRow& row, float* text_end) {
   const float height = line_height(ui, Font::code);
   const Rect area =
       column.take(std::max(row.least_height, height * static_cast<float>(pieces.size())));
+  if (text_end != nullptr && !pieces.empty()) {
+    const CodePiece& last = pieces.back();
+    *text_end =
+        put_tokens(Column{column.ui}, code_left + character * static_cast<float>(last.indent), area,
+                   *row.code, last.first, last.end);
+  }
   if (!column.shows(area)) return area;
 
   if (row.tint != 0) {
@@ -75,8 +81,7 @@ Rect code_row(Column& column, const CodeRow& row, float* text_end) {
           {x_of(row.emphasis.first) - 1, line.top + 1, x_of(row.emphasis.end) + 1, line.bottom - 1},
           with_alpha(row.tint, 0.2F), 3);
     }
-    const float end = put_tokens(column, start, line, *row.code, piece.first, piece.end);
-    if (text_end != nullptr) *text_end = end;
+    put_tokens(column, start, line, *row.code, piece.first, piece.end);
     line.top += height;
     line.bottom += height;
   }

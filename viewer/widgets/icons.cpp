@@ -76,6 +76,9 @@ void put_icon(const Column& column, Icon icon, ImVec2 centre, Color color, float
     case Icon::right:
       line({{-2.5F, -5}, {2.5F, 0}, {-2.5F, 5}});
       break;
+    case Icon::down:
+      line({{-5, -2.5F}, {0, 2.5F}, {5, -2.5F}});
+      break;
     case Icon::warning:
       arc(0, 7.5F, 0, 1.92F);
       stroke(ImDrawFlags_Closed);

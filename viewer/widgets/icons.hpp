@@ -17,6 +17,7 @@ enum class Icon : std::uint8_t {
   copy,
   left,
   right,
+  down,
   warning,
 };
 

@@ -16,13 +16,13 @@ std::string what_follows(const Path& path, std::size_t step) {
 }
 
 void find_parting(Comparison& comparison, const Path& own, const Path& other) {
-  const std::size_t alike = steps_alike(own, other);
-  if (alike == own.size() && alike == other.size()) {
-    comparison.parting = fmt::format("Both take the same {}.", counted(alike, "step"));
-  } else if (alike == 0) {
+  comparison.parting_step = parting_step(own, other);
+  if (own.landmark(0) != other.landmark(0)) {
     comparison.parting = "Their recordings begin at different steps.";
+  } else if (!comparison.parting_step) {
+    comparison.parting = fmt::format("Both take the same {}.", counted(own.size(), "step"));
   } else {
-    comparison.parting_step = alike - 1;
+    const std::size_t alike = *comparison.parting_step + 1;
     comparison.parting = fmt::format(
         "Their paths first part at line {}, in step {}: this thread {}, and the other {}.",
         own.line(alike - 1).number, alike, what_follows(own, alike), what_follows(other, alike));
@@ -30,6 +30,16 @@ void find_parting(Comparison& comparison, const Path& own, const Path& other) {
 }
 
 }  // namespace
+
+std::optional<std::size_t> parting_step(const Path& own, const Path& other) {
+  std::size_t alike = 0;
+  while (alike < own.size() && alike < other.size() &&
+         own.landmark(alike) == other.landmark(alike)) {
+    ++alike;
+  }
+  if (alike == 0 || (alike == own.size() && alike == other.size())) return std::nullopt;
+  return alike - 1;
+}
 
 Comparison compare(const Debugger& debugger, const Path& other) {
   const Path& own = debugger.path();

@@ -28,6 +28,9 @@ struct Comparison {
   std::vector<Row> rows;
 };
 
+/// The last step that both take before their paths first part; none if they never do.
+std::optional<std::size_t> parting_step(const Path& own, const Path& other);
+
 /// Of the variables in the debugger's frame.
 Comparison compare(const Debugger& debugger, const Path& other);
 

@@ -173,8 +173,13 @@ const Breakpoint& Debugger::add(Breakpoint breakpoint) {
   return breakpoints_.emplace_back(std::move(breakpoint));
 }
 
-void Debugger::compare_with(Thread thread, Block of) {
-  peer_ = track_of(peer_ && of == Block::peers ? peer_->playback : track_->playback, thread);
+bool Debugger::compare_with(const Index3& block, const Index3& thread) {
+  for (const auto& track : {track_, peer_}) {
+    if (!track || track->playback->recording.block != block) continue;
+    peer_ = track_of(track->playback, thread_at(*track->playback, thread));
+    return true;
+  }
+  return false;
 }
 
 std::optional<BlockRequest> Debugger::compare_with_healthy() {

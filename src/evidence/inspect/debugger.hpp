@@ -6,20 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "evidence/inspect/block_request.hpp"
 #include "evidence/inspect/moment.hpp"
 
 namespace casebook::evidence::inspect {
-
-/// A block that the recording in hand lacks. What is left empty is the usual choice.
-struct BlockRequest {
-  std::string kernel;        ///< a part of its name
-  std::optional<Id> launch;  ///< from 0, among those of `kernel` if that is given
-  std::optional<Index3> block;
-  std::optional<std::uint32_t> window;
-  std::optional<Index3> thread;
-  std::optional<int> line;  ///< to open on the thread's last visit of it
-  bool is_for_comparison = false;
-};
 
 /// One thread's steps, with the recording that they are of.
 struct Track {
@@ -82,8 +72,8 @@ class Debugger {
 
   /// The thread that this one is compared with; may be null.
   const Path* peer() const { return peer_ ? &peer_->path : nullptr; }
-  enum class Block : bool { own, peers };
-  void compare_with(Thread thread, Block of);
+  /// Returns false if the block is neither this thread's nor the other's, and must be recorded.
+  bool compare_with(const Index3& block, const Index3& thread);
   /// Picks the nearest thread that has no fault. If this block has none, returns one to record.
   std::optional<BlockRequest> compare_with_healthy();
   void swap_with_peer();

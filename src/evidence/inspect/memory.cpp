@@ -83,14 +83,18 @@ std::string place_text(const Playback& playback, const Touch& touch) {
 
 }  // namespace
 
+Offset offset_of(const Path& path, Id access) {
+  const Recording& recording = path.playback().recording;
+  const recording::MemoryAccess& made = recording.accesses[access];
+  return {made.object, recording.offsets[made.offsets + path.thread().rank_in(made.lanes)]};
+}
+
 std::vector<Touch> touches_of(const Path& path, std::size_t step) {
   const Playback& playback = path.playback();
   std::vector<Touch> touches;
   for (const Id id : path.accesses(step)) {
     const recording::MemoryAccess& access = playback.recording.accesses[id];
-    const Offset where{
-        access.object,
-        playback.recording.offsets[access.offsets + path.thread().rank_in(access.lanes)]};
+    const Offset where = offset_of(path, id);
     Touch& touch = touches.emplace_back(Touch{access.access, where, access.size, id});
     touch.place = place_text(playback, touch);
     if (access.is_refused || access.object == none) {
@@ -133,10 +137,10 @@ std::vector<MemoryCell> memory_cells(const Path& path, std::size_t step, Id obje
     const Value value =
         Value::in_memory(playback.buffers[object].element,
                          recording.objects[object].address + std::uint64_t(where.bytes));
-    constexpr TextOptions brief{.names = false, .most_scalars = 4};
-    cell.value = text_of(moment, value, brief);
+    cell.value = text_of(moment, value);
+    cell.rounded = text_of(moment, value, cell_text).text;
     if (cell.access.value_or(Access::read) != Access::read && !cell.is_refused) {
-      cell.written = text_of(Moment::after(path, step), value, brief).text;
+      cell.written = text_of(Moment::after(path, step), value).text;
     }
   }
 

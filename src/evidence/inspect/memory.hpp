@@ -21,12 +21,14 @@ struct Touch {
   std::string place;  ///< "tile[3]", or "row[4] and 3 more"
   ValueText value;    ///< what it reads or leaves, or why it is refused
 };
+Offset offset_of(const Path& path, Id access);
 std::vector<Touch> touches_of(const Path& path, std::size_t step);
 
 struct MemoryCell {
   std::int64_t index = 0;  ///< it may lie outside the object
   std::string name;
   ValueText value;
+  std::string rounded;
   Reading::State state = Reading::State::known;
   std::optional<Access> access;  ///< this thread's, in this step; a write wins over a read
   std::string written;           ///< what that write leaves

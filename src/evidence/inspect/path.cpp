@@ -169,12 +169,4 @@ std::optional<LoopRounds> Path::rounds_near(std::size_t step, Line holding) cons
   return near ? rounds(*near, heading) : std::nullopt;
 }
 
-std::size_t steps_alike(const Path& one, const Path& other) {
-  std::size_t step = 0;
-  while (step < one.size() && step < other.size() && one.landmark(step) == other.landmark(step)) {
-    ++step;
-  }
-  return step;
-}
-
 }  // namespace casebook::evidence::inspect

@@ -88,7 +88,4 @@ class Path {
   std::vector<std::uint32_t> starts_;  ///< in `visits_`
 };
 
-/// How many steps two threads take alike from their first.
-std::size_t steps_alike(const Path& one, const Path& other);
-
 }  // namespace casebook::evidence::inspect

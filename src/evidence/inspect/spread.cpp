@@ -78,7 +78,8 @@ Spread spread_of(const Path& path, std::size_t step, const CallFrame& frame,
     if (same == stack.end()) continue;
     try {
       const Value value = expression->evaluate(moment, *same);
-      cell.value = text_of(moment, value, {.names = false, .most_scalars = 4});
+      cell.value = text_of(moment, value, {.most_scalars = 4});
+      cell.rounded = text_of(moment, value, cell_text).text;
       if (const auto number = number_for_heat(moment, value)) {
         numbers.emplace_back(*number, thread.number);
       }

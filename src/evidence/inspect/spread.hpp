@@ -16,6 +16,7 @@ struct Spread {
     /// It takes this step. An inactive one has its value from the last step that it shared.
     bool is_active = false;
     ValueText value{"", ValueText::Look::absent};
+    std::string rounded;
     /// Its value's rank among the block's, from 0 to 1, so that one wild value flattens nothing.
     std::optional<float> heat;
   };

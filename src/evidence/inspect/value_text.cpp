@@ -43,6 +43,9 @@ class ValueWriter {
     const Reading reading = moment_.read(value);
     if (!reading.is_known()) return {absence_text(reading.state, value.home), Look::absent};
     if (options_.hex) return {format_address(reading.bits)};
+    if (options_.rounded && types.is_floating(value.type)) {
+      return {fmt::format("{:.4g}", types.number_of(value.type, reading.bits))};
+    }
     if (!types.is_address(value.type)) return {types.text_of(value.type, reading.bits)};
 
     ValueText pointer = pointer_text(moment_, types[value.type].element, reading.bits);

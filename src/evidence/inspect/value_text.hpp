@@ -25,8 +25,11 @@ struct TextOptions {
   bool names = true;       ///< `{x = 1, y = 2}`, or else `{1, 2}`
   bool addresses = false;  ///< a pointer's number too, as cuda-gdb prints it
   bool hex = false;
+  bool rounded = false;  ///< reals to four digits, for a narrow cell
   int most_scalars = 16;
 };
+
+inline constexpr TextOptions cell_text{.names = false, .rounded = true, .most_scalars = 4};
 
 ValueText text_of(const Moment& moment, const Value& value, TextOptions options = {});
 

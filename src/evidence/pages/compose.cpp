@@ -65,6 +65,8 @@ void compose_contents(Composer& out) {
     case Page::attempt:
       if (const auto& learner = out.reader.learner) compose_attempt(out, *learner);
       return;
+    case Page::inspect:
+      return;
   }
 }
 

@@ -41,6 +41,7 @@ void resume(Turn& turn);
 void advance(Turn& turn);
 void start(Turn& turn);
 void run(Turn& turn);
+void go_to_step(Turn& turn);
 void round(Turn& turn);
 
 // breakpoints.cpp

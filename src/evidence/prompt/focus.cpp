@@ -159,10 +159,12 @@ void compare(Turn& turn) {
   Debugger& debugger = turn.debugger;
   BlockRequest request = read_focus(debugger, turn.rest);
   request.is_for_comparison = true;
-  if (request.launch) {
-    turn.reply.wanted = request;
-  } else if (request.thread) {
-    debugger.compare_with(thread_at(debugger.playback(), *request.thread), Debugger::Block::own);
+  const inspect::Recording& recording = debugger.playback().recording;
+  if (request.launch || request.thread) {
+    const bool is_at_hand =
+        request.launch.value_or(recording.launch) == recording.launch && request.thread &&
+        debugger.compare_with(request.block.value_or(recording.block), *request.thread);
+    if (!is_at_hand) turn.reply.wanted = request;
   } else if (debugger.peer() == nullptr) {
     turn.reply.wanted = debugger.compare_with_healthy();
   }

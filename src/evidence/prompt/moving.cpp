@@ -95,6 +95,11 @@ void run(Turn& turn) {
   turn.reply.repeats = false;
 }
 
+void go_to_step(Turn& turn) {
+  turn.debugger.go_to(parse_number(turn.rest, "The step", 1, turn.debugger.path().size()) - 1);
+  turn.reply.text += location_text(turn.debugger, true);
+}
+
 void round(Turn& turn) {
   Debugger& debugger = turn.debugger;
   const inspect::Path& path = debugger.path();

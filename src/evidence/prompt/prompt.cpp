@@ -62,6 +62,7 @@ constexpr std::array commands = std::to_array<Command>({
     {"reverse-finish", "", "", "Go back to this function's call", finish, back},
     {"reverse-continue", "rc", "", "Go back to a breakpoint, or to the start", resume, back},
     {"reverse-advance", "", "LINE", "Go back to that line", advance, back},
+    {"record goto", "", "N", "Go to that step", go_to_step},
     {"round", "", "N [LINE]", "Go to that round of this loop, or of the one at LINE", round},
     {"across", "", "EXPR", "Show it in every thread of the block", across},
     {"compare", "", "[thread X] [block X]", "Compare with that thread, or a healthy one", compare},
@@ -165,13 +166,6 @@ std::string announce(const Debugger& debugger, const inspect::BlockRequest& requ
   if (request.is_for_comparison) return comparison_text(debugger);
   return fmt::format("[Switching focus to {}]\n{}", focus_text(debugger),
                      location_text(debugger, true));
-}
-
-std::vector<std::string> command_names() {
-  std::vector<std::string> names(commands.size());
-  std::transform(commands.begin(), commands.end(), names.begin(),
-                 [](const Command& command) { return std::string(command.name); });
-  return names;
 }
 
 }  // namespace casebook::evidence::prompt

@@ -3,7 +3,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "evidence/inspect/debugger.hpp"
 
@@ -29,9 +28,6 @@ class Prompt {
 
 /// What to print once a recording has arrived: the focus and its line, or the comparison.
 std::string announce(const inspect::Debugger& debugger, const inspect::BlockRequest& request = {});
-
-/// For completion.
-std::vector<std::string> command_names();
 
 /// "3", "3,1" or "(3,1,0)". Throws InputError.
 Index3 parse_index(std::string_view text);

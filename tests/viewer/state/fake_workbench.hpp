@@ -42,6 +42,14 @@ class FakeWorkbench final : public Workbench {
   }
   int opened_count() const override { return opened_count_; }
   void forget_load_error() override { content_.load_error.clear(); }
+  void record(const InspectedProgram& program, const evidence::inspect::BlockRequest& request,
+              Consent consent) override {
+    note(fmt::format("record {}{}{}{}", program.is_own_copy ? "own" : "shipped", program.test,
+                     request.block ? fmt::format(" block {}", (*request.block)[0]) : "",
+                     consent == Consent::given ? " with consent" : ""));
+    content_.recordings.program = program;
+    content_.recordings.is_asked_for = true;
+  }
   void start() override { note("start"); }
   void edit(int line) override { note(fmt::format("edit {}", line)); }
   void name_cause(int line, const std::string& because) override {

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <ostream>
+
+#include "evidence/inspect/debugger.hpp"
+
+namespace casebook::evidence {
+
+/// All of `inspect --json`: the steps of the debugger's thread, written one at a time.
+void write_steps_json(std::ostream& out, const inspect::Debugger& debugger);
+
+}  // namespace casebook::evidence

@@ -1,0 +1,77 @@
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "viewer/state/controller.hpp"
+
+// The part of the Controller that joins the Inspector to the workbench.
+namespace casebook::viewer {
+
+void Controller::inspect_program(const InspectedProgram& program) {
+  if (content().exercise() == nullptr) return;
+  if (program != content().recordings.program || !content().recordings.last) {
+    workbench_.record(program, {}, Workbench::Consent::not_asked);
+  }
+  go_to(navigation_, Page::inspect);
+  update_inspector();
+}
+
+bool Controller::perform_on_inspect(const Request& request) {
+  const Recordings& recordings = content().recordings;
+  const auto ask_for = [&](const inspect::BlockRequest& block, Workbench::Consent consent) {
+    workbench_.record(InspectedProgram(recordings.program), block, consent);
+  };
+  const auto begin_typing = [&](const std::string& start) {
+    navigation_.typing =
+        Typing::of({Action::debug_typed, 0, start}, inspect::Expression::most_characters);
+  };
+  if (request.action == Action::inspect_test) {
+    inspect_program({.is_own_copy = true, .test = request.text});
+  } else if (request.action == Action::inspect_run) {
+    inspect_program({.is_own_copy = content().started(), .arguments = wrap_text(request.text, 1)});
+  } else if (navigation_.page != Page::inspect) {
+    return false;
+  } else if (request.action == Action::inspect_copy) {
+    inspect_program({.is_own_copy = request.number != 0});
+  } else if (request.action == Action::toggle_version) {
+    inspect_program({.is_own_copy = content().started() && !recordings.program.is_own_copy});
+  } else if (request.action == Action::consent_to_run) {
+    ask_for(recordings.awaiting_consent.value_or(inspect::BlockRequest{}),
+            Workbench::Consent::given);
+  } else if (inspector_.debugger() == nullptr) {
+    return false;
+  } else if (request.action == Action::type_command) {
+    begin_typing(request.text);
+  } else if (request.action == Action::edit) {
+    workbench_.edit(inspector_.view().line.number);
+  } else if (request.action == Action::copy && request.text.empty()) {
+    copy(inspector_.text());
+  } else if (Inspector::takes(request.action)) {
+    // An empty line closes the command line; after any other, the next can be typed at once.
+    if (request.action == Action::debug_typed && !request.text.empty()) begin_typing("");
+    const Inspector::Outcome outcome = inspector_.handle(request);
+    if (!outcome.message.empty()) say(outcome.message);
+    if (outcome.wanted) ask_for(*outcome.wanted, Workbench::Consent::not_asked);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void Controller::update_inspector() {
+  const std::optional<Document>& document = content().document;
+  if (!document) return;
+  if (document->is_program && navigation_.page != Page::inspect) go_to(navigation_, Page::inspect);
+  const Recordings& recordings = content().recordings;
+  if (navigation_.page == Page::inspect && !recordings.is_asked_for) {
+    workbench_.record(InspectedProgram(recordings.program), {}, Workbench::Consent::not_asked);
+  }
+  inspector_.tell_answers(document->is_program || document->walkthrough.cause.has_value());
+  if (!recordings.last) return inspector_.forget_recording();
+  if (std::exchange(recording_count_, recordings.count) == recordings.count) return;
+  try {
+    inspector_.receive(*recordings.last);
+  } catch (const InputError& error) {
+    say(error.what());
+  }
+}
+
+}  // namespace casebook::viewer
