@@ -108,7 +108,7 @@ void round_control(const Column& canvas, Rect row, const inspect::LoopRounds& ro
   put_fitted(canvas, row, text, {Font::small, colors.muted});
   row.left += std::ceil(text_width) + canvas.px(14);
   row.right = std::min(row.right - canvas.px(14), row.left + canvas.px(220));
-  if (row.width() < canvas.px(40) || count == 0) return;
+  if (row.width() < canvas.px(40) || count < (is_inside ? 2U : 1U)) return;
 
   const auto held = dragged_position(canvas, row.grown(0, -canvas.px(8)), count, "Rounds",
                                      begin_command("round "));

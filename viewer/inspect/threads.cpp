@@ -124,7 +124,8 @@ void draw_panel(Column& column, const ThreadsPanel& panel, const Inspected& page
 
   const bool as_table = page.choices.as_table;
   const std::array forms{Choice{"Heat map", {Action::show_table, 0}, !as_table},
-                         Choice{"Table", {Action::show_table, 1}, as_table}};
+                         Choice{"Table", {Action::show_table, 1}, as_table},
+                         Choice{"Hex", {Action::toggle_hex}, page.choices.in_hex}};
   column.gap(6);
   Rect row = column.take(column.px(34));
   row.right -= width_of(column.ui, forms);
@@ -141,8 +142,10 @@ void draw_panel(Column& column, const ThreadsPanel& panel, const Inspected& page
 void draw_panel(Column& column, const LaunchPanel& panel, const Inspected& page) {
   section(column, "Launch");
   list_panel(column, [&](Column& rows) { launch_rows(rows, page.playback.recording); });
-  section(column, "Block");
-  block_map(column, page, "cuda block ");
+  if (inspect::volume(page.playback.launch().shape.grid) > 1) {
+    section(column, "Block");
+    block_map(column, page, "cuda block ");
+  }
   section(column, "Thread");
   thread_map(column, map_of(panel.spread, page));
 }

@@ -23,9 +23,11 @@ void touch_rows(Column& column, std::span<const inspect::Touch> touches) {
     row.left = put_fitted(column, row, touch.place, {Font::code_small}) + column.px(14);
     put_fitted(column, row, touch.value.text, {Font::code_small, ink_of(touch.value.look, colors)});
   }
-  if (touches.size() <= most_shown) return;
+  if (!touches.empty() && touches.size() <= most_shown) return;
   const Rect row = column.take(column.px(value_row_height)).grown(-column.px(8), 0);
-  put_fitted(column, row, fmt::format("and {} more", touches.size() - most_shown),
+  put_fitted(column, row,
+             touches.empty() ? "touches no shared or global memory"
+                             : fmt::format("and {} more", touches.size() - most_shown),
              {Font::small, colors.faint});
 }
 
@@ -64,6 +66,9 @@ void variable_rows(Column& column, std::span<const inspect::VariableRow> rows) {
     area.right -= type_width + ui.px(10);
     area.left = put_fitted(column, area, value,
                            {Font::code_small, ink_of(row.value.look, ui.colors), Markup::numbers});
+    if (coming.empty() && area.width() > width_of(ui, Font::code_small, "  " + row.hex)) {
+      put_text(column, area.left, area, "  " + row.hex, {Font::code_small, ui.colors.faint});
+    }
     const bool turns_wrong = row.coming.look == inspect::ValueText::Look::wrong;
     if (area.width() > ui.px(40)) {
       put_fitted(column, area, coming,
@@ -123,10 +128,8 @@ Rect pressable_row(Column& column, const Request& request, bool is_chosen) {
 }
 
 void draw_panel(Column& column, const ValuesPanel& panel, const Inspected& page) {
-  if (!panel.touches.empty()) {
-    section(column, "This step");
-    list_panel(column, [&](Column& rows) { touch_rows(rows, panel.touches); });
-  }
+  section(column, "This step");
+  list_panel(column, [&](Column& rows) { touch_rows(rows, panel.touches); });
   section(column, "Variables");
   if (panel.variables.empty()) {
     paragraph(column, "There are none here.", {Font::small, column.ui.colors.muted});

@@ -24,10 +24,21 @@ ValuesPanel values_panel(const Debugger& debugger, const InspectChoices& choices
 
 ThreadsPanel threads_panel(const Debugger& debugger, const InspectChoices& choices) {
   ThreadsPanel panel{.expression = choices.across};
-  for (const inspect::VariableRow& row :
-       variable_rows(debugger.path(), debugger.step(), debugger.frame(), {})) {
-    if (row.value.look != inspect::ValueText::Look::absent) panel.choices.push_back(row.expression);
+  const auto rows_with = [&](const std::set<std::string>& open) {
+    return variable_rows(debugger.path(), debugger.step(), debugger.frame(), open);
+  };
+  // A struct has no heat, so its members are offered.
+  std::set<std::string> structs;
+  for (const inspect::VariableRow& row : rows_with({})) {
+    if (row.has_parts && !row.type.ends_with(']')) structs.insert(row.expression);
   }
+  for (const inspect::VariableRow& row : rows_with(structs)) {
+    if (row.has_parts || row.value.look == inspect::ValueText::Look::absent) continue;
+    panel.choices.push_back(row.expression);
+  }
+  constexpr std::ptrdiff_t most_choices = 16;
+  panel.choices.erase(panel.choices.begin(),
+                      panel.choices.end() - std::min(std::ssize(panel.choices), most_choices));
   const auto expression_of = [&](const std::string& text) -> std::optional<inspect::Expression> {
     try {
       inspect::Expression expression(text, debugger.playback().types);
@@ -47,7 +58,7 @@ ThreadsPanel threads_panel(const Debugger& debugger, const InspectChoices& choic
     panel.choices.push_back(panel.expression);
   }
   panel.spread = spread_of(debugger.path(), debugger.step(), debugger.frame(),
-                           expression ? &*expression : nullptr);
+                           expression ? &*expression : nullptr, choices.in_hex);
   return panel;
 }
 

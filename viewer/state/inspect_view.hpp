@@ -32,6 +32,7 @@ struct InspectChoices {
   std::set<std::string> open_values;
   std::string across;  ///< an expression
   bool as_table = false;
+  bool in_hex = false;
   inspect::Id buffer = inspect::none;      ///< none: the one that the step touches
   std::optional<std::int64_t> first_cell;  ///< none: around what it touches
   std::optional<BlockRange> blocks;        ///< the part of a large grid that is drawn

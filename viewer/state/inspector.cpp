@@ -109,13 +109,15 @@ Inspector::Outcome Inspector::run_typed(Debugger& debugger, const std::string& c
   const auto before = focus();
   print("(casebook) " + command);
   Outcome outcome;
+  bool has_failed = false;
   try {
     outcome = run(debugger, command);
   } catch (const InputError& error) {
     outcome.message = error.what();
+    has_failed = true;
   }
   print(std::exchange(outcome.message, {}));
-  if (command.starts_with("across ")) {
+  if (!has_failed && command.starts_with("across ") && !contains(command, "/x")) {
     choices_.across = trim(command.substr(command.find(' ')));
     show(Panel::threads);
   } else if (focus() == before && !outcome.wanted) {
@@ -156,6 +158,9 @@ Inspector::Outcome Inspector::look(Debugger& debugger, const Request& request) {
       break;
     case Action::show_table:
       choices_.as_table = request.number != 0;
+      break;
+    case Action::toggle_hex:
+      choices_.in_hex = !choices_.in_hex;
       break;
     case Action::show_buffer:
       choices_.buffer = static_cast<inspect::Id>(number);

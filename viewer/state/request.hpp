@@ -61,6 +61,7 @@ enum class Action : std::uint8_t {
   open_value,   ///< `text`: an expression
   show_across,  ///< likewise
   show_table,   ///< `number`: 0 for the heat map
+  toggle_hex,
   show_buffer,  ///< `number`: an object, or -1 for the one that the step touches
   turn_cells,   ///< `number`: 1 or -1
   follow_cell,  ///< `number`: among those in sight

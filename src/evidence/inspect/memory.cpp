@@ -68,7 +68,7 @@ std::string place_text(const Playback& playback, const Touch& touch) {
   const std::string first = element_name(playback, touch.where);
   const std::int64_t stride = stride_of(playback, touch.where.object);
   if (touch.size > stride) {
-    return fmt::format("{} and {} more", first, (touch.size - 1) / stride);
+    return fmt::format("{} elements from {}", (touch.size - 1) / stride + 1, first);
   }
   if (touch.size == stride || touch.where.bytes % stride != 0) return first;
   // The first member has the address of the whole.

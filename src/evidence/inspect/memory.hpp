@@ -18,7 +18,7 @@ struct Touch {
   Offset where;
   std::uint32_t size = 0;
   Id id = none;
-  std::string place;  ///< "tile[3]", or "row[4] and 3 more"
+  std::string place;  ///< "tile[3]", or "4 elements from row[8]"
   ValueText value;    ///< what it reads or leaves, or why it is refused
 };
 Offset offset_of(const Path& path, Id access);

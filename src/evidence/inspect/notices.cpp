@@ -51,6 +51,7 @@ std::string ending_of(const Path& path) {
 }
 
 std::string round_text(const LoopRounds& rounds) {
+  if (rounds.is_cut_short) return fmt::format("Round {}", rounds.current + 1);
   if (rounds.current < rounds.starts.size()) {
     return fmt::format("Round {} of {}", rounds.current + 1, rounds.starts.size());
   }

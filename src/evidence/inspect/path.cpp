@@ -127,7 +127,7 @@ bool Path::only_tests(const Nesting& loop, std::size_t first, std::size_t end) c
     if (call(step) == loop.call && line(step).number > loop.loop.last_of_heading) return false;
     if (is_one_line && !assignments(step).empty()) return false;
   }
-  return end < size();
+  return true;
 }
 
 std::optional<LoopRounds> Path::rounds(std::size_t step, std::optional<Line> holding) const {
@@ -150,7 +150,8 @@ std::optional<LoopRounds> Path::rounds(std::size_t step, std::optional<Line> hol
     if (std::exchange(round, now) != now) found.starts.push_back(at);
     if (at == step) found.current = found.starts.size() - 1;
   }
-  if (only_tests(loop, found.starts.back(), at)) found.starts.pop_back();
+  found.is_cut_short = at == size();
+  if (!found.is_cut_short && only_tests(loop, found.starts.back(), at)) found.starts.pop_back();
   return found;
 }
 

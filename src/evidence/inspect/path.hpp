@@ -15,6 +15,7 @@ enum class Direction : std::int8_t { backward = -1, forward = 1 };
 struct LoopRounds {
   Line heading;
   std::vector<std::size_t> starts;  ///< the step at which each round begins
+  bool is_cut_short = false;        ///< the path ends within it
   std::size_t current = 0;          ///< past the last at the test that ends the loop
 };
 

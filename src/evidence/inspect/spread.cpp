@@ -58,7 +58,7 @@ void rank(Spread& spread, std::vector<std::pair<double, std::size_t>> numbers) {
 }  // namespace
 
 Spread spread_of(const Path& path, std::size_t step, const CallFrame& frame,
-                 const Expression* expression) {
+                 const Expression* expression, bool in_hex) {
   const Playback& playback = path.playback();
   const auto& calls = playback.recording.calls;
   Spread spread;
@@ -78,8 +78,8 @@ Spread spread_of(const Path& path, std::size_t step, const CallFrame& frame,
     if (same == stack.end()) continue;
     try {
       const Value value = expression->evaluate(moment, *same);
-      cell.value = text_of(moment, value, {.most_scalars = 4});
-      cell.rounded = text_of(moment, value, cell_text).text;
+      cell.value = text_of(moment, value, {.hex = in_hex, .most_scalars = 4});
+      cell.rounded = in_hex ? cell.value.text : text_of(moment, value, cell_text).text;
       if (const auto number = number_for_heat(moment, value)) {
         numbers.emplace_back(*number, thread.number);
       }

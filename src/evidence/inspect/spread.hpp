@@ -29,6 +29,6 @@ struct Spread {
 
 /// With no expression, it only says who is active.
 Spread spread_of(const Path& path, std::size_t step, const CallFrame& frame,
-                 const Expression* expression);
+                 const Expression* expression, bool in_hex = false);
 
 }  // namespace casebook::evidence::inspect

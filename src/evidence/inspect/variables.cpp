@@ -30,6 +30,11 @@ class RowLister {
     const std::uint64_t parts = types.part_count(now.type);
     row.type = types[now.type].name;
     row.value = text_of(before_, now);
+    // Such a number is often a mask of lanes.
+    if (types[now.type].kind == Type::Kind::unsigned_integer && types[now.type].size == 4) {
+      const Reading reading = before_.read(now);
+      if (reading.is_known() && reading.bits > 9) row.hex = fmt::format("{:#010x}", reading.bits);
+    }
     // Other threads change memory meanwhile, which is not this step's doing.
     if (next.home != Value::Home::memory) row.coming = text_of(after_, next);
     if (row.coming == row.value) row.coming = {};
@@ -63,7 +68,13 @@ std::vector<Change> changes_of(const Path& path, std::size_t step, std::size_t m
   const Moment after = Moment::after(path, step);
   std::vector<Change> changes;
   std::set<std::string> named;
-  for (const Id id : path.assignments(step)) {
+  std::vector<Id> assignments = path.assignments(step);
+  std::sort(assignments.begin(), assignments.end(), [&](Id left, Id right) {
+    const auto& all = playback.recording.assignments;
+    return std::pair(all[left].variable, all[left].offset) <
+           std::pair(all[right].variable, all[right].offset);
+  });
+  for (const Id id : assignments) {
     const recording::Assignment& made = playback.recording.assignments[id];
     const recording::Variable& variable = playback.recording.variables[made.variable];
     const Value whole{variable.type, Value::Home::variable, 0, made.variable, made.call};

@@ -15,7 +15,7 @@ struct Change {
   ValueText value;
 };
 
-/// What a step sets, in the order in which it first does, with the values that it leaves.
+/// What a step sets, with the values that it leaves.
 std::vector<Change> changes_of(const Path& path, std::size_t step, std::size_t most = 4096);
 
 /// What a line set when the thread last ran it.
@@ -37,6 +37,7 @@ struct VariableRow {
   std::string expression;  ///< "span.first"; empty for the row that stands for further elements
   std::string type;
   ValueText value;
+  std::string hex;   ///< of an unsigned int
   ValueText coming;  ///< what the step is about to make it, if that differs
   int depth = 0;
   bool has_parts = false;

@@ -55,6 +55,8 @@ void list_breakpoints(Turn& turn);
 inspect::Line parse_location(const Debugger& debugger, std::string_view text);
 
 // looking.cpp
+/// Removes a leading `/x`, and returns whether there was one.
+bool take_hex_format(std::string_view& text);
 void print(Turn& turn);
 void whatis(Turn& turn);
 void list_locals(Turn& turn);

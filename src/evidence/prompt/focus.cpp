@@ -132,9 +132,11 @@ void window(Turn& turn) {
 
 void across(Turn& turn) {
   const Debugger& debugger = turn.debugger;
+  const bool in_hex = take_hex_format(turn.rest);
   const inspect::Expression expression(turn.rest, debugger.playback().types);
   expression.evaluate(debugger.moment(), debugger.frame());
-  const auto spread = spread_of(debugger.path(), debugger.step(), debugger.frame(), &expression);
+  const auto spread =
+      spread_of(debugger.path(), debugger.step(), debugger.frame(), &expression, in_hex);
   list_runs(turn, spread, [&](Thread thread) {
     const inspect::Spread::Cell& cell = spread.threads[thread.number];
     if (cell.is_active) return cell.value.text;

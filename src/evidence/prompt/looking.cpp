@@ -80,13 +80,15 @@ std::string location_text(const Debugger& debugger, bool with_function) {
   return text;
 }
 
+bool take_hex_format(std::string_view& text) {
+  if (!text.starts_with('/')) return false;
+  if (take_word(text) != "/x") throw InputError("The only format is /x, for hex.");
+  return true;
+}
+
 void print(Turn& turn) {
-  inspect::TextOptions options{.addresses = true, .most_scalars = most_printed};
-  if (turn.rest.starts_with('/')) {
-    const std::string_view format = take_word(turn.rest);
-    if (format != "/x") throw InputError("The only format is /x, for hex.");
-    options.hex = true;
-  }
+  const inspect::TextOptions options{
+      .addresses = true, .hex = take_hex_format(turn.rest), .most_scalars = most_printed};
   const Moment moment = turn.debugger.moment();
   const std::size_t at = turn.rest.find('@');
   const Value value = evaluate(turn.debugger, turn.rest.substr(0, at));

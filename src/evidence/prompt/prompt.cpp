@@ -21,6 +21,10 @@ struct Command {
 };
 
 void help(Turn& turn);
+void echo(Turn& turn) {
+  // cuda-gdb's needs its newline spelt out.
+  turn.say("{}", turn.rest.substr(0, turn.rest.size() - (turn.rest.ends_with("\\n") ? 2 : 0)));
+}
 void quit(Turn& turn) { turn.reply.quits = true; }
 
 constexpr Direction back = Direction::backward;
@@ -54,6 +58,7 @@ constexpr std::array commands = std::to_array<Command>({
     {"cuda", "", "block X,Y,Z thread X,Y,Z", "Change the focus; also warp, lane, grid", cuda},
     {"info cuda threads", "", "", "Show which threads take this step", list_threads},
     {"info cuda kernels", "", "", "List the launches", list_kernels},
+    {"echo", "", "TEXT", "Print it, as in a script", echo},
     {"quit", "q", "", "Leave", quit},
     {"exit", "", "", "", quit},
     {"help", "h", "", "", help},
@@ -64,7 +69,7 @@ constexpr std::array commands = std::to_array<Command>({
     {"reverse-advance", "", "LINE", "Go back to that line", advance, back},
     {"record goto", "", "N", "Go to that step", go_to_step},
     {"round", "", "N [LINE]", "Go to that round of this loop, or of the one at LINE", round},
-    {"across", "", "EXPR", "Show it in every thread of the block", across},
+    {"across", "", "[/x] EXPR", "Show it in every thread of the block", across},
     {"compare", "", "[thread X] [block X]", "Compare with that thread, or a healthy one", compare},
     {"part", "", "", "Go to where their paths first part", part},
     {"origin", "", "EXPR", "Go to the write that a value in memory came from", origin},

@@ -28,8 +28,8 @@ TEST(UndefinedValues, AreFoundWhenTheyDecideSomething) {
            "setp.eq.u32 %p1, %r1, 5; selp.u32 %r2, 1, 2, %p1;",
            "setp.gt.s32 %p1, %r1, 5; @%p1 bra END; END: mov.u32 %r2, 0;",
            "setp.lt.u32 %p1, %r1, 5; @%p1 bra END; END: mov.u32 %r2, 0;",
-           "and.b32 %r3, %r1, 4; cvt.u64.u32 %rd1, %r3; add.u64 %rd1, %rd1, %words;"
-           "ld.global.u32 %r4, [%rd1+512];",
+           ("and.b32 %r3, %r1, 4; cvt.u64.u32 %rd1, %r3; add.u64 %rd1, %rd1, %words;"
+            "ld.global.u32 %r4, [%rd1+512];"),
            "shfl.sync.bfly.b32 %r2, %r1, 1, 31, -1;",
            "setp.ne.u32 %p1, %r1, 0; vote.sync.ballot.b32 %r2, %p1, -1;",
            "red.global.add.u32 [%words+512], %r1;",
@@ -52,12 +52,12 @@ TEST(UndefinedValues, AreNoFindingWhenTheyAreDropped) {
            "mov.b64 %rd1, {%thread, %r1}; cvt.u32.u64 %r2, %rd1;",
            "setp.lt.u32 %p1, %thread, 99; selp.u32 %r2, 1, %r1, %p1;",
            "setp.gt.u32 %p1, %thread, 99; @%p1 mov.u32 %r2, %r1;",
-           "setp.gt.u32 %p1, %thread, 99; setp.eq.u32 %p2, %r1, 5; and.pred %p3, %p1, %p2;"
-           "selp.u32 %r2, 1, 2, %p3;",
+           ("setp.gt.u32 %p1, %thread, 99; setp.eq.u32 %p2, %r1, 5; and.pred %p3, %p1, %p2;"
+            "selp.u32 %r2, 1, 2, %p3;"),
            "and.b32 %r3, %r1, 0xff; setp.gt.u32 %p1, %r3, 255; selp.u32 %r2, 1, 2, %p1;",
            "or.b32 %r3, %r1, 1; setp.eq.u32 %p1, %r3, 0; selp.u32 %r2, 1, 2, %p1;",
-           "setp.eq.u32 %p1, %thread, 0; selp.u32 %r3, 1, %r1, %p1;"
-           "shfl.sync.idx.b32 %r2, %r3, 0, 31, -1;",
+           ("setp.eq.u32 %p1, %thread, 0; selp.u32 %r3, 1, %r1, %p1;"
+            "shfl.sync.idx.b32 %r2, %r3, 0, 31, -1;"),
        }) {
     EXPECT_EQ(after_unwritten_load(drop), "") << drop;
   }

@@ -88,22 +88,20 @@ TEST_P(Endless, ALoopWithBarriersAndASharedFlagIsShown) {
 
 TEST_P(Endless, ALongLoopFinishesWhereverItKeepsItsCount) {
   for (const std::string count : {"[%mine]", "[%rd1]", "[%rd2]"}) {
-    auto& kernel = make(R"(
+    auto& kernel = make(fmt::format(R"(
       .local .align 4 .b8 frame[4];
       cvta.local.u64 %rd1, frame;
       cvta.shared.u64 %rd2, tile;
-      st.u32 )" + count +
-                        R"(, 0;
+      st.u32 {0}, 0;
     AGAIN:
-      ld.u32 %r0, )" + count +
-                        R"(;
+      ld.u32 %r0, {0};
       add.u32 %r0, %r0, 1;
-      st.u32 )" + count +
-                        R"(, %r0;
+      st.u32 {0}, %r0;
       setp.lt.u32 %p0, %r0, 50000;
       mov.u32 %r1, 0;
       @%p0 bra AGAIN;
-      st.u32 [%words+4], %r0;)");
+      st.u32 [%words+4], %r0;)",
+                                    count));
     EXPECT_EQ(kernel.run(1), Outcome::completed) << count;
     EXPECT_EQ(kernel.words(2)[1], 50000U) << count;
   }
