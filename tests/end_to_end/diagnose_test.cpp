@@ -61,6 +61,12 @@ TEST_F(Teaching, ARaceThatNoToolSeesIsAHintUntilTheCaseIsOpen) {
   EXPECT_TRUE(ends_with(run("casebook solution 1; casebook check"), 1, "FAIL Race in global"));
 }
 
+TEST_F(Teaching, ACrashOfTheHostKeepsItsLine) {
+  attempt("*values = 0;");
+  EXPECT_TRUE(
+      ends_with(run("casebook check"), 1, "The host code crashed in Scale.Few at broken.cu:8."));
+}
+
 TEST_F(Teaching, ARecordedFailureIsRecognisedAndKeptTrue) {
   EXPECT_TRUE(ends_with(run("casebook verify --record --only broken --only wrong/"), 0, "2 ok"));
   EXPECT_THAT(run("casebook check").out, Not(HasSubstr("tempting")));

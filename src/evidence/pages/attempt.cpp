@@ -134,7 +134,10 @@ void compose_attempt(Composer& out, const Learner& learner) {
   out.add(std::move(ruling));
   if (attempt.verdict == Verdict::pass) out.add(block::Offers{after_a_pass(learner)});
 
-  out.section<block::Bullets>("Remarks on your fix", attempt.remarks);
+  for (const std::string& remark : attempt.remarks) {
+    out.add(block::Heading{"Remark"});
+    out.add(block::Paragraph{remark});
+  }
   add_failing_input(out, attempt);
   if (const auto& fix = attempt.tempting) {
     out.add(block::Explanation{"It fails just as a tempting fix does",
@@ -146,7 +149,7 @@ void compose_attempt(Composer& out, const Learner& learner) {
                                                                    attempt.failed_tests.end()));
   }
   out.section<block::Facts>(attempt.tests.empty() ? "Tests" : attempt.tests, attempt.outcomes);
-  out.section<block::Bullets>("What was sampled", attempt.samples);
+  out.section<block::Bullets>("Sampled", attempt.samples);
   add_printed(out, attempt.printed);
   if (!is_brief(out)) add_raw_log(out);
 }

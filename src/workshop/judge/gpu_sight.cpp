@@ -55,17 +55,28 @@ Ruling rule_without_finding(const Case& exercise, const CheckResult& result) {
   });
   Ruling ruling{.next_step =
                     "Take the failing input, and follow by hand what the code does with it."};
-  if (result.findings().front().kind == evidence::Kind::deadlock) {
-    ruling.reason = "A kernel never ends: on a GPU, the program would hang.";
+  // Any debugger shows where a program hangs, or where its host code crashes.
+  const evidence::Finding& first = result.findings().front();
+  const std::string where =
+      result.line == 0 ? ""
+                       : fmt::format(" at {}:{}", result.attempt.sources.at(0).name, result.line);
+  if (first.kind == evidence::Kind::deadlock) {
+    ruling.line = result.line;
+    ruling.reason = fmt::format("A kernel never ends: on a GPU it would hang{}.", where);
     ruling.next_step = "Look for a loop that never ends, or a wait that nothing ends.";
   } else if (test == result.tests.end()) {
     ruling.reason =
         "The values came out right, as they often would on a GPU, but the code is not safe: the "
         "simulator found a fault that a GPU's tools do not report.";
     ruling.next_step = "Ask what the code counts on that CUDA does not promise.";
+  } else if (test->status == TestResult::Status::unfinished && !first.thread &&
+             first.kind != evidence::Kind::race) {
+    ruling.line = result.line;
+    ruling.reason = fmt::format("The host code crashed in {}{}.", test->name, where);
+    ruling.next_step = "Look at the pointers on that line: which of them may the host use?";
   } else {
-    ruling.reason = fmt::format("{} {}, from a fault that a GPU's tools do not name.", test->name,
-                                test->status == TestResult::Status::failed ? "failed" : "crashed");
+    ruling.reason =
+        fmt::format("{} failed, from a fault that a GPU's tools do not name.", test->name);
   }
   if (is_untouched(exercise, result.attempt.sources.at(0).text)) {
     ruling.reason += captured_symptom(exercise);
