@@ -21,6 +21,7 @@ TEST_F(Capture, AFileBecomesAPackWithNoPathOfThisMachine) {
   const Outcome capture =
       run("casebook capture src/bug.cu -o pack --kernel put --block 3,0,0 -- '$(a) b;'");
   EXPECT_TRUE(ends_with(capture, 1, "at put in bug.cu:2 by thread (0,0,0) in block (3,0,0)"));
+  EXPECT_TRUE(exists("pack/runs/cpu-simulator.recording"));
   EXPECT_TRUE(ends_with(run("rm -r src; casebook show pack"), 0, "p[blockIdx.x] = 1"));
   EXPECT_TRUE(ends_with(run("casebook show pack --json"), 0, "word = $(a) b;"));
   EXPECT_EQ(run("grep -rF -e \"$TMPDIR\" -e casebook- pack").out, "");

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "simulator/machine/launch_stopped.hpp"
-#include "simulator/recorder/fault_spots.hpp"
 
 namespace casebook::simulator::recorder {
 namespace {
@@ -12,8 +11,6 @@ namespace {
 /// By InstructionPlan::weight, which is known without recording: about a million instructions.
 constexpr std::uint64_t window_weight = 80 << 20;
 constexpr std::size_t most_lesser_findings = 64;
-/// Each thread is stopped at most once.
-constexpr std::size_t most_findings = 1024 + most_lesser_findings;
 
 rec::Meeting::Kind meeting_kind(const Instruction& instruction) {
   switch (instruction.effects.sync) {
@@ -60,7 +57,9 @@ void BlockRecorder::next_window() {
   steps_.start_window();
   memory_.start_window();
   findings_.clear();
+  unsorted_.reset();
   lesser_findings_ = 0;
+  unwritten_readers_.clear();
   if (has_outlived_fault_) sound_visits_ = 0;
 }
 
@@ -75,12 +74,31 @@ void BlockRecorder::add(const MemoryAccess& access) {
   }
 }
 
-void BlockRecorder::note_fault(Outcome outcome) {
+/// The check has just reported it, for the first of the lanes.
+void BlockRecorder::note_fault(const Warp& warp, LaneMask lanes, Outcome outcome) {
   if (!fault_) fault_ = outcome;
+  if (!unsorted_ || unsorted_->finding.thread != warp.thread(first_lane(lanes))) return;
+  for (const unsigned lane : EachLane{lanes}) {
+    NotedFinding& noted = findings_.emplace_back(*unsorted_);
+    noted.finding.thread = warp.thread(lane);
+    noted.is_fatal = true;
+  }
+  unsorted_.reset();
+}
+
+void BlockRecorder::keep_lesser_finding() {
+  if (!unsorted_) return;
+  // Every thread that reads unwritten memory is named, once.
+  const evidence::Finding& finding = unsorted_->finding;
+  const bool is_news = finding.kind == evidence::Kind::uninitialized &&
+                       unwritten_readers_.insert(finding.thread).second;
+  if (is_news || ++lesser_findings_ <= most_lesser_findings) findings_.push_back(*unsorted_);
+  unsorted_.reset();
 }
 
 void BlockRecorder::add(const BadAccess& bad) {
-  note_fault(bad.cause == BadAccess::Cause::misaligned ? Outcome::misaligned_address
+  note_fault(bad.warp, lane_bit(bad.lane),
+             bad.cause == BadAccess::Cause::misaligned ? Outcome::misaligned_address
                                                        : Outcome::illegal_address);
   if (is_closed_) return;
   steps_.require_visit(bad.warp);
@@ -88,7 +106,7 @@ void BlockRecorder::add(const BadAccess& bad) {
 }
 
 void BlockRecorder::add(const Abort& abort) {
-  note_fault(outcome_of(abort.cause));
+  note_fault(abort.warp, abort.lanes, outcome_of(abort.cause));
   if (!is_closed_) steps_.require_visit(abort.warp);
 }
 
@@ -128,19 +146,21 @@ void BlockRecorder::add_waiting(const Block& block) {
   for (auto& [key, meeting] : meetings) push(std::move(meeting));
 }
 
-bool BlockRecorder::wants_findings() const {
-  return window_ <= wanted_window_ && findings_.size() < most_findings;
-}
+bool BlockRecorder::wants_findings() const { return window_ <= wanted_window_; }
 
 void BlockRecorder::add(const evidence::Finding& finding, bool comes_first) {
   const auto is_here = [&](const auto& part) { return part.block == out_.block; };
   if (!wants_findings() ||
       (!is_here(finding) && std::ranges::none_of(finding.site->related, is_here)))
     return;
-  if (!stops_thread(finding) && ++lesser_findings_ > most_lesser_findings) return;
+  keep_lesser_finding();
   // The recorder hears of an instruction's events last, and may yet begin a visit for them.
-  findings_.emplace(comes_first ? findings_.begin() : findings_.end(), finding,
-                    next_id(out_.visits) + 1);
+  const NotedFinding noted{finding, next_id(out_.visits) + 1};
+  if (comes_first) {
+    findings_.insert(findings_.begin(), noted);
+  } else {
+    unsorted_ = noted;
+  }
 }
 
 void BlockRecorder::close() {
@@ -152,12 +172,14 @@ void BlockRecorder::close() {
 void BlockRecorder::update() {
   out_.window.count = window_ + 1;
   out_.faults.clear();
-  for (const auto& [finding, visits] : findings_) {
-    std::optional<rec::Fault> fault = locate_fault(out_, lines_, finding, visits);
+  keep_lesser_finding();
+  for (const NotedFinding& noted : findings_) {
+    std::optional<rec::Fault> fault = locate_fault(out_, lines_, noted);
     // A thread that has stopped is missed at barriers, and leaves memory unwritten.
-    if (fault && (stops_thread(finding) || fault->spot.visit < sound_visits_))
+    if (fault && (noted.is_fatal || fault->spot.visit < sound_visits_))
       out_.faults.push_back(std::move(*fault));
   }
+  add_fellows_at_barriers(out_);
 }
 
 }  // namespace casebook::simulator::recorder

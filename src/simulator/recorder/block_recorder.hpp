@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "simulator/recorder/fault_spots.hpp"
 #include "simulator/recorder/memory_recorder.hpp"
 #include "simulator/recorder/step_recorder.hpp"
 
@@ -50,7 +52,8 @@ class BlockRecorder {
 
  private:
   void next_window();
-  void note_fault(Outcome outcome);
+  void note_fault(const Warp& warp, LaneMask lanes, Outcome outcome);
+  void keep_lesser_finding();
   void push(rec::Meeting meeting);
 
   rec::Recording& out_;
@@ -68,8 +71,11 @@ class BlockRecorder {
   std::optional<Outcome> fault_;
   bool has_outlived_fault_ = false;
   Id sound_visits_ = none;  ///< how many came before any thread ran on after a fault
-  std::vector<std::pair<evidence::Finding, Id>> findings_;  ///< each with the visits until then
-  std::size_t lesser_findings_ = 0;                         ///< those that stop no thread
+  std::vector<NotedFinding> findings_;
+  /// The latest, until the event that it is about shows whether it is fatal.
+  std::optional<NotedFinding> unsorted_;
+  std::set<std::optional<Index3>> unwritten_readers_;
+  std::size_t lesser_findings_ = 0;  ///< those that stop no thread
 };
 
 }  // namespace casebook::simulator::recorder

@@ -59,22 +59,15 @@ std::optional<rec::Spot> find_spot(const rec::Recording& recording, const Clues&
 
 }  // namespace
 
-bool stops_thread(const evidence::Finding& finding) {
-  using enum evidence::Kind;
-  return std::ranges::count(std::array{out_of_bounds, misaligned, use_after_free, dead_frame,
-                                       assertion, trap, other},
-                            finding.kind) != 0;
-}
-
 std::optional<rec::Fault> locate_fault(const rec::Recording& recording, Lines& lines,
-                                       const evidence::Finding& finding, Id visits) {
+                                       const NotedFinding& noted) {
+  const auto& [finding, visits, is_fatal] = noted;
   std::optional<rec::Spot> own;
   if (finding.block == recording.block && finding.thread) {
-    own = find_spot(
-        recording,
-        {*finding.thread, lines.own_of(finding.site->device_frames), finding.access,
-         finding.address, 1, stops_thread(finding), finding.kind == evidence::Kind::uninitialized},
-        visits);
+    own = find_spot(recording,
+                    {*finding.thread, lines.own_of(finding.site->device_frames), finding.access,
+                     finding.address, 1, is_fatal, finding.kind == evidence::Kind::uninitialized},
+                    visits);
   }
   std::optional<rec::Spot> other;
   for (const evidence::RelatedPlace& place : finding.site->related) {
@@ -88,6 +81,24 @@ std::optional<rec::Fault> locate_fault(const rec::Recording& recording, Lines& l
   if (own) return rec::Fault{finding.kind, finding.site->title, *own, other};
   if (other) return rec::Fault{finding.kind, finding.site->title, *other};
   return std::nullopt;
+}
+
+void add_fellows_at_barriers(rec::Recording& recording) {
+  for (const rec::Fault& fault : std::vector(recording.faults)) {
+    if (fault.kind != evidence::Kind::barrier) continue;
+    const auto meeting = std::ranges::find_if(recording.meetings, [&](const rec::Meeting& it) {
+      return it.kind == rec::Meeting::Kind::block_barrier &&
+             std::ranges::count(it.arrivals, fault.spot.visit) != 0;
+    });
+    if (meeting == recording.meetings.end()) continue;
+    for (const Id id : meeting->arrivals) {
+      if (recording.visits[id].line != recording.visits[fault.spot.visit].line) continue;
+      const LaneMask named = id == fault.spot.visit ? lane_bit(fault.spot.lane) : 0;
+      for (const unsigned lane : EachLane{recording.visits[id].lanes & ~named})
+        recording.faults.push_back(
+            {fault.kind, fault.title, {id, static_cast<std::uint8_t>(lane)}});
+    }
+  }
 }
 
 }  // namespace casebook::simulator::recorder

@@ -7,6 +7,7 @@
 #include "evidence/function_name.hpp"
 #include "simulator/machine/address_space.hpp"
 #include "simulator/recorder/plan_assignments.hpp"
+#include "simulator/recorder/plan_booleans.hpp"
 #include "simulator/recorder/plan_steps.hpp"
 
 namespace casebook::simulator::recorder {
@@ -63,8 +64,10 @@ const FunctionPlan& Planner::plan(const Function& function) {
 
   const DebugInfo& info = info_of(*function.module);
   const FunctionNames names = names_in(function);
-  if (const std::optional<Die> die = info.function(names))
+  if (const std::optional<Die> die = info.function(names)) {
     read_children({info, names, plan}, *die, outermost, 0);
+    plan_booleans(function, lines_, sources_, out_, plan);
+  }
   plan_assignments(function, plan);
   plan_steps(function, lines_, sources_, plan);
   plan_constants(plan);

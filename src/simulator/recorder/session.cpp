@@ -23,8 +23,8 @@ constexpr std::uint64_t earlier_blocks_budget = 10'000'000;
 constexpr std::uint64_t cost_of_a_launch = 1000;
 
 /// Those after the recorded one are only counted.
-constexpr std::uint32_t windows_counted = 16;
-constexpr unsigned most_unlogged_findings = 2048;
+constexpr std::uint32_t windows_counted = 8;
+constexpr unsigned most_unlogged_findings = 8192;
 
 bool has_block(const Index3& grid, const Index3& block) {
   return std::equal(block.begin(), block.end(), grid.begin(), std::less{});

@@ -54,9 +54,9 @@ std::vector<Id> candidates_for(const BlockChoice& choice, const Recording& recor
                                  ellipsize(fmt::format("{}", fmt::join(kernels, ", ")), 400)));
   }
   if (choice.launch && *choice.launch >= launches.size()) {
-    throw InputError(fmt::format("there is no launch {}{}: they count from 0, and the last is {}",
-                                 *choice.launch, name.empty() ? "" : " of '" + name + "'",
-                                 launches.size() - 1));
+    throw InputError(fmt::format("there is no such launch: the program launched {} only {}",
+                                 name.empty() ? "a kernel" : "'" + name + "'",
+                                 counted(launches.size(), "time")));
   }
   const Id usual =
       std::ranges::count(launches, recording.launch) != 0 ? recording.launch : launches[0];
@@ -133,12 +133,12 @@ void require_recorded(const BlockChoice& choice, const Recording& recording,
       throw EnvironmentError("nothing was recorded: the simulator lacks " + run.unsupported->what);
     if (candidates.empty()) refuse_choice(choice, recording);
     throw InputError(fmt::format(
-        "launch {}, of {}, never ran: {}", candidates[0], recording.launches[candidates[0]].kernel,
+        "that launch of {} never ran: {}", recording.launches[candidates[0]].kernel,
         run.findings.empty() ? "the program ended before it" : "an earlier kernel had failed"));
   }
   if (choice.window.value_or(0) > recording.window.index) {
-    throw InputError(fmt::format("there is no window {}: they count from 0, and the last is {}",
-                                 choice.window.value_or(0), recording.window.index));
+    throw InputError(fmt::format("there is no such window: the block has only {}",
+                                 counted(recording.window.count, "window")));
   }
 }
 

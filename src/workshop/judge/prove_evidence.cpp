@@ -59,9 +59,8 @@ void prove_trace(const Bench& bench, const Case& exercise, const evidence::Pack&
 
 /// The run's hashes show that it is of the present sources. Reading it shows that it is whole.
 bool has_recording(const evidence::Pack& pack) {
-  return std::ranges::any_of(pack.runs, [](const evidence::Run& run) {
-    return run.recording && !run.recording->visits.empty();
-  });
+  return std::ranges::any_of(
+      pack.runs, [](const evidence::Run& run) { return run.recording.share() != nullptr; });
 }
 
 }  // namespace

@@ -142,6 +142,7 @@ rec::Recording Recorder::survey(const Bench& bench, const BlockChoice& choice) {
   if (optimised_) {
     built->schedule = optimised_->schedule;
     built->hint = block_of_first_finding(*optimised_);
+    built->hides_fault = optimised_->recording && optimised_->recording->debug_build_hides_fault;
   }
 
   // Another block of a launch that is cut down would take the place of the reported one.
@@ -187,7 +188,8 @@ evidence::Pack Recorder::record(const Bench& given, const BlockChoice& choice) {
     const rec::Recording& outline = built.outline;
     // The suspect is run as it was, since its fault may come of what other blocks did.
     const bool is_suspect = is_of_suspect(wanted, outline);
-    const bool is_listed = wanted.kernel.empty() && wanted.launch < outline.launches.size();
+    const bool is_listed =
+        wanted.kernel.empty() && wanted.launch.value_or(rec::none) < outline.launches.size();
     const Then then = is_suspect ? Then::search : is_listed ? Then::stop : Then::list;
     RecordedProgram::Recorded next =
         built.program.record(bench, built.schedule,

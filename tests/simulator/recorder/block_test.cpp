@@ -128,6 +128,14 @@ TEST(RecordedBlock, AnUnwrittenValueIsFoundWhereItWasRead) {
   EXPECT_NE(fault.spot.access, rec::none);
 }
 
+TEST(RecordedBlock, EveryOffendingThreadHasAFault) {
+  const rec::Recording split = record("split").recording;
+  EXPECT_EQ(split.faults.size(), 32U);
+  EXPECT_EQ(line_at(split, split.faults.back().spot), marked("first barrier"));
+  EXPECT_EQ(record("masked").recording.faults.size(), 24U);
+  EXPECT_EQ(record("copy").recording.faults.size(), 256U);
+}
+
 TEST(RecordedBlock, AHungOneShowsWhoSpinsAndWhoWaits) {
   const rec::Recording recording = record("hang").recording;
   EXPECT_EQ(recording.faults.at(0).kind, Kind::deadlock);
@@ -151,7 +159,7 @@ TEST(RecordedBlock, ALaterWindowGoesOnWhereTheOneBeforeEnds) {
   }
   const std::map<std::string, std::string> known = steps_of(second, 2).at(0).values;
   EXPECT_EQ(known.at("pair"), hex_of(std::array<std::int64_t, 2>{13, 5}));
-  EXPECT_EQ(known.at("rounds"), hex_of(std::int64_t{80'000}));
+  EXPECT_EQ(known.at("rounds"), hex_of(std::int64_t{60'000}));
   const rec::Assignment& resumed = *std::ranges::find_if(second.assignments, [&](const auto& set) {
     return second.variables[set.variable].name == "round";
   });

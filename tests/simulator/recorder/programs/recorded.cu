@@ -82,6 +82,12 @@ BOTH double compute(int thread) {
     copy = other; SEEN(copy);
     other = kept; SEEN(other);
   }
+  const bool is_odd = thread % 2 == 1; SEEN(is_odd);
+  bool is_chosen = false; SEEN(is_chosen);
+  is_chosen = thread > 3 && !is_odd; SEEN(is_chosen);
+  if (thread > 20) {
+    is_chosen |= other > 30; SEEN(is_chosen);
+  }
   unsigned same_bits = other; SEEN(same_bits);
   Span span{thread, twice(thread)}; SEEN(span);
   widen(span, 5);  //: call widen
@@ -91,7 +97,7 @@ BOTH double compute(int thread) {
   __half narrow = __float2half(0.25f * thread); SEEN(narrow);
   int product = factorial(thread % 5); SEEN(product);
   double real = scaled(0.5 * thread, Mode::doubled) + scaled(thread, Mode::plain); SEEN(real);
-  return real + product + __half2float(narrow) + squares[1] + length + sum + wide + same_bits;
+  return real + product + __half2float(narrow) + squares[1] + length + sum + wide + same_bits + is_chosen;
 }
 
 __global__ void values(double* out) { out[threadIdx.x] = compute(threadIdx.x); }
@@ -130,7 +136,7 @@ __global__ void reverse(const int* in, int* out) {
   __shared__ int tile[64];
   extern __shared__ float spare[];
   tile[threadIdx.x] = in[64 * blockIdx.x + threadIdx.x];  //: fill tile
-  spare[0] = 1;                                           //: racing write
+  spare[0] = threadIdx.x;                                 //: racing write
   __syncthreads();                                        //: barrier
   int mirrored = tile[63 - threadIdx.x] * factor;
   int next = __shfl_down_sync(~0U, mirrored, 1);  //: shuffle
@@ -140,8 +146,9 @@ __global__ void reverse(const int* in, int* out) {
 __global__ void overrun(int* data, int* count) {
   const int index = blockIdx.x * 64 + threadIdx.x;
   atomicAdd(index % 64 < 40 || blockIdx.x < 2 ? count : data + 1000 + index, 1);  //: overrun
+  if (blockIdx.x < 2) return;
   __syncthreads();
-  assert(threadIdx.x != 3 || blockIdx.x < 2);  //: assert
+  assert(threadIdx.x != 3);  //: assert
   data[threadIdx.x] = *count;                  //: healthy
 }
 
@@ -152,6 +159,18 @@ __global__ void unwritten(const int* in, int* out) {
   int value = partial[31 - threadIdx.x];  //: unwritten shared
   out[threadIdx.x] = value;
 }
+
+__global__ void split() {
+  if (threadIdx.x < 32) {
+    __syncthreads();  //: first barrier
+  } else {
+    __syncthreads();
+  }
+}
+
+__global__ void masked(int* out) { out[threadIdx.x] = __shfl_sync(0xff, threadIdx.x, 0); }
+
+__global__ void copy_unwritten(const int* in, int* out) { out[threadIdx.x] = in[threadIdx.x] + 1; }
 
 __global__ void hang(volatile int* flag) {
   while (threadIdx.x == 0 && *flag == 0) {}  //: spin
@@ -191,8 +210,11 @@ int main(int, char** words) {
   }
   if (scenario == "overrun") overrun<<<4, 64>>>(data, result);
   if (scenario == "unwritten") unwritten<<<1, 32>>>(data, result);
+  if (scenario == "split") split<<<1, 96>>>();
+  if (scenario == "masked") masked<<<1, 32>>>(data);
+  if (scenario == "copy") copy_unwritten<<<1, 256>>>(data, result);
   if (scenario == "hang") hang<<<1, 64>>>(result);
-  if (scenario == "long") long_loop<<<1, 32>>>(reinterpret_cast<std::int64_t*>(data), 80'000);
+  if (scenario == "long") long_loop<<<1, 32>>>(reinterpret_cast<std::int64_t*>(data), 60'000);
   if (scenario == "endless") long_loop<<<1, 32>>>(reinterpret_cast<std::int64_t*>(data), -1);
   if (scenario == "huge") huge<<<2'000'000'000, 256>>>(data);
   cudaDeviceSynchronize();
