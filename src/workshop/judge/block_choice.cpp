@@ -58,8 +58,8 @@ std::vector<Id> candidates_for(const BlockChoice& choice, const Recording& recor
                                  name.empty() ? "a kernel" : "'" + name + "'",
                                  counted(launches.size(), "time")));
   }
-  const Id usual =
-      std::ranges::count(launches, recording.launch) != 0 ? recording.launch : launches[0];
+  const Id likeliest = recording.suspect ? recording.suspect->launch : recording.launch;
+  const Id usual = std::ranges::count(launches, likeliest) != 0 ? likeliest : launches[0];
   const auto& launch = recording.launches[choice.launch ? launches[*choice.launch] : usual];
   throw InputError(fmt::format("there is no block {}: the grid of {} is {}",
                                evidence::format_index(choice.block.value_or(evidence::Index3{})),
