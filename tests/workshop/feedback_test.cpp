@@ -139,6 +139,19 @@ TEST_F(Recognising, AFailureThatTheUntouchedFileSharesNeedsALikeEdit) {
   EXPECT_TRUE(offers("if (slot <= 0) { return; }", "crash"));
 }
 
+TEST_F(Recognising, AFindingAloneNeedsALikeEdit) {
+  const auto with_no_failed_test = [&](const std::string& added_line) {
+    CheckResult result = failure(added_line, "");
+    result.tests.pop_back();
+    return result;
+  };
+  KnownFailures{
+      "13", {{"broken", "crash"}, {"wrong/positive", failure_signature(with_no_failed_test(""))}}}
+      .write(exercise);
+  EXPECT_FALSE(matching_wrong_fix(exercise, with_no_failed_test("__threadfence();")));
+  EXPECT_TRUE(matching_wrong_fix(exercise, with_no_failed_test("if (slot <= 0) { return; }")));
+}
+
 TEST_F(Recognising, TheSameCodeNeedsNoRecordAndADamagedRecordCostsNoVerdict) {
   EXPECT_TRUE(offers("if(slot<=0) return;  // mine", "anything"));
   write_file(folder.path() / "failures.toml", "[[");

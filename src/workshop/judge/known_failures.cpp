@@ -124,8 +124,12 @@ std::optional<WrongFix> matching_wrong_fix(const Case& exercise, const CheckResu
   if (edit_size == 0) return std::nullopt;
 
   KnownFailures known = KnownFailures::read(exercise);
+  // A finding alone, with no wrong value or failing input, is common to many mistakes.
+  const bool a_test_failed =
+      std::any_of(result.tests.begin(), result.tests.end(),
+                  [](const auto& test) { return test.status == TestResult::Status::failed; });
   const bool tells_which =
-      known.signatures.contains("broken") &&
+      a_test_failed && known.signatures.contains("broken") &&
       std::count_if(known.signatures.begin(), known.signatures.end(),
                     [&](const auto& failure) { return failure.second == signature; }) == 1;
   std::optional<WrongFix> best;

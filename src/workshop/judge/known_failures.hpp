@@ -31,7 +31,8 @@ struct WrongFix {
 };
 
 /// The shipped wrong fix that fails exactly as this attempt did. Where the untouched file or
-/// another fix fails in the same way, the attempt's edit must resemble that fix's too.
+/// another fix fails in the same way, or no test failed, the attempt's edit must resemble that
+/// fix's too.
 std::optional<WrongFix> matching_wrong_fix(const Case& exercise, const CheckResult& result);
 
 /// Whether the text differs from the shipped broken.cu only in space and comments.
