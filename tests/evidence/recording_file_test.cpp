@@ -186,7 +186,8 @@ TEST(RecordingFile, APackReadsItOnlyWhenItIsUsed) {
 TEST(RecordingFile, EveryCaseShipsOneAndTogetherTheyAreSmall) {
   std::uintmax_t bytes = 0;
   int count = 0;
-  for (const fs::path folder : fs::directory_iterator(testing::source_dir() / "cases")) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(testing::source_dir() / "cases")) {
+    const fs::path& folder = entry.path();
     if (!folder.filename().string().starts_with("case")) continue;
     const fs::path file = folder / "evidence/runs/cpu-simulator.recording";
     const Recording recording = from_file(read_file(file));
