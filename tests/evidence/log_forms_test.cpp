@@ -151,6 +151,28 @@ TEST(LogForms, WhatIsNoLogIsRefusedWithTheCause) {
   EXPECT_THAT(refusal([&] { read_log_file(folder.path() / "huge.log"); }), HasSubstr("limit"));
 }
 
+TEST(LogForms, ALogInAWrapperIsRefusedWithTheWayOut) {
+  const std::string log = marked({"COMPUTE-SANITIZER", "Warp assert", "ERROR SUMMARY: 1 error"});
+  EXPECT_THAT(refusal([&] { read_log(std::string(257, '\0') + "ustar\n" + log); }),
+              HasSubstr("tar archive"));
+  EXPECT_THAT(refusal([&] { read_log("PK\3\4\n" + log); }), HasSubstr("zip archive"));
+  for (const char* json : {"{\"text\": [\n  \"========= Warp assert\\n\",\n]}",
+                           R"({"log":"========= Warp assert\n","stream":"stdout"})"}) {
+    EXPECT_THAT(refusal([&] { read_log(json); }), HasSubstr("inside JSON strings")) << json;
+  }
+  EXPECT_EQ(read_log(R"({"loss": 1})" + log).findings.size(), 1);
+  EXPECT_THAT(refusal([] { read_log("RuntimeError: CUDA error: an illegal memory access\n"); }),
+              HasSubstr("casebook capture -o PACK -- PROGRAM"));
+}
+
+TEST(LogForms, AProgressBarIsManyLines) {
+  std::string log;
+  while (log.size() <= max_line_bytes) log += "\r40%|####      |";
+  const auto run = read_log(log + "\r" + marked({"Warp assert", "ERROR SUMMARY: 1 error"}));
+  EXPECT_EQ(run.findings.size(), 1);
+  EXPECT_TRUE(run.complete);
+}
+
 TEST(SimulatorLog, AFindingSurvivesTheRoundTrip) {
   const Frame frame{"k<\"a\">(int*)", "k.cu", 7, "app"};
   const Site site{

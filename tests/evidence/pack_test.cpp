@@ -166,5 +166,10 @@ TEST(Portable, StripsEveryAbsolutePath) {
   EXPECT_EQ(run.findings.at(0).site->device_frames.at(0).file, "zoo.cu");
 }
 
+TEST_F(PackTest, ASourceInUtf16IsDecoded) {
+  write_file(root / "wide.cu", std::string("\xff\xfe\xf6\0;\0", 6));
+  EXPECT_EQ(naming("wide.cu").sources.at(0).text, "\u00f6;");
+}
+
 }  // namespace
 }  // namespace casebook::evidence

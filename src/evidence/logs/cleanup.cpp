@@ -47,10 +47,17 @@ std::string from_utf16(std::string& bytes, const char* encoding) {
   return text;
 }
 
+/// As old Macs end their lines, and progress bars theirs.
 Cleaned without_bare_returns(std::string_view text) {
-  if (contains(text, "\n") || !contains(text, "\r")) return std::nullopt;
-  std::string result(text);
-  std::replace(result.begin(), result.end(), '\r', '\n');
+  Cleaned result;
+  for (std::size_t at = 0; (at = text.find('\r', at)) != std::string_view::npos;) {
+    const std::size_t end = std::min(text.find_first_not_of('\r', at), text.size());
+    if (end == text.size() || text[end] != '\n') {
+      if (!result) result.emplace(text);
+      result->replace(at, end - at, end - at, '\n');
+    }
+    at = end;
+  }
   return result;
 }
 

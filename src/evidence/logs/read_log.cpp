@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "evidence/logs/cleanup.hpp"
+#include "evidence/logs/line_splitter.hpp"
 #include "evidence/logs/readers.hpp"
 #include "evidence/simulator_log.hpp"
 #include "support/error.hpp"
@@ -10,6 +11,34 @@
 #include "support/text.hpp"
 
 namespace casebook::evidence {
+namespace {
+
+/// An archive holds a log's lines as they are, among other files' lines.
+void refuse_archive(std::string_view bytes) {
+  constexpr std::size_t tar_magic_at = 257;
+  const bool is_tar = bytes.substr(std::min(tar_magic_at, bytes.size())).starts_with("ustar");
+  if (!is_tar && !bytes.starts_with("PK\3\4")) return;
+  throw InputError(fmt::format("it is a {} archive: unpack it, and give the log or the pack in it",
+                               is_tar ? "tar" : "zip"));
+}
+
+/// Such lines would be read with their quotes and escapes, and so give false findings.
+void refuse_json_strings(std::string_view text) {
+  const std::size_t marker = text.find(short_marker);
+  if (marker == std::string_view::npos) return;
+  text.remove_prefix(text.rfind('\n', marker) + 1);
+  std::string_view line = trim(take_line(text));
+  if (line.ends_with(',')) line.remove_suffix(1);
+  if (!line.starts_with('"') && !line.starts_with("{\"")) return;
+  if (!line.ends_with('"') && !line.ends_with('}') && !line.ends_with(']')) return;
+  throw InputError(
+      "its lines are inside JSON strings, as in a notebook or a container's log. Save them as "
+      "plain "
+      "text first: `jq -j '.cells[].outputs[]?.text[]?' NOTEBOOK`, or `jq -j .log FILE` for "
+      "Docker");
+}
+
+}  // namespace
 
 void check_line_length(std::string_view line, std::size_t number) {
   if (line.size() <= max_line_bytes) return;
@@ -23,6 +52,7 @@ std::shared_ptr<const Site> share_site(Site site, const std::vector<Finding>& ea
 }
 
 Run read_log(std::string bytes) {
+  refuse_archive(bytes);
   std::string text = decode_log(std::move(bytes));
   if (trim(text).empty()) throw InputError("no sanitizer output in it: it is empty");
   // A program under the sanitizer may print anything, so the format that shows first wins.
@@ -35,6 +65,7 @@ Run read_log(std::string bytes) {
   } else if (start.find("<ComputeSanitizerOutput") < sanitizer) {
     run = read_xml_log(text);
   } else {
+    refuse_json_strings(text);
     const std::optional<std::string> cleaned = clean_log(text);
     run = read_text_log(cleaned ? *cleaned : text);
   }

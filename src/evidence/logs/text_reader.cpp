@@ -43,7 +43,9 @@ class TextReader {
       throw InputError(
           contains(text_.substr(0, 4096), std::string_view("\0", 1))
               ? "no sanitizer output in it: it is a binary file (unpack a compressed log first)"
-              : "no sanitizer output in it: no line is from Compute Sanitizer or cuda-memcheck");
+              : "no sanitizer output in it: no line is from Compute Sanitizer or cuda-memcheck. To "
+                "get evidence, run the program under the tools: `casebook capture -o PACK -- "
+                "PROGRAM ARGS`, or `compute-sanitizer PROGRAM ARGS`");
     }
     return std::move(run_);
   }

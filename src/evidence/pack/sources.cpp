@@ -7,6 +7,7 @@
 #include <set>
 
 #include "evidence/file_name.hpp"
+#include "evidence/logs/cleanup.hpp"
 #include "evidence/pack/layout.hpp"
 #include "evidence/recording/recording.hpp"
 #include "support/error.hpp"
@@ -100,7 +101,7 @@ void snapshot_source(Pack& pack, const fs::path& root, const std::string& name,
     return;
   }
   try {
-    pack.sources.push_back({name, read_file(root / name, max_text_bytes), {logged}});
+    pack.sources.push_back({name, decode_log(read_file(root / name, max_text_bytes)), {logged}});
   } catch (const InputError& error) {
     pack.warnings.emplace_back(error.what());
   }
@@ -108,7 +109,9 @@ void snapshot_source(Pack& pack, const fs::path& root, const std::string& name,
 
 bool differs_from_hash(const fs::path& file, const std::string& hash) {
   std::error_code error;
-  return !fs::is_regular_file(file, error) || sha256_hex(read_file(file)) != hash;
+  if (!fs::is_regular_file(file, error)) return true;
+  const std::string bytes = read_file(file);
+  return sha256_hex(bytes) != hash && sha256_hex(decode_log(bytes)) != hash;
 }
 
 }  // namespace
