@@ -65,6 +65,7 @@ void compose_root_cause(Composer& out, const CausePage& cause) {
       !(out.reader.presenting && current + 1 < std::min(origin + 1, cause.steps.size()))) {
     out.add(*cause.timeline);
   }
+  if (!cause.timeline_problem.empty()) out.add(block::Notices{{cause.timeline_problem}});
   // An audience has no use for what the presenter once answered.
   const auto claims = out.reader.presenting ? std::vector<ClaimView>{} : cause.claims;
   if (!cause.explanation.empty() || !claims.empty()) {

@@ -18,21 +18,19 @@ bool is_traced_as(const Finding& finding) {
 
 }  // namespace
 
-std::optional<TimelinePicture> timeline_of(const Finding& finding,
-                                           const recording::Recording& recording,
+std::optional<TimelinePicture> timeline_of(const Finding& finding, const recording::Stored& stored,
                                            const TimelineOptions& options) {
-  const bool is_among_streams =
-      finding.kind == Kind::use_after_free ||
-      is_traced_as<facts::StreamRace, facts::UsedBeforeAllocation, facts::HostRace>(finding);
-  if (is_among_streams) {
-    if (timeline::clashes_of(recording).empty()) return std::nullopt;
-    return stream_timeline(recording, options);
+  if (finding.kind == Kind::use_after_free ||
+      is_traced_as<facts::StreamRace, facts::UsedBeforeAllocation, facts::HostRace>(finding)) {
+    if (timeline::clashes_of(*stored).empty()) return std::nullopt;
+    return stream_timeline(*stored, options);
   }
-  const bool is_recorded =
-      std::ranges::any_of(recording.faults, [&](const recording::Fault& fault) {
-        return fault.kind == finding.kind && timeline::is_about_order(fault);
-      });
-  return is_recorded ? warp_timeline(recording, options) : std::nullopt;
+  if (finding.kind != Kind::race && finding.kind != Kind::barrier && finding.kind != Kind::deadlock)
+    return std::nullopt;
+  const bool is_recorded = std::ranges::any_of(stored->faults, [&](const recording::Fault& fault) {
+    return fault.kind == finding.kind && timeline::is_about_order(fault);
+  });
+  return is_recorded ? warp_timeline(*stored, options) : std::nullopt;
 }
 
 }  // namespace casebook::evidence

@@ -5,6 +5,7 @@
 
 #include "evidence/frame.hpp"
 #include "evidence/recording/recording.hpp"
+#include "evidence/recording/stored.hpp"
 #include "evidence/timeline/picture.hpp"
 #include "evidence/walkthrough/source_view.hpp"
 
@@ -28,9 +29,9 @@ std::optional<TimelinePicture> stream_timeline(const recording::Recording& recor
                                                const TimelineOptions& options = {},
                                                std::optional<recording::Id> here = std::nullopt);
 
-/// The one that bears on the finding, if either does.
-std::optional<TimelinePicture> timeline_of(const Finding& finding,
-                                           const recording::Recording& recording,
+/// The one that bears on the finding, if either does. The recording is unpacked only for a finding
+/// of such a kind, and throws InputError then if it is damaged.
+std::optional<TimelinePicture> timeline_of(const Finding& finding, const recording::Stored& stored,
                                            const TimelineOptions& options);
 
 }  // namespace casebook::evidence

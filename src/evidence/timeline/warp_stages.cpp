@@ -54,7 +54,7 @@ WarpStages::WarpStages(const recording::Recording& recorded, std::optional<Spot>
     if (meeting.arrivals.empty()) continue;
     const bool has_fault = !fault_has_a_stage && holds_fault(meeting);
     // A shuffle or a vote orders no memory, so it matters only where it goes wrong.
-    if (meeting.kind == Meeting::Kind::warp_exchange && meeting.is_complete && !has_fault) continue;
+    if (meeting.kind == Meeting::Kind::warp_exchange && meeting.is_complete) continue;
     fault_has_a_stage |= has_fault;
     events.push_back({.meetings = {&meeting}, .time = time_of(meeting), .has_fault = has_fault});
     if (meeting.is_complete) continue;
@@ -64,6 +64,7 @@ WarpStages::WarpStages(const recording::Recording& recorded, std::optional<Spot>
                       [&](unsigned thread) { is_left_waiting_[thread] = true; });
     }
   }
+  find_faulted_threads();
   if (!fault_has_a_stage) add(Stage::Kind::fault, fault_->spot);
   std::ranges::stable_sort(events, {}, &Stage::time);
   line_up(std::move(events));
@@ -78,11 +79,11 @@ std::vector<Part> WarpStages::parts_at(const Stage& stage) const {
   for (unsigned thread = 0; thread < thread_count(); ++thread) {
     const Id last = last_visits_[thread];
     if (stage.kind == Stage::Kind::fault) {
-      if (last == stage.spot.visit && has_faulted(thread))
+      if (last == stage.spot.visit && has_faulted_[thread])
         parts[thread] = {Part::Kind::faulted, last};
     } else if (!stage.is_block_barrier()) {
       continue;
-    } else if (has_faulted(thread) && std::uint64_t{last} * 2 < stage.time) {
+    } else if (has_faulted_[thread] && std::uint64_t{last} * 2 < stage.time) {
       parts[thread] = {Part::Kind::faulted, last};
     } else if (!stage.meetings.front()->is_complete) {
       if (recorded_.is_complete) parts[thread] = {Part::Kind::never_came, last};
@@ -94,6 +95,8 @@ std::vector<Part> WarpStages::parts_at(const Stage& stage) const {
     for (const Id arrival : meeting->arrivals) {
       const Visit& visit = recorded_.visits[arrival];
       for_each_thread(visit.warp, visit.lanes, thread_count(), [&](unsigned thread) {
+        if (!stage.is_block_barrier() && has_faulted_[thread] && last_visits_[thread] == arrival)
+          return;
         parts[thread] = {meeting->is_complete ? Part::Kind::arrives : Part::Kind::waits, arrival};
       });
     }
@@ -168,6 +171,8 @@ std::uint64_t WarpStages::time_of(const Meeting& meeting) const {
 }
 
 bool WarpStages::holds_fault(const Meeting& meeting) const {
+  // A lane that faults in a warp operation takes no part in it.
+  if (meeting.kind != Meeting::Kind::block_barrier && meeting.is_complete) return false;
   return is_about_order(*fault_) && std::ranges::any_of(meeting.arrivals, [&](Id arrival) {
            return arrival == fault_->spot.visit &&
                   (recorded_.visits[arrival].lanes >> fault_->spot.lane & 1) != 0;
@@ -206,19 +211,21 @@ void WarpStages::line_up(std::vector<Stage> events) {
   }
 }
 
-bool WarpStages::has_faulted(unsigned thread) const {
-  const Id last = last_visits_[thread];
-  if (last == recording::none || is_left_waiting_[thread]) return false;
-  const std::size_t end = last + 1 < recorded_.visits.size()
-                              ? recorded_.visits[last + 1].first_access
-                              : recorded_.accesses.size();
-  for (std::size_t id = recorded_.visits[last].first_access; id < end; ++id) {
-    const recording::MemoryAccess& access = recorded_.accesses[id];
-    if (access.is_refused && (access.lanes >> thread % lanes_in_a_warp & 1) != 0) return true;
+/// A fault names one of the lanes that it stops. The others get no further than its visit either.
+void WarpStages::find_faulted_threads() {
+  has_faulted_.assign(thread_count(), false);
+  for (const recording::Fault& fault : recorded_.faults) {
+    const Visit& visit = recorded_.visits[fault.spot.visit];
+    const recording::MemoryAccess* const access =
+        fault.spot.access != recording::none ? &recorded_.accesses[fault.spot.access] : nullptr;
+    const LaneMask lanes = access != nullptr && access->is_refused ? access->lanes
+                           : stops_its_lanes(fault.kind)           ? visit.lanes
+                                                                   : 0;
+    for_each_thread(visit.warp, lanes, thread_count(), [&](unsigned thread) {
+      if (last_visits_[thread] == fault.spot.visit && !is_left_waiting_[thread])
+        has_faulted_[thread] = true;
+    });
   }
-  return std::ranges::any_of(recorded_.faults, [&](const recording::Fault& fault) {
-    return fault.spot.visit == last && stops_its_lanes(fault.kind) && !fault.other;
-  });
 }
 
 }  // namespace casebook::evidence::timeline

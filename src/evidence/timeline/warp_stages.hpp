@@ -68,13 +68,14 @@ class WarpStages {
   std::uint64_t time_of(const recording::Meeting& meeting) const;
   bool holds_fault(const recording::Meeting& meeting) const;
   void line_up(std::vector<Stage> events);
-  bool has_faulted(unsigned thread) const;
+  void find_faulted_threads();
 
   const recording::Recording& recorded_;
   const recording::Fault* race_ = nullptr;
   const recording::Fault* fault_ = nullptr;
   std::vector<recording::Id> last_visits_;  ///< by thread
   std::vector<bool> is_left_waiting_;       ///< likewise
+  std::vector<bool> has_faulted_;
   std::vector<Stage> stages_;
 };
 

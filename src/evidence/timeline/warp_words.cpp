@@ -111,9 +111,7 @@ std::vector<std::string> WarpWords::findings() const {
     if (stage.kind == Stage::Kind::access) {
       sentences.push_back(access_sentence(stage.spot) + '.');
     } else if (stage.kind == Stage::Kind::fault) {
-      sentences.push_back(
-          marked_box(stage).detail +
-          (with_answer ? ": " + printable_line(ellipsize(all_.fault()->title, 200)) : "") + '.');
+      sentences.push_back(fault_sentence(stage));
     } else if (stage.has_fault && with_answer) {
       sentences.push_back(meeting_sentence(stage));
     }
@@ -197,6 +195,21 @@ bool WarpWords::do_racers_meet() const {
     if (is_between && all_.do_both_arrive(stage, thread, other)) return true;
   }
   return false;
+}
+
+std::string WarpWords::fault_sentence(const Stage& stage) const {
+  std::string sentence = marked_box(stage).detail;
+  if (telling_.options.with_answer)
+    sentence += ": " + printable_line(ellipsize(all_.fault()->title, 200));
+  const std::vector<Part> parts = all_.parts_at(stage);
+  recording::LaneMask stopped = 0;
+  for (unsigned thread = 0; thread < parts.size(); ++thread) {
+    if (parts[thread].kind == Part::Kind::faulted)
+      stopped |= 1U << thread % recording::lanes_in_a_warp;
+  }
+  if (std::popcount(stopped) > 1)
+    sentence += fmt::format(". It stops {}", numbered("lane", stopped));
+  return sentence + '.';
 }
 
 /// Who is where, at a meeting that goes wrong.

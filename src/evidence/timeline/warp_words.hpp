@@ -33,6 +33,7 @@ class WarpWords {
   Box marked_box(const Stage& stage) const;
   bool is_split(const Stage& stage) const;
   bool do_racers_meet() const;
+  std::string fault_sentence(const Stage& stage) const;
   std::string meeting_sentence(const Stage& stage) const;
 
   const Telling& telling_;

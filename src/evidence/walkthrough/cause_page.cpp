@@ -10,6 +10,7 @@
 #include "evidence/walkthrough/error_view.hpp"
 #include "evidence/walkthrough/numbers.hpp"
 #include "evidence/walkthrough/wording.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace casebook::evidence {
@@ -73,13 +74,18 @@ void add_trace(CausePage& page, const Pack& pack, const Finding& traced, const S
   if (!place.text.empty()) page.headline += " at " + place.text;
 }
 
-std::optional<TimelinePicture> cause_timeline(const Pack& pack, const Finding& finding,
-                                              const SourcePane& pane) {
+void add_timeline(CausePage& page, const Pack& pack, const Finding& finding,
+                  const SourcePane& pane) {
   const auto run =
       std::ranges::find_if(pack.runs, [](const Run& any) { return any.recording != nullptr; });
-  if (run == pack.runs.end()) return std::nullopt;
-  return timeline_of(finding, *run->recording,
-                     {.place_of = [&](const Frame& frame) { return pane.place(frame); }});
+  if (run == pack.runs.end()) return;
+  try {
+    page.timeline =
+        timeline_of(finding, run->recording,
+                    {.place_of = [&](const Frame& frame) { return pane.place(frame); }});
+  } catch (const InputError& error) {
+    page.timeline_problem = printable_line(fmt::format("There is no timeline: {}", error.what()));
+  }
 }
 
 }  // namespace
@@ -105,8 +111,7 @@ CausePage cause_page(const Subject& subject, const SourcePane& pane, const Error
 
   const Finding* const traced = traced_finding(pack);
   if (found != pack.runs.end()) {
-    page.timeline =
-        cause_timeline(pack, traced != nullptr ? *traced : found->findings.front(), pane);
+    add_timeline(page, pack, traced != nullptr ? *traced : found->findings.front(), pane);
   }
   if (traced != nullptr) {
     add_trace(page, pack, *traced, pane);

@@ -112,7 +112,8 @@ struct CausePage {
   /// Where the steps end. They may follow another run and another thread than `error`.
   std::optional<AddressPicture> traced_address;
   std::optional<TimelinePicture>
-      timeline;  ///< of the warps or the streams, if one bears on the error
+      timeline;                  ///< of the warps or the streams, if one bears on the error
+  std::string timeline_problem;  ///< its recording is damaged
   /// The first error, or the simulator's where the GPU's log is clean.
   std::optional<ErrorView> error;
   bool error_is_new = false;             ///< page 2 does not have it
