@@ -35,7 +35,7 @@ warps 2-3 ----#--------------------------#----
                    no barrier between
 Thread (2,0,0), lane 2 of warp 0, writes byte 8 of the __shared__ variable tile (128 bytes) at k.cu:7.
 Thread (34,0,0), lane 2 of warp 1, reads byte 8 of the __shared__ variable tile (128 bytes) at k.cu:6.
-The two threads meet at no barrier between these accesses, so either can come first.
+Neither access is atomic, and the threads meet at no barrier between them, so either can come first.
 )art");
 }
 
@@ -59,7 +59,7 @@ warp 1          -----#-----------------------
                            no barrier between
 Thread (3,0,0), lane 3 of warp 0, reads byte 12 of the __shared__ variable tile (128 bytes) at k.cu:5.
 Thread (0,0,0), lane 0 of warp 0, writes byte 0 of the __shared__ variable tile (128 bytes) at k.cu:7.
-The two threads meet at no barrier between these accesses, so either can come first.
+Neither access is atomic, and the threads meet at no barrier between them, so either can come first.
 )art");
 }
 
@@ -98,6 +98,15 @@ Deadlock: threads 0-31, 64-95 waited at k.cu:7; threads 32-63 never came.
   EXPECT_THAT(art_of(warp_timeline(sketch.recorded)), Not(HasSubstr("never")));
 }
 
+TEST(WarpTimeline, PartsTheLanesThatAFaultStopsFromThoseThatGoOn) {
+  Sketch sketch(64);
+  sketch.barrier({5, 5});
+  sketch.warp_meeting(MeetingKind::warp_exchange, 0, 8);
+  sketch.recorded.faults = {{Kind::barrier, "Not in the mask", {2, 4}}};
+  sketch.visit(0, 9, 0xf);
+  EXPECT_EQ(art_of(warp_timeline(sketch.recorded)), R"(@)");
+}
+
 TEST(WarpTimeline, OfManyRoundsShowsThoseAroundTheRaceAndTheFocus) {
   Sketch sketch(64);
   for (int round = 0; round < 1000; ++round) {
@@ -115,7 +124,7 @@ warp 1 ---------#-----{here }-----#---------------------*read *--------
                                               no barrier between
 Thread (0,0,0), lane 0 of warp 0, writes byte 0 of the __shared__ variable tile (128 bytes) at k.cu:7.
 Thread (32,0,0), lane 0 of warp 1, reads byte 0 of the __shared__ variable tile (128 bytes) at k.cu:6.
-The two threads meet at no barrier between these accesses, so either can come first.
+Neither access is atomic, and the threads meet at no barrier between them, so either can come first.
 )art");
 }
 
@@ -219,6 +228,15 @@ TEST(Timelines, AreOnTheRootCausePageOfTheirOwnFindingOnly) {
   EXPECT_EQ(title_for(Kind::race, facts::Race{}, both, {}, false), "");
   EXPECT_EQ(title_for(Kind::race, facts::Race{}, both, {.presenting = true, .item = 0}), "");
   EXPECT_EQ(title_for(Kind::race, facts::Race{}, both, {.presenting = true, .item = 1}), "Warps");
+}
+
+TEST(Timelines, ADamagedRecordingCostsThePageOnlyItsTimeline) {
+  Subject subject = subject_of(captured("race.log"));
+  subject.pack.runs.front().recording = recording::Stored("rubbish", "runs/a.recording");
+  const ComposedPage page = compose_page(make_walkthrough(subject), Page::root_cause, {});
+  ASSERT_NE(page.find<block::Notices>(), nullptr);
+  EXPECT_THAT(page.find<block::Notices>()->items,
+              ElementsAre(HasSubstr("no timeline: runs/a.recording")));
 }
 
 TEST(Timelines, ADamagedListOfOperationsIsRefused) {

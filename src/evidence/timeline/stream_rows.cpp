@@ -63,6 +63,9 @@ std::vector<Clash> clashes_of(const recording::Recording& recorded) {
       clashes.push_back(clash_between(recorded.streams, edge));
     }
   }
+  std::ranges::sort(clashes, {}, [](const Clash& clash) {
+    return std::pair(clash.ends.second.operation, clash.ends.first.operation);
+  });
   if (!clashes.empty()) return clashes;
   if (const std::optional<Clash> freed = use_of_freed_memory(recorded)) clashes.push_back(*freed);
   return clashes;

@@ -117,8 +117,14 @@ std::vector<std::string> WarpWords::findings() const {
     }
   }
   if (all_.race() != nullptr && with_answer && !do_racers_meet()) {
-    sentences.emplace_back(
-        "The two threads meet at no barrier between these accesses, so either can come first.");
+    const auto is_plain = [&](recording::Spot spot) {
+      const recording::MemoryAccess* const access = access_at(spot);
+      return access != nullptr && access->access != Access::atomic;
+    };
+    sentences.push_back(fmt::format("{} meet at no barrier between them, so either can come first.",
+                                    is_plain(all_.race()->spot) && is_plain(*all_.race()->other)
+                                        ? "Neither access is atomic, and the threads"
+                                        : "The threads of the two accesses"));
   }
   return sentences;
 }

@@ -17,8 +17,13 @@ Line Lines::of(const evidence::Frames& frames) {
   return own.file != none || frames.empty() ? own : at(frames.back().file, frames.back().line);
 }
 
-Line Lines::own_of(const evidence::Frames& frames) {
-  const evidence::Frame* const own = program_judge().user_frame(frames);
+Line Lines::own_of(const evidence::Frames& frames, Line near) {
+  const evidence::Frame* own = program_judge().user_frame(frames);
+  if (is_own(near)) {
+    evidence::FrameJudge judge = program_judge();
+    judge.own_files = {path(near)};
+    own = judge.user_frame(frames);
+  }
   return own != nullptr ? at(own->file, own->line) : Line{};
 }
 

@@ -24,8 +24,8 @@ class Lines {
   Line at(const std::string& file, int number);
   /// The innermost line of the user's own; else the outermost.
   Line of(const evidence::Frames& frames);
-  /// The innermost line of the user's own; else none.
-  Line own_of(const evidence::Frames& frames);
+  /// The innermost line of the user's own, if possible in the file of `near`; else none.
+  Line own_of(const evidence::Frames& frames, Line near = {});
 
   bool is_own(Line line) const { return line.file != none && files_[line.file].is_own; }
   /// Whether a function with that heading is the user's.

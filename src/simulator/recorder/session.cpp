@@ -101,8 +101,10 @@ void Session::save() {
     out_.window = {};
   }
   out_.is_complete = has_ended_ && out_.window.count == 1;
-  out_.streams =
-      host_.streams([&](const HostStack& stack) { return lines_.own_of(host_.symbolize(stack)); });
+  // A line beside the launch says more than one in the allocator or wrapper that it calls.
+  const Line launched = out_.launch != none ? out_.launches[out_.launch].issued_at : Line{};
+  out_.streams = host_.streams(
+      [&](const HostStack& stack) { return lines_.own_of(host_.symbolize(stack), launched); });
   write_file(request_.file, rec::to_file(out_));
   out_.window.index = recorder_ ? out_.window.index : request_.window;
 }
