@@ -104,7 +104,16 @@ TEST(WarpTimeline, PartsTheLanesThatAFaultStopsFromThoseThatGoOn) {
   sketch.warp_meeting(MeetingKind::warp_exchange, 0, 8);
   sketch.recorded.faults = {{Kind::barrier, "Not in the mask", {2, 4}}};
   sketch.visit(0, 9, 0xf);
-  EXPECT_EQ(art_of(warp_timeline(sketch.recorded)), R"(@)");
+  EXPECT_EQ(art_of(warp_timeline(sketch.recorded)), R"art(
+            barrier
+            line 5   line 8
+warp 0     ----#-------------
+lanes 0-3      #
+warp 0     ----#-----*fault*
+lanes 4-31     #
+warp 1     ----#-------------
+Thread (4,0,0), lane 4 of warp 0, has a fault at k.cu:8: Not in the mask. It stops lanes 4-31.
+)art");
 }
 
 TEST(WarpTimeline, OfManyRoundsShowsThoseAroundTheRaceAndTheFocus) {

@@ -3,3 +3,6 @@ foreach(target IN ITEMS case01 case17 case19 dead_frame leak uninitialized cupy.
                                          "$<TARGET_FILE:casebook>" ${target})
   set_tests_properties(golden.${target} PROPERTIES LABELS golden)
 endforeach()
+add_test(NAME golden.timelines COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/timelines_test.sh"
+                                       "$<TARGET_FILE:casebook>")
+set_tests_properties(golden.timelines PROPERTIES LABELS golden)
