@@ -47,16 +47,16 @@ TEST(WarpTimeline, GivesTheLanesOfARaceWithinAWarpARowEach) {
   sketch.race(read, sketch.access(Access::write, 0, 0, 7));
   sketch.warp_meeting(MeetingKind::warp_barrier, 1, 4);
   EXPECT_EQ(art_of(warp_timeline(sketch.recorded)), R"art(
-                 syncwarp    tile     tile
-                  line 4    line 5   line 7
-warp 0          -----#---------------*write*-
-lane 0               #         :~~~~~~~~:
-warp 0          -----#------*read *----------
-lane 3               #
-warp 0          -----#-----------------------
-lanes 1-2, 4-31
-warp 1          -----#-----------------------
-                           no barrier between
+                  syncwarp    tile     tile
+                   line 4    line 5   line 7
+warp 0, lane 0   -----#---------------*write*-
+                      #         :~~~~~~~~:
+warp 0, lane 3   -----#------*read *----------
+                      #
+warp 0, 30 lanes -----#-----------------------
+
+warp 1           -----#-----------------------
+                            no barrier between
 Thread (3,0,0), lane 3 of warp 0, reads byte 12 of the __shared__ variable tile (128 bytes) at k.cu:5.
 Thread (0,0,0), lane 0 of warp 0, writes byte 0 of the __shared__ variable tile (128 bytes) at k.cu:7.
 Neither access is atomic, and the threads meet at no barrier between them, so either can come first.
@@ -105,13 +105,13 @@ TEST(WarpTimeline, PartsTheLanesThatAFaultStopsFromThoseThatGoOn) {
   sketch.recorded.faults = {{Kind::barrier, "Not in the mask", {2, 4}}};
   sketch.visit(0, 9, 0xf);
   EXPECT_EQ(art_of(warp_timeline(sketch.recorded)), R"art(
-            barrier
-            line 5   line 8
-warp 0     ----#-------------
-lanes 0-3      #
-warp 0     ----#-----*fault*
-lanes 4-31     #
-warp 1     ----#-------------
+                    barrier
+                    line 5   line 8
+warp 0, lanes 0-3  ----#-------------
+                       #
+warp 0, lanes 4-31 ----#-----*fault*
+                       #
+warp 1             ----#-------------
 Thread (4,0,0), lane 4 of warp 0, has a fault at k.cu:8: Not in the mask. It stops lanes 4-31.
 )art");
 }

@@ -22,7 +22,7 @@ class WarpLayout {
         words_(telling, all),
         rows_(fold_warps(telling.recorded, all, shown)) {
     drop_surplus_rows(shown);
-    picture_.rows = row_at(rows_.size()) - (rows_.back().has_whole_warps ? 1 : 0);
+    picture_.rows = row_at(rows_.size()) - 1;
     add_names();
     const int start = picture_.columns;
     track_ends_.resize(rows_.size());
@@ -73,14 +73,9 @@ class WarpLayout {
 
   void add_names() {
     for (std::size_t index = 0; index < rows_.size(); ++index) {
-      int row = row_at(index);
-      for (const std::string& line : WarpWords::name_of(rows_[index])) {
-        if (line.empty()) continue;
-        picture_.labels.push_back(
-            {{0, row}, width_of(line) + 1, line, row == row_at(index) ? Ink::plain : Ink::quiet});
-        picture_.columns = std::max(picture_.columns, width_of(line) + 1);
-        ++row;
-      }
+      const std::string name = WarpWords::name_of(rows_[index]);
+      picture_.labels.push_back({{0, row_at(index)}, width_of(name) + 1, name, Ink::plain});
+      picture_.columns = std::max(picture_.columns, width_of(name) + 1);
     }
   }
 

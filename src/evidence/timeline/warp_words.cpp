@@ -14,14 +14,9 @@
 namespace casebook::evidence::timeline {
 namespace {
 
-constexpr int longest_row_name = 15;
+constexpr int longest_row_name = 18;
 constexpr std::size_t longest_object_name = 11;
 constexpr std::size_t most_places_of_a_meeting = 4;
-
-std::string short_numbered(std::string_view noun, std::uint32_t bits) {
-  const std::string whole = numbered(noun, bits);
-  return width_of(whole) <= longest_row_name ? whole : counted(std::popcount(bits), noun);
-}
 
 std::string whole_name(const WarpRow& row) {
   const std::string warps = numbered("warp", row.warps);
@@ -39,9 +34,17 @@ std::string WarpWords::title() const {
   return fmt::format("Warps of block {} against barriers", format_index(telling_.recorded.block));
 }
 
-std::array<std::string, 2> WarpWords::name_of(const WarpRow& row) {
-  return {short_numbered("warp", row.warps),
-          row.has_whole_warps ? "" : short_numbered("lane", row.lanes)};
+std::string WarpWords::name_of(const WarpRow& row) {
+  std::string name;
+  for (const std::string& warps :
+       {numbered("warp", row.warps), counted(std::popcount(row.warps), "warp")}) {
+    for (const std::string& lanes :
+         {numbered("lane", row.lanes), counted(std::popcount(row.lanes), "lane")}) {
+      name = row.has_whole_warps ? warps : fmt::format("{}, {}", warps, lanes);
+      if (width_of(name) <= longest_row_name) return name;
+    }
+  }
+  return name;
 }
 
 std::array<std::string, 2> WarpWords::heading_of(const Stage& stage) const {

@@ -16,8 +16,8 @@ class WarpWords {
   WarpWords(const Telling& telling, const WarpStages& all) : telling_(telling), all_(all) {}
 
   std::string title() const;
-  /// Two lines, of which the second may be empty.
-  static std::array<std::string, 2> name_of(const WarpRow& row);
+  /// "warp 0, lanes 4-31", with counts where the numbers are too many.
+  static std::string name_of(const WarpRow& row);
   std::array<std::string, 2> heading_of(const Stage& stage) const;
   /// What the row shows at the stage, where it plays that part. The box has no place yet.
   std::optional<Box> box_of(const Stage& stage, const WarpRow& row, Part part) const;
