@@ -32,6 +32,13 @@ void add_options(CLI::App& app, Options& options) {
       ->type_name("N");
   app.add_flag("--inspect", options.inspect, "Open Inspect, and run the code if it needs recording")
       ->excludes("--page");
+  app.add_option_function<std::string>(
+         "--tool",
+         [&](const std::string& name) { options.tool = evidence::from_name<evidence::Tool>(name); },
+         "The run under this tool, in place of the primary one")
+      ->check(
+          CLI::IsMember({"none", "memcheck", "racecheck", "initcheck", "synccheck", "simulator"}))
+      ->type_name("T");
   app.add_option("--screenshot", options.screenshot, "Write the page as a PNG, and show no window")
       ->type_name("F.png");
   // For the window tests. An empty group keeps it out of the help.
@@ -68,7 +75,7 @@ void add_options(CLI::App& app, Options& options) {
          [&](const std::string& name) {
            options.backend = evidence::from_name<evidence::Backend>(name);
          },
-         "Where checks run")
+         "Where checks and runs go")
       ->check(CLI::IsMember({"auto", "gpu", "cpu"}))
       ->type_name("WHERE");
   add_folder_option(app, "--workspace", workshop::workspace_variable, "Your copies and progress");

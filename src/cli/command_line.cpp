@@ -13,6 +13,7 @@
 #include "cli/export.hpp"
 #include "cli/import.hpp"
 #include "cli/inspect.hpp"
+#include "cli/run.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "cli/show.hpp"
 #include "support/error.hpp"
@@ -156,6 +157,7 @@ class CommandLine {
       add_run_options(command, check_.run);
       return command;
     };
+    add_run_command();
     CLI::App* check = add_checking("check", "Judge your fix", run_check);
     add_path(check, "-o,--output", check_.output, "Also save the run as a pack");
     check->add_flag("--force", check_.force, "Replace that pack");
@@ -202,6 +204,32 @@ class CommandLine {
     add_run_options(command, inspect_.run);
   }
 
+  void add_run_command() {
+    CLI::App* command = add("run", "Run the reported failure, at your size and under your tool",
+                            [this](auto& now) { return run_run(now, run_); });
+    command->footer(
+        "casebook run case06 rows=7 --tool memcheck\n"
+        "It runs your copy, or before `start` the shipped kernel. On the simulator, a tool\n"
+        "reports only what it would see on a GPU.");
+    workshop::Experiment& experiment = run_.experiment;
+    command->add_option("CASE", run_.words, "By default, the one in hand; then any name=value")
+        ->type_name("");
+    add_path(command, "--file", experiment.file, "Run this file in place of your copy");
+    add_choice(command, "--tool", "By default, none",
+               {"none", "memcheck", "racecheck", "initcheck", "synccheck", "all"},
+               [&experiment](const std::string& word) {
+                 const auto tool = evidence::from_name<evidence::Tool>(word);
+                 const auto& all = workshop::sanitizer_tools;
+                 experiment.tools = tool ? std::vector{*tool} : std::vector(all.begin(), all.end());
+               });
+    command->add_flag("--debug", experiment.debug, "Build with -G, as for cuda-gdb");
+    command->add_option("--test", experiment.test, "Run this test in place of the repro")
+        ->type_name("NAME");
+    add_path(command, "-o,--output", run_.output, "Also save the run as a pack");
+    command->add_flag("--force", run_.force, "Replace that pack");
+    add_run_options(command, run_.run);
+  }
+
   evidence::Subject subject(const Context& context) const {
     if (word_.empty()) {
       const workshop::Case& in_hand = context.case_for("");
@@ -220,11 +248,17 @@ class CommandLine {
 
     CLI::App* show = add("show", "Print the evidence; by default, of your case", [this](auto& now) {
       show_.json = json_;
+      subject_.is_for_pages = !json_ && !show_.raw_log;
       return run_show(subject(now), show_);
     });
     add_target(show);
     add_number(show, "--page", show_.page, "Just this page, from 1 to 5");
     show->add_flag("--review", subject_.review, "With the cause and the fix, even if unsolved");
+    add_choice(show, "--tool", "The run under this tool, in place of the primary one",
+               {"none", "memcheck", "racecheck", "initcheck", "synccheck", "simulator"},
+               [this](const std::string& word) {
+                 subject_.tool = evidence::from_name<evidence::Tool>(word);
+               });
     show->add_flag("--log", show_.raw_log, "Print the tool's log as it is");
     app_.add_subcommand("view", "Open the evidence in a window")->group(group_);
 
@@ -366,6 +400,7 @@ class CommandLine {
   std::vector<std::uint32_t> block_;
   workshop::SubjectOptions subject_;
   CheckOptions check_;
+  RunOptions run_;
   DiagnoseOptions diagnose_;
   ShowOptions show_;
   ImportOptions import_;

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <set>
+#include <span>
 #include <sstream>
 
 #include "cli/shared/context.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "support/text.hpp"
+#include "workshop/course/repro_parameters.hpp"
 #include "workshop/system/process.hpp"
 
 namespace casebook::cli {
@@ -33,6 +36,20 @@ Candidates case_names() {
   return names;
 }
 
+/// Those of the case that one of the words names; none if no word does.
+std::optional<Candidates> parameter_names(std::span<const std::string> words) {
+  const Context context;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const bool is_a_value = i > 0 && words[i - 1].starts_with('-') && words[i - 1] != "--debug";
+    const workshop::Case* exercise = is_a_value ? nullptr : context.catalogue.match(words[i]);
+    if (exercise == nullptr) continue;
+    Candidates names;
+    for (const auto& parameter : repro_parameters(*exercise)) names.insert(parameter.name + "=");
+    return names;
+  }
+  return std::nullopt;
+}
+
 Candidates candidates_for(Vocabulary& vocabulary, const std::vector<std::string>& before,
                           const std::string& partial) {
   const auto named =
@@ -42,6 +59,9 @@ Candidates candidates_for(Vocabulary& vocabulary, const std::vector<std::string>
   std::map<std::string, std::string>& options = vocabulary[command];
   if (std::count(before.begin(), before.end(), "--") != 0) return {};
 
+  if (command == "view" && before.back() == "--tool") {
+    return plain_words_in(vocabulary["show"]["--tool"]);
+  }
   if (!before.empty() && before.back().starts_with('-')) {
     const auto option = options.find(before.back());
     if (option == options.end()) return {};
@@ -58,7 +78,8 @@ Candidates candidates_for(Vocabulary& vocabulary, const std::vector<std::string>
   } else if (command.empty()) {
     for (const auto& entry : vocabulary) found.insert(entry.first);
   } else if (options.contains("CASE") || options.contains("TARGET") || command == "view") {
-    found = case_names();
+    const auto names = command == "run" ? parameter_names({named + 1, before.end()}) : std::nullopt;
+    found = names ? *names : case_names();
   }
   return found;
 }

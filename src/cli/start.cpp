@@ -31,6 +31,7 @@ int run_start(const Context& context, const std::string& case_name) {
   print_markdown(workshop::read_brief(exercise));
   print_next({{context.command("show " + exercise.short_name()),
                "read the evidence; `view` opens it in a window"},
+              {context.command("run"), "run the failure, at any size and under any tool"},
               {context.command("diagnose --line N"), "say where the cause is"},
               {context.command("check"), "judge your fix"},
               {context.command("watch"), "judge it at every save"},

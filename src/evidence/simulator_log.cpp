@@ -82,12 +82,13 @@ void put_site(Json& record, const Site& site) {
 
 }  // namespace
 
-std::string start_line(const std::string& harness, bool traced, Schedule schedule) {
+std::string start_line(const std::string& harness, bool traced, Schedule schedule, Tool tool) {
   Json record;
   record[record_key] = "start";
   record["format"] = traced ? format : untraced_format;
   if (!harness.empty()) record["harness"] = harness;
   if (schedule != Schedule::lockstep) record["schedule"] = name_of(schedule);
+  if (tool != Tool::simulator) record["tool"] = name_of(tool);
   return as_line(record);
 }
 
@@ -140,6 +141,13 @@ std::string unsupported_line(const std::string& what, const Frame& where, bool i
 std::string partial_line(const std::string& what) {
   Json record;
   record[record_key] = "partial";
+  record["what"] = what;
+  return as_line(record);
+}
+
+std::string notice_line(const std::string& what) {
+  Json record;
+  record[record_key] = "notice";
   record["what"] = what;
   return as_line(record);
 }

@@ -22,6 +22,12 @@ inline constexpr const char* print_limit_variable = "CASEBOOK_SIM_PRINT_LIMIT"; 
 inline constexpr const char* schedule_variable = "CASEBOOK_SIM_SCHEDULE";  ///< a Schedule's name
 inline constexpr const char* progress_variable = "CASEBOOK_SIM_PROGRESS";  ///< a path
 inline constexpr const char* harness_variable = "CASEBOOK_SIM_HARNESS";    ///< FrameJudge::harness
+/// A Tool's name: behave and report as a GPU does under it, given the sanitizer's further flags.
+inline constexpr const char* tool_variable = "CASEBOOK_SIM_TOOL";
+inline constexpr const char* tool_flags_variable = "CASEBOOK_SIM_TOOL_FLAGS";
+/// Warp instructions, beyond which launches are sampled; and an X,Y,Z that each sample includes.
+inline constexpr const char* sample_variable = "CASEBOOK_SIM_SAMPLE";
+inline constexpr const char* sample_block_variable = "CASEBOOK_SIM_SAMPLE_BLOCK";
 
 /// A traced run's findings hold facts, which a reader of format 1 would pass over in silence. Other
 /// runs need nothing that format 1 lacks.
@@ -32,7 +38,7 @@ inline constexpr const char* record_key = "casebook_simulator";
 
 /// It names the harness, so that whoever reads the log alone judges its frames as the run did.
 std::string start_line(const std::string& harness = "", bool traced = false,
-                       Schedule schedule = Schedule::lockstep);
+                       Schedule schedule = Schedule::lockstep, Tool tool = Tool::simulator);
 /// It holds the site's facts if it has any and they fit a line of a log, else its worded steps.
 std::string finding_line(const Finding& finding);
 /// It judges nothing, and counts as no error.
@@ -42,6 +48,8 @@ std::string unsupported_line(const std::string& what, const Frame& where,
                              bool is_bad_request = false);
 /// The run leaves something out, so it cannot be clean. `what` is a sentence.
 std::string partial_line(const std::string& what);
+/// The run failed in a way that its tool has no finding for. `what` is a sentence.
+std::string notice_line(const std::string& what);
 /// `errors` includes those beyond the print limit.
 std::string summary_line(std::uint64_t errors, bool schedule_can_matter = false);
 

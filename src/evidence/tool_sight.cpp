@@ -19,6 +19,12 @@ bool breaks_stream_order(const Finding& finding) {
   return title.starts_with("Use after free") || contains(title, "before its allocation");
 }
 
+/// The hardware itself refuses these.
+bool is_illegal_instruction(const Finding& finding) {
+  const std::string& title = finding.site->title;
+  return contains(title, "mask leaves out") || contains(title, "invalid arguments");
+}
+
 bool memcheck_sees(const Finding& finding, MemcheckOptions options) {
   switch (finding.kind) {
     case Kind::out_of_bounds:
@@ -33,8 +39,9 @@ bool memcheck_sees(const Finding& finding, MemcheckOptions options) {
     case Kind::trap:
     case Kind::other:
       return true;
-    case Kind::uninitialized:
     case Kind::barrier:
+      return is_illegal_instruction(finding);
+    case Kind::uninitialized:
     case Kind::dead_frame:
     case Kind::deadlock:
       break;
@@ -49,10 +56,7 @@ std::string_view synccheck_title(const Finding& finding) {
   if (contains(title, "at different barriers")) {
     return "Barrier error detected. Divergent thread(s) in block.";
   }
-  if (contains(title, "mask leaves out") || contains(title, "invalid arguments")) {
-    return "Barrier error detected. Invalid arguments.";
-  }
-  return {};
+  return is_illegal_instruction(finding) ? "Barrier error detected. Invalid arguments." : "";
 }
 
 bool tool_sees(Tool tool, const Finding& finding, MemcheckOptions options) {
@@ -86,6 +90,10 @@ std::optional<Finding> as_seen_by(Tool tool, const Finding& simulated, MemcheckO
   if (tool == Tool::synccheck) site.title = synccheck_title(simulated);
   if (tool != Tool::racecheck && !breaks_stream_order(simulated)) site.related.clear();
   if (tool != Tool::memcheck || seen.space != Space::global) seen.nearest.reset();
+  if (tool == Tool::memcheck && seen.kind == Kind::barrier) {
+    seen.kind = Kind::other;
+    site.title = "Illegal instruction";
+  }
   // Memcheck forgets an allocation once it is freed.
   if (seen.kind == Kind::use_after_free && is_invalid_access(simulated)) {
     seen.kind = Kind::out_of_bounds;
@@ -93,6 +101,12 @@ std::optional<Finding> as_seen_by(Tool tool, const Finding& simulated, MemcheckO
   }
   seen.site = std::make_shared<const Site>(std::move(site));
   return seen;
+}
+
+void note_failed_program(Run& run) {
+  if (run.exit_status.value_or(0) != 0 && is_clean(run)) {
+    run.notices.emplace_back("The program returned an error.");
+  }
 }
 
 }  // namespace casebook::evidence

@@ -18,4 +18,8 @@ struct MemcheckOptions {
 std::optional<Finding> as_seen_by(Tool tool, const Finding& simulated,
                                   MemcheckOptions options = {});
 
+/// Compute Sanitizer notes a program that failed, so that its run is not clean. This does the same
+/// for a run that has no such log, unless something else says so or the run was partial.
+void note_failed_program(Run& run);
+
 }  // namespace casebook::evidence

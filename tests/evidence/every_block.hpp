@@ -42,6 +42,8 @@ inline std::vector<BlockSample> every_block() {
   add(block::Bullets{{text(), text()}});
   add(block::Notices{{text(), text()}});
   add(block::Offers{{{text()}, {text()}}});
+  add(block::Choices{{{text()}, {text()}}});
+  add(block::Form{{{text(), text()}}, {{text()}}, {text()}, {{text()}}, text()});
   add(block::Cards{{{text(), text(), text()}}});
   add(block::Facts{{{text(), text(), text()}}});
   add(block::Listing{{text(), text()}});

@@ -33,7 +33,8 @@ TEST(Blocks, EachTypeHasASample) {
 TEST(Blocks, EveryMediumShowsEveryText) {
   for (const BlockSample& sample : every_block()) {
     SCOPED_TRACE("block type " + std::to_string(sample.block().index()));
-    if (is_one_of<block::Offers>(sample.block())) continue;  // there is nothing to press
+    if (is_one_of<block::Offers, block::Choices, block::Form>(sample.block()))
+      continue;  // there is nothing to press
     const std::string html = render_html(booklet_of(sample));
     const std::string markdown = render_markdown(booklet_of(sample));
     const std::string terminal = render_terminal(booklet_of(sample), {});

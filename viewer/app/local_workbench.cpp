@@ -3,6 +3,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "viewer/app/loading.hpp"
+#include "viewer/app/trials.hpp"
 #include "workshop/course/causes.hpp"
 #include "workshop/judge/check.hpp"
 #include "workshop/judge/feedback.hpp"
@@ -62,16 +63,21 @@ void LocalWorkbench::post(const std::stop_token& stop, Inbox::Message message) {
 void LocalWorkbench::load(const workshop::Target& target, bool is_new) {
   workshop::SubjectOptions options = options_.subject;
   options.review |= revealed_for_now_ && !is_new;
+  if (!is_new) options.run = chosen_run_;
+  // --tool is for the target that came with it.
+  if (opened_count_ > (is_new ? 0 : 1)) options.tool.reset();
   const std::size_t hints = is_new ? 0 : hints_for_now_;
   loader_.submit([this, target, is_new, options, hints](const std::stop_token& stop) {
     try {
       post(stop,
            [this, course = load_course(catalogue_, workspace_)] { content_.course = course; });
-      post(stop,
-           [this, target, is_new,
-            document = load_document(target, catalogue_, workspace_, options, hints)]() mutable {
-             adopt(target, std::move(document), is_new);
-           });
+      Document document = load_document(target, catalogue_, workspace_, options, hints);
+      if (document.exercise) {
+        document.exercise->parameters = settings_of(*target.exercise, options_.backend);
+      }
+      post(stop, [this, target, is_new, document = std::move(document)]() mutable {
+        adopt(target, std::move(document), is_new);
+      });
     } catch (const std::exception& error) {
       post(stop,
            [this, is_new, reason = printable(error.what()), failure = std::current_exception()] {
@@ -88,6 +94,8 @@ void LocalWorkbench::adopt(const workshop::Target& target, Document document, bo
   content_.load_error.clear();
   if (is_new) {
     checker_.cancel();
+    forget_trial();
+    chosen_run_.reset();
     evidence_watcher_.reset();
     attempt_watcher_.reset();
     content_.attempt.reset();
@@ -130,6 +138,33 @@ void LocalWorkbench::watch() {
                                });
                              });
   }
+}
+
+void LocalWorkbench::show_run(std::size_t index) {
+  chosen_run_ = index;
+  reload();
+}
+
+void LocalWorkbench::run_trial(const evidence::TrialPlan& plan) {
+  if (target_.exercise == nullptr) return;
+  runner_.cancel();
+  content_.running = "Starting...";
+  runner_.submit([this, plan, &exercise = *target_.exercise](const std::stop_token& stop) {
+    const auto report = [&](const std::string& step) {
+      post(stop, [this, step] { content_.running = "Now " + printable_line(step) + "..."; });
+    };
+    post(stop, [this, trial = viewer::run_trial(installation_, workspace_, exercise, plan,
+                                                {options_.backend, stop, report})]() mutable {
+      content_.trial = std::move(trial);
+      content_.running.clear();
+    });
+  });
+}
+
+void LocalWorkbench::forget_trial() {
+  runner_.cancel();
+  content_.trial.reset();
+  content_.running.clear();
 }
 
 void LocalWorkbench::start() {

@@ -38,11 +38,14 @@ class LocalWorkbench final : public Workbench {
               Consent consent) override {
     recording_desk_.record(target_, program, request, consent);
   }
+  void show_run(std::size_t index) override;
   void start() override;
   void edit(int line) override;
   void name_cause(int line, const std::string& because) override;
   void take_hint() override;
   void check() override;
+  void run_trial(const evidence::TrialPlan& plan) override;
+  void forget_trial() override;
   void reveal(Reveal how) override;
 
  private:
@@ -61,6 +64,7 @@ class LocalWorkbench final : public Workbench {
   Content content_;
   workshop::Target target_;
   int opened_count_ = 0;
+  std::optional<std::size_t> chosen_run_;
   bool revealed_for_now_ = false;
   std::size_t hints_for_now_ = 0;  ///< open, though a read-only workspace cannot record them
   std::exception_ptr first_failure_;
@@ -71,6 +75,7 @@ class LocalWorkbench final : public Workbench {
   Worker checker_;
   Worker editor_;
   RecordingDesk recording_desk_{installation_, workspace_, inbox_, content_.recordings};
+  Worker runner_;
   std::optional<workshop::FileWatcher> evidence_watcher_;
   std::optional<workshop::FileWatcher> attempt_watcher_;
 };

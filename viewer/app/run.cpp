@@ -94,7 +94,7 @@ void show_window(LocalWorkbench& workbench, Controller& controller, const Option
 
 void run_viewer(const Options& options) {
   LocalWorkbench workbench(workshop::Installation::locate(),
-                           {{options.review, options.source_root}, options.backend});
+                           {{options.review, options.source_root, options.tool}, options.backend});
   const Appearance at_start = first_appearance(options);
   Controller controller(workbench, at_start,
                         options.inspect ? Page::inspect : static_cast<Page>(options.page - 1));

@@ -22,6 +22,7 @@ struct Options {
   bool inspect = false;
   std::optional<std::filesystem::path> source_root;
   std::optional<evidence::Backend> backend;
+  std::optional<evidence::Tool> tool;
 };
 
 /// Shows the window until it is closed, or writes the screenshot.

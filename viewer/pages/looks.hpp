@@ -14,6 +14,10 @@ Color color_of(evidence::Tone tone, const Palette& colors);
 
 std::vector<Button> buttons_for(std::span<const evidence::Offer> offers);
 
+/// Side by side in one strip, or in as many as the column needs.
+void choice_strips(Column& column, std::span<const evidence::Offer> offers);
+void trial_form(Column& column, const evidence::block::Form& form, const Navigation& navigation);
+
 /// Draws a lock, and narrows the column to what is left of the page.
 void gate_lock(Column& column);
 

@@ -68,6 +68,8 @@ class BlockDrawer {
   }
 
   void operator()(const block::Offers& row) { button_row(spaced(16), buttons_for(row.offers)); }
+  void operator()(const block::Choices& choices) { choice_strips(spaced(8), choices.offers); }
+  void operator()(const block::Form& form) { trial_form(spaced(8), form, navigation_); }
   void operator()(const block::Cards& values) { cards(spaced(8), values.cards); }
   void operator()(const block::Facts& table) { fact_table(spaced(16), table.facts); }
   void operator()(const block::Record& record) { error_record(spaced(8), record); }

@@ -27,6 +27,18 @@ Request request_for(const evidence::Offer& offer) {
       return {Action::inspect_test, 0, offer.test_name};
     case simulator_hint:
       return {Action::simulator_hint};
+    case show_run:
+      return {Action::show_run, offer.number};
+    case pick_tool:
+      return {Action::pick_tool, offer.number};
+    case toggle_debug:
+      return {Action::toggle_debug};
+    case run:
+      return {Action::run_trial};
+    case inspect_trial:
+      return {Action::inspect_run};
+    case forget_trial:
+      return {Action::forget_trial};
     case back:
       break;
   }

@@ -4,6 +4,7 @@
 
 #include "viewer/screen/screen.hpp"
 #include "viewer/state/keys.hpp"
+#include "viewer/state/trial_form.hpp"
 
 namespace casebook::viewer {
 
@@ -38,17 +39,22 @@ void View::handle(const Request& request) {
   const Navigation& navigation = controller_.navigation();
   const auto scene = [&] {
     return std::tuple(navigation.page, navigation.overlay, navigation.raw_log,
-                      navigation.typing.has_value());
+                      navigation.typing && !typed_parameter(navigation));
   };
+  // A parameter has the keyboard for just as long as it has the focus.
+  const bool is_in_form = typed_parameter(navigation).has_value();
+  if (is_in_form && request.action == Action::move_focus) {
+    controller_.handle({Action::leave_parameter});
+  }
   const bool may_focus = navigation.overlay == Overlay::none;
   if (may_focus && request.action == Action::move_focus && focus_.count > 0) {
     const int from = focus_.index.value_or(request.number > 0 ? -1 : 0);
     focus_.index = (from + request.number + focus_.count) % focus_.count;
     focus_.moved = true;
-  } else if (may_focus && request.action == Action::activate &&
+  } else if (may_focus && request.action == Action::activate && !is_in_form &&
              (focus_.index || !navigation.typing)) {
     focus_.activated = true;
-  } else if (request.action == Action::dismiss && focus_.index) {
+  } else if (request.action == Action::dismiss && focus_.index && !is_in_form) {
     focus_.index.reset();
   } else {
     const auto before = scene();
@@ -102,7 +108,10 @@ void View::lay_out_once() {
     draw_screen(ui, {controller_.content(), controller_.page(), controller_.navigation(),
                      appearance, controller_.toast(), controller_.inspector()});
   });
-  focus_ = {.index = focus_.index, .count = ui.controls};
+  if (focus_.index && focus_.anchor && ui.anchor && *focus_.index >= *focus_.anchor) {
+    *focus_.index += *ui.anchor - *focus_.anchor;
+  }
+  focus_ = {.index = focus_.index, .count = ui.controls, .anchor = ui.anchor};
   for (const Request& request : ui.requests) handle(request);
 }
 

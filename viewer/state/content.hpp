@@ -8,6 +8,7 @@
 
 #include "evidence/inspect/block_request.hpp"
 #include "evidence/pages/attempt.hpp"
+#include "evidence/pages/trial.hpp"
 #include "evidence/walkthrough/walkthrough.hpp"
 
 // Everything that the window can show, as plain data. All of its text is printable.
@@ -49,7 +50,8 @@ struct Exercise {
   evidence::Walkthrough unchecked;    ///< their copy alone, for the source pane before a check
   std::vector<evidence::Card> links;  ///< to the public report and fix, once they are no spoiler
   std::optional<CaseEntry> next;      ///< the unsolved case to go on with
-  std::optional<std::size_t> kernel_source;  ///< the shipped broken.cu, among the document's
+  std::optional<std::size_t> kernel_source;   ///< the shipped broken.cu, among the document's
+  std::vector<evidence::Setting> parameters;  ///< of its repro
 };
 
 /// What was opened: a case, a pack or a log.
@@ -98,6 +100,8 @@ struct Content {
   std::string checking;                       ///< what a running check is doing
   std::optional<evidence::CauseClaim> claim;  ///< the last one made in this window
   std::vector<std::string> troubles;  ///< of work that failed after it had begun, each told once
+  std::optional<evidence::Trial> trial;
+  std::string running;  ///< what the next trial is doing
 
   const Exercise* exercise() const;
   bool started() const;

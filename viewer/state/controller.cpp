@@ -6,6 +6,7 @@
 
 #include "support/text.hpp"
 #include "viewer/state/selection.hpp"
+#include "viewer/state/trial_form.hpp"
 
 namespace casebook::viewer {
 
@@ -36,6 +37,17 @@ void Controller::perform(const Request& request) {
       break;
     case Action::step_case:
       step_case(request.number);
+      break;
+    case Action::show_run:
+    case Action::next_run:
+      show_run(request);
+      break;
+    case Action::run_trial:
+      run_trial();
+      break;
+    case Action::forget_trial:
+      workbench_.forget_trial();
+      go_to(navigation_, Page::context);
       break;
     case Action::start:
       start_and_show_attempt();
@@ -99,6 +111,27 @@ void Controller::step_case(int direction) {
   workbench_.open(cases[index ? (*index + cases.size() + direction) % cases.size() : 0]->name);
 }
 
+void Controller::show_run(const Request& request) {
+  const std::optional<Document>& document = content().document;
+  if (!document || document->walkthrough.choices.runs.empty()) return;
+  const auto& runs = document->walkthrough.choices.runs;
+  const auto shown = std::ranges::find(runs, true, &evidence::RunChoices::Choice::is_shown);
+  workbench_.show_run(request.action == Action::show_run
+                          ? request.number
+                          : runs[(shown - runs.begin() + 1) % runs.size()].index);
+  // Whoever reads one raw log goes on to the next.
+  const bool raw_log = navigation_.raw_log && navigation_.page == Page::first_error;
+  go_to(navigation_, Page::first_error);
+  navigation_.raw_log = raw_log;
+  navigation_.error = 0;
+}
+
+void Controller::run_trial() {
+  if (content().exercise() == nullptr) return;
+  workbench_.run_trial(trial_plan(navigation_, content()));
+  go_to(navigation_, Page::context);
+}
+
 void Controller::type(const Request& request) {
   std::optional<Typing>& typing = navigation_.typing;
   if (!typing) return;
@@ -128,8 +161,16 @@ void Controller::update() {
   const bool was_checking = !content().checking.empty();
   const bool was_locked = is_locked(navigation_.page, content());
   const std::size_t troubles_before = content().troubles.size();
+  const bool was_running = !content().running.empty();
+  const auto shown_run = [&] {
+    return content().document ? content().document->walkthrough.produced_by : "";
+  };
+  const std::string run_before = shown_run();
   if (workbench_.deliver()) page_.reset();
   if (content().troubles.size() > troubles_before) say(content().troubles.back());
+  if ((was_running && content().running.empty()) || shown_run() != run_before) {
+    navigation_.source_scroll.to_selection = true;
+  }
 
   const int opened_before = std::exchange(opened_count_, workbench_.opened_count());
   if (opened_count_ != opened_before && opened_before > 0) {

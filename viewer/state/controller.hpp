@@ -50,6 +50,8 @@ class Controller {
   void update_inspector();
   void start_and_show_attempt();
   void step_case(int direction);
+  void show_run(const Request& request);
+  void run_trial();
   void type(const Request& request);
   void copy(const std::string& text);
   void say(const std::string& text);

@@ -1,6 +1,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "viewer/state/controller.hpp"
+#include "viewer/state/trial_form.hpp"
 
 // The part of the Controller that joins the Inspector to the workbench.
 namespace casebook::viewer {
@@ -26,7 +27,8 @@ bool Controller::perform_on_inspect(const Request& request) {
   if (request.action == Action::inspect_test) {
     inspect_program({.is_own_copy = true, .test = request.text});
   } else if (request.action == Action::inspect_run) {
-    inspect_program({.is_own_copy = content().started(), .arguments = wrap_text(request.text, 1)});
+    inspect_program({.is_own_copy = content().started(),
+                     .arguments = edited_arguments(navigation_, content())});
   } else if (navigation_.page != Page::inspect) {
     return false;
   } else if (request.action == Action::inspect_copy) {

@@ -4,6 +4,7 @@
 
 #include "evidence/walkthrough/code_spans.hpp"
 #include "viewer/state/selection.hpp"
+#include "viewer/state/trial_form.hpp"
 
 namespace casebook::viewer {
 namespace {
@@ -35,6 +36,7 @@ void point_at(Navigation& navigation, std::size_t file, int line) {
 bool can_name_cause(const Navigation& navigation, const Content& content, std::size_t file) {
   const Exercise* exercise = content.exercise();
   return exercise != nullptr && exercise->kernel_source == file &&
+         !shows_trial(navigation, content) &&
          (navigation.page <= Page::context || is_locked(navigation.page, content));
 }
 

@@ -6,6 +6,7 @@
 #include "viewer/state/inspector.hpp"
 #include "viewer/state/naming.hpp"
 #include "viewer/state/selection.hpp"
+#include "viewer/state/trial_form.hpp"
 
 namespace casebook::viewer {
 namespace {
@@ -198,7 +199,8 @@ std::optional<Request> navigate_pages(Navigation& navigation, const Content& con
       break;
     case toggle_raw_log: {
       const bool was_open = navigation.raw_log;
-      go_to(navigation, navigation.page == Page::attempt ? Page::attempt : Page::first_error);
+      const bool has_own_log = navigation.page == Page::attempt || shows_trial(navigation, content);
+      go_to(navigation, has_own_log ? navigation.page : Page::first_error);
       navigation.raw_log = !was_open;
       break;
     }
@@ -263,7 +265,8 @@ void go_to(Navigation& navigation, Page page) {
 std::optional<Request> navigate(Navigation& navigation, const Content& content,
                                 const Request& request, bool presenting) {
   if (navigation.overlay == Overlay::none) {
-    return navigate_pages(navigation, content, request, presenting);
+    const auto unfilled = fill_in_form(navigation, request);
+    return unfilled ? navigate_pages(navigation, content, *unfilled, presenting) : std::nullopt;
   }
   const auto rest = navigate_overlay(navigation, content, request);
   return rest ? navigate_pages(navigation, content, *rest, presenting) : std::nullopt;

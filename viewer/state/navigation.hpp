@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <utility>
@@ -26,6 +27,13 @@ struct Scroll {
   bool more_below = false;
 };
 
+/// What the reader has changed in the form of the Runtime Context page.
+struct FormEdits {
+  std::map<std::size_t, std::string> values;  ///< by the parameter's place
+  evidence::Tool tool = evidence::Tool::none;
+  bool debug = false;
+};
+
 /// Where the reader is.
 struct Navigation {
   Page page = Page::guide;
@@ -46,6 +54,8 @@ struct Navigation {
   /// While set, it takes the keys that type. Enter posts its request, and Esc or a turn of the page
   /// drops it.
   std::optional<Typing> typing;
+
+  FormEdits form;
 
   Overlay overlay = Overlay::none;
   std::size_t case_cursor = 0;

@@ -32,6 +32,15 @@ enum class Action : std::uint8_t {
   toggle_help,
   toggle_hints,
   dismiss,
+  show_run,  ///< `number`: its place in the pack
+  next_run,
+  // The reader's own runs: see trial_form.hpp.
+  edit_parameter,  ///< `number`
+  leave_parameter,
+  pick_tool,  ///< `number`: a Tool
+  toggle_debug,
+  run_trial,
+  forget_trial,
   // Exercises.
   open_target,  ///< `text`: a case, a pack or a log
   step_case,    ///< `number`: how far along the path
@@ -46,7 +55,7 @@ enum class Action : std::uint8_t {
   name_cause,      ///< `number`: that line; `text`: why
   // Inspect.
   inspect_copy,    ///< `number`: 1 for the learner's, 0 for the shipped kernel
-  inspect_run,     ///< `text`: the repro's arguments, parted by spaces
+  inspect_run,     ///< the repro, with the parameters of the Runtime Context page
   consent_to_run,  ///< a pack's or a file's code
   type_command,    ///< `text`: how it begins
   // The Inspector's own, from `step_out` to `zoom_grid`.

@@ -5,6 +5,7 @@
 #include "evidence/pages/compose.hpp"
 #include "evidence/render/plain_text.hpp"
 #include "viewer/state/naming.hpp"
+#include "viewer/state/trial_form.hpp"
 
 namespace casebook::viewer {
 namespace {
@@ -41,6 +42,7 @@ const evidence::Walkthrough* shown_walkthrough(const Navigation& navigation,
   if (navigation.page == Page::attempt && content.attempt)
     return &shown_attempt(navigation, content)->walkthrough;
   if (navigation.page == Page::attempt && content.started()) return &content.exercise()->unchecked;
+  if (content.trial && shows_trial(navigation, content)) return &content.trial->walkthrough;
   return content.document ? &content.document->walkthrough : nullptr;
 }
 
@@ -57,6 +59,9 @@ evidence::ComposedPage shown_page(const Navigation& navigation, const Content& c
   if (navigation.page == Page::root_cause) reader.item = navigation.step;
   if (const Exercise* exercise = content.exercise()) {
     reader.learner = learner_of(navigation, content, *exercise);
+    reader.learner->plan = trial_plan(navigation, content);
+    reader.learner->trial = content.trial ? &*content.trial : nullptr;
+    reader.learner->running = content.running;
   }
   return compose_page(*walkthrough, navigation.page, reader);
 }

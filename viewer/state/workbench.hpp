@@ -25,6 +25,8 @@ class Workbench {
   /// Goes up each time that another target has finished opening.
   virtual int opened_count() const = 0;
   virtual void forget_load_error() = 0;
+  /// Has the pages tell another run of what is open.
+  virtual void show_run(std::size_t index) = 0;
 
   /// A case's code runs without it; a pack's or a file's only once it has been given.
   enum class Consent : bool { not_asked, given };
@@ -38,6 +40,9 @@ class Workbench {
   virtual void name_cause(int line, const std::string& because) = 0;
   virtual void take_hint() = 0;
   virtual void check() = 0;
+  virtual void run_trial(const evidence::TrialPlan& plan) = 0;
+  /// Also stops one that is under way.
+  virtual void forget_trial() = 0;
   /// A trainer's reveal is not stored, so that the next audience meets the gate too.
   enum class Reveal : bool { for_now, for_good };
   virtual void reveal(Reveal how) = 0;

@@ -24,6 +24,7 @@ struct Focus {
   int count = 0;  ///< of the controls in the last frame
   bool moved = false;
   bool activated = false;
+  std::optional<int> anchor;  ///< as the last frame had it
 };
 
 struct Tooltip {
@@ -41,6 +42,8 @@ struct Ui {
   Transcriber* transcriber = nullptr;  ///< only where a transcript was asked for
 
   int controls = 0;
+  /// The first of some controls that keep the focus while those before them come and go.
+  std::optional<int> anchor;
   std::optional<Tooltip> tooltip;
   std::vector<Request> requests;
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "support/text.hpp"
 
@@ -65,24 +64,6 @@ void warn(std::string_view text) {
   std::fflush(stdout);
   fmt::print(stderr, "{} {}\n", Palette::for_stream(stderr)(Style::yellow, "note:"),
              printable(text));
-}
-
-std::string shown_path(const std::filesystem::path& path) {
-  std::error_code ignored;
-  const std::string relative = path.lexically_relative(std::filesystem::current_path(ignored));
-  return relative.empty() || relative.starts_with("..") ? path.string() : relative;
-}
-
-std::string shell_word(const std::filesystem::path& path) {
-  const std::string word = shown_path(path);
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || std::string_view("_-./+").find(letter) != std::string::npos;
-  };
-  if (std::all_of(word.begin(), word.end(), is_plain))
-    return word.starts_with('-') ? "./" + word : word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
 }
 
 void StatusLine::show(const std::string& step) {

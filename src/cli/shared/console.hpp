@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "support/shell.hpp"
 #include "support/terminal.hpp"
 #include "workshop/judge/verdict.hpp"
 
@@ -30,11 +31,6 @@ struct Step {
 void print_next(const std::vector<Step>& steps, std::string_view advice = {});
 
 void warn(std::string_view text);
-
-/// Relative, if it is below the current folder.
-std::string shown_path(const std::filesystem::path& path);
-/// The same, quoted for a shell if it needs to be.
-std::string shell_word(const std::filesystem::path& path);
 
 /// One line on a terminal, which each step overwrites and which goes at the end. Elsewhere, a line
 /// for each step.

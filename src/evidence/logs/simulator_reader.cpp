@@ -98,6 +98,7 @@ void add_simulator_record(const Json& record, std::size_t line, Run& run, FrameJ
     run.complete = false;
     judge.harness = field_or<std::string>(record, "harness");
     run.schedule = field_or<Schedule>(record, "schedule");
+    run.tool = field<Tool>(record, "tool").value_or(Tool::simulator);
   } else if (type == "finding") {
     try {
       run.findings.push_back(decode_finding(record, run.findings, judge));
@@ -112,6 +113,8 @@ void add_simulator_record(const Json& record, std::size_t line, Run& run, FrameJ
                        field_or<bool>(record, "bad_request")};
   } else if (type == "partial") {
     mark_partial(run, field_or<std::string>(record, "what"));
+  } else if (type == "notice") {
+    run.notices.push_back(field_or<std::string>(record, "what"));
   } else if (type == "summary") {
     run.reported_errors =
         run.reported_errors.value_or(0) + record.at("errors").get<std::uint64_t>();

@@ -5,6 +5,7 @@
 #include "evidence/pack/layout.hpp"
 #include "evidence/pack/pack.hpp"
 #include "evidence/recording/file.hpp"
+#include "evidence/tool_sight.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
 
@@ -80,6 +81,7 @@ Run load_run(const Json& entry, PackFiles& files) {
   for (const std::string& sentence : field_or<std::vector<std::string>>(entry, "partial")) {
     mark_partial(run, sentence);
   }
+  if (run.backend == Backend::cpu && run.tool != Tool::simulator) note_failed_program(run);
   run.provenance = {
       .device = field_or<std::string>(entry, "device"),
       .driver = field_or<std::string>(entry, "driver"),

@@ -29,6 +29,10 @@ const Run& primary_run(const Pack& pack) {
                            [&](const Run& a, const Run& b) { return rank(a) < rank(b); });
 }
 
+const Run& shown_run(const Pack& pack) {
+  return pack.shown ? pack.runs.at(*pack.shown) : primary_run(pack);
+}
+
 const Finding* traced_finding(const Pack& pack) {
   for (const Run& run : pack.runs) {
     if (!run.findings.empty() && !run.findings.front().site->trace.empty()) {

@@ -31,6 +31,8 @@ struct Pack {
   Notes notes;
   /// For the reader, and not saved: a source that changed, an ambiguous name.
   std::vector<std::string> warnings;
+  /// Likewise not saved: the one of `runs` that the reader asked for.
+  std::optional<std::size_t> shown;
 };
 
 /// The judge of this pack's frames. It reads the pack's sources, so it must not outlive the pack.
@@ -39,6 +41,9 @@ FrameJudge frame_judge(const Pack& pack);
 /// The run that the pages are about: the GPU's where there is one, and of several the first with a
 /// finding. Throws InputError if the pack has no run.
 const Run& primary_run(const Pack& pack);
+
+/// The run that the reader asked for, or else the primary one.
+const Run& shown_run(const Pack& pack);
 
 /// The trace of the first finding that any run traced; else null.
 const Finding* traced_finding(const Pack& pack);

@@ -9,6 +9,7 @@
 
 #include "evidence/pages/attempt.hpp"
 #include "evidence/pages/page.hpp"
+#include "evidence/pages/trial.hpp"
 #include "evidence/walkthrough/walkthrough.hpp"
 
 // What a page is made of. A block has its words, and a medium gives it a look. Blocks own their
@@ -36,7 +37,13 @@ struct Offer {
     copy,
     inspect_test,
     simulator_hint,
-    back
+    back,
+    show_run,
+    pick_tool,
+    toggle_debug,
+    run,
+    inspect_trial,
+    forget_trial
   };
 
   std::string label;
@@ -45,6 +52,7 @@ struct Offer {
   std::string case_name;    ///< to open
   bool primary = false;
   std::string test_name;  ///< to inspect
+  int number = 0;         ///< of the run to show, or the Tool to pick
 };
 
 namespace block {
@@ -85,6 +93,21 @@ struct Notices {
 
 struct Offers {
   std::vector<Offer> offers;
+};
+
+/// Offers that exclude each other, of which the `primary` one holds now.
+struct Choices {
+  std::vector<Offer> offers;
+};
+
+/// Where a learner sets up a run of their own.
+struct Form {
+  std::vector<Setting> settings;
+  std::vector<Offer> tools;  ///< as for Choices
+  Offer debug;               ///< `primary` while it is on
+  std::vector<Offer> offers;
+  std::string subject;  ///< what would run
+  std::string status;   ///< what a run that is under way is doing
 };
 
 /// Values to work with.
@@ -204,11 +227,11 @@ struct Problems {
 
 /// Every medium visits this with no catch-all, so one that misses a block does not compile.
 using Block = std::variant<block::Title, block::Warning, block::Heading, block::Paragraph,
-                           block::Bullets, block::Notices, block::Offers, block::Cards,
-                           block::Facts, block::Listing, block::RawLog, block::Record,
-                           block::Source, Stack, AddressPicture, TimelinePicture, block::CellMaps,
-                           block::ErrorList, block::Steps, block::Explanation, block::Comparison,
-                           block::TemptingFixes, block::Ruling, block::Problems>;
+                           block::Bullets, block::Notices, block::Offers, block::Choices,
+                           block::Form, block::Cards, block::Facts, block::Listing, block::RawLog,
+                           block::Record, block::Source, Stack, AddressPicture, TimelinePicture,
+                           block::CellMaps, block::ErrorList, block::Steps, block::Explanation,
+                           block::Comparison, block::TemptingFixes, block::Ruling, block::Problems>;
 
 /// Which of a page's errors or steps it tells.
 struct ItemSelection {

@@ -25,6 +25,9 @@ struct Learner {
   std::optional<CaseName> next_case;   ///< the unsolved one to go on with
   const Attempt* attempt = nullptr;
   std::string checking;  ///< what a running check is doing
+  TrialPlan plan;
+  const Trial* trial = nullptr;  ///< their own run, which then takes the Runtime Context page
+  std::string running;           ///< what the next one is doing
 };
 
 /// Whom a page is composed for.

@@ -39,6 +39,12 @@ void compose_context(Composer& out);
 void compose_root_cause(Composer& out, const CausePage& cause);
 void compose_fix(Composer& out);
 void compose_attempt(Composer& out, const Learner& learner);
+void compose_trial(Composer& out, const Learner& learner, const Trial& trial);
+/// The First Error page of a plain run, for a learner who is to pick the tool.
+void compose_tool_question(Composer& out);
+
+void add_run_picker(Composer& out);
+void add_trial_form(Composer& out, const Learner& learner);
 
 /// All of a case's brief but its title, which the page has.
 void add_brief(Composer& out, std::span<const markdown::Block> brief);

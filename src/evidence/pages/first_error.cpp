@@ -68,11 +68,13 @@ void add_raw_log(Composer& out) {
 }
 
 void compose_first_error(Composer& out) {
+  if (out.walkthrough.choices.asks_for_a_tool) return compose_tool_question(out);
   const ErrorPage& found = out.walkthrough.first_error;
   const std::size_t selected = out.select(found.errors.size());
   if (found.errors.empty()) {
     // A clean log can lie beside a wrong result, so it is not painted as a success.
     out.title(Tone::caution, found.headline);
+    add_run_picker(out);
     out.add(block::Record{.summary = found.summary});
   } else {
     const ErrorView& error = found.errors[selected];
@@ -82,6 +84,7 @@ void compose_first_error(Composer& out) {
       out.title(Tone::bad, error.headline, error.place,
                 error.follow_on ? "Follow-on Error" : "Later Error");
     }
+    add_run_picker(out);
     add_error_report(out);
     if (out.reader.presenting) return;
   }

@@ -154,8 +154,8 @@ std::string findings_json(std::span<const Finding> findings, const FrameJudge& j
   return out + ']';
 }
 
-void write_json(std::ostream& out, const Pack& pack) {
-  const Run& run = primary_run(pack);
+void write_json(std::ostream& out, const Pack& pack, std::span<const std::string> commands) {
+  const Run& run = shown_run(pack);
   out << "{\n  \"format\": " << pack_format;
   write_members(out, run_json(run));
 
@@ -183,6 +183,7 @@ void write_json(std::ostream& out, const Pack& pack) {
   rest["trace"] = trace_json(pack);
   for (const Run& each : pack.runs) rest["runs"].push_back(run_json(each));
   rest["warnings"] = pack.warnings;
+  for (const std::string& command : commands) rest["commands"].push_back(command);
   write_members(out, rest);
   out << "\n}\n";
 }

@@ -50,6 +50,8 @@ class BlockWriter {
   void operator()(const block::Bullets& bullets) { out_.bullets(bullets.items); }
   void operator()(const block::Notices& notices) { out_.bullets(notices.items); }
   void operator()(const block::Offers&) {}
+  void operator()(const block::Choices&) {}
+  void operator()(const block::Form&) {}
   void operator()(const block::Cards& cards) { out_.cards(cards.cards); }
   void operator()(const block::Facts& facts) { out_.cards(facts.facts); }
   void operator()(const block::Listing& listing) { out_.listing(listing.lines); }

@@ -6,6 +6,7 @@
 
 #include "evidence/file_name.hpp"
 #include "evidence/names.hpp"
+#include "evidence/walkthrough/run_choices.hpp"
 #include "support/text.hpp"
 
 namespace casebook::evidence {
@@ -50,7 +51,10 @@ std::string racecheck_summary(std::string_view log, std::uint64_t hazards) {
 
 std::string tool_title(const Run& run) {
   if (run.tool == Tool::none) return "no tool";
-  if (run.backend == Backend::cpu) return "Casebook's simulator";
+  if (run.backend == Backend::cpu) {
+    if (run.tool == Tool::simulator) return "Casebook's simulator";
+    return fmt::format("{}, as the simulator plays it", name_of(run.tool));
+  }
   const bool legacy = contains(std::string_view(run.log).substr(0, 1 << 16), " CUDA-MEMCHECK");
   std::string program = legacy ? "cuda-memcheck" : "Compute Sanitizer";
   if (run.tool == Tool::unknown || (legacy && run.tool == Tool::memcheck)) return program;
@@ -59,7 +63,10 @@ std::string tool_title(const Run& run) {
 
 std::string produced_by(const Run& run) {
   if (run.schedule == Schedule::hostile) return "CPU simulator, hostile schedule";
-  if (run.backend == Backend::cpu) return "CPU simulator";
+  if (run.backend == Backend::cpu) {
+    if (run.tool == Tool::simulator) return "CPU simulator";
+    return "CPU simulator, playing a GPU with " + tool_label(run.tool);
+  }
   const std::string device = printable_line(ellipsize(run.provenance.device, 60));
   return fmt::format("GPU{}, {}", device.empty() ? "" : " (" + device + ")", tool_title(run));
 }
@@ -140,29 +147,32 @@ std::vector<std::string> run_notices(const Run& run) {
 }
 
 GuidePage guide_page(const Subject& subject) {
-  const Run& primary = primary_run(subject.pack);
+  const Run& shown = shown_run(subject.pack);
   GuidePage page{.symptom = printable(subject.symptom),
-                 .facts = run_facts(subject, primary),
+                 .facts = run_facts(subject, shown),
                  .brief = subject.brief};
-  if (subject.pack.runs.size() > 1) {
+  if (subject.pack.runs.size() > 1 && !subject.withholds_tool) {
     for (const Run& run : subject.pack.runs) {
-      const bool spoils = run.backend != primary.backend && !subject.spoilers;
-      page.runs.push_back({produced_by(run),
-                           spoils ? "Kept for the Root Cause page" : run_summary(run),
-                           &run == &primary ? "shown on the next pages" : ""});
+      page.runs.push_back(
+          {produced_by(run),
+           is_kept_back(subject, run) ? "Kept for the Root Cause page" : run_summary(run),
+           &run == &shown ? "shown on the next pages" : ""});
     }
   }
   page.reading = {
       "One pane holds the source, with its true line numbers. A marked line is one that the "
       "evidence names, and lines that do not matter are folded.",
       "The other holds the evidence: what the tool reported and what the program printed.",
-      primary.findings.empty()
+      subject.withholds_tool && shown.tool == Tool::none
+          ? "This run had no tool. Read what the program printed, and pick the tool that could "
+            "tell you more."
+      : shown.findings.empty()
           ? "This log has no finding. A tool sees only some kinds of bug, so read the program's "
             "output, and ask which lines could have produced it."
           : "Start at the first error, since later ones often follow from it. Its line is where "
             "the fault showed, which may be far from the mistake.",
       "Then take the numbers of the Runtime Context, and work back from that line to the cause."};
-  if (primary.findings.empty()) page.reading.pop_back();
+  if (shown.findings.empty()) page.reading.pop_back();
   return page;
 }
 

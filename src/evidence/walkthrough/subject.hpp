@@ -30,6 +30,8 @@ struct Subject {
   bool spoilers = true;
   std::vector<markdown::Block> brief;  ///< printable, and without its spoiler
   std::vector<CauseClaim> claims;      ///< the learner's, the newest last
+  /// The learner is to pick the tool, so no run's outcome is told until that run is opened.
+  bool withholds_tool = false;
 };
 
 }  // namespace casebook::evidence

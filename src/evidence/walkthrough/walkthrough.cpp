@@ -10,6 +10,7 @@
 #include "evidence/walkthrough/cause_page.hpp"
 #include "evidence/walkthrough/error_view.hpp"
 #include "evidence/walkthrough/readable_log.hpp"
+#include "evidence/walkthrough/run_choices.hpp"
 #include "evidence/walkthrough/run_wording.hpp"
 #include "evidence/walkthrough/wording.hpp"
 #include "support/text.hpp"
@@ -24,6 +25,7 @@ constexpr std::size_t most_log_lines = 2000;
 /// A tool changes timing, so a bug may show only in the output of a plain run.
 std::vector<std::string> output_lines(const Pack& pack, const Run& primary) {
   std::vector<std::string> lines = excerpt(primary.program_output, most_output_lines);
+  if (pack.shown || !primary.findings.empty()) return lines;
   for (const Run& run : pack.runs) {
     if (run.tool != Tool::none || run.backend != primary.backend ||
         run.program_output == primary.program_output) {
@@ -43,7 +45,9 @@ ErrorPage error_page(const Subject& subject, const Run& run, const std::vector<G
                  .clean = is_clean(run),
                  .notices = run_notices(run),
                  .program_output = output_lines(subject.pack, run)};
-  if (!log_spoils(subject)) {
+  if (run.tool == Tool::none) {
+    page.raw_log = excerpt(run.program_output, most_log_lines);
+  } else if (!log_spoils(subject)) {
     page.raw_log = excerpt(readable_log(run, frame_judge(subject.pack)), most_log_lines);
   } else {
     page.raw_log = {"[this log holds the trace, so it opens with the Root Cause page]"};
@@ -56,7 +60,7 @@ ErrorPage error_page(const Subject& subject, const Run& run, const std::vector<G
                                        most_groups, groups.size()));
   }
   if (!page.errors.empty()) page.headline = page.errors.front().headline;
-  if (!trim(subject.pack.notes.headline).empty()) {
+  if (&run == &primary_run(subject.pack) && !trim(subject.pack.notes.headline).empty()) {
     page.headline = printable_line(trim(subject.pack.notes.headline));
     if (!page.errors.empty()) page.errors.front().headline = page.headline;
   }
@@ -131,12 +135,12 @@ std::vector<Mark> all_marks(const Walkthrough& walkthrough) {
 bool log_spoils(const Subject& subject) {
   const Finding* const traced = traced_finding(subject.pack);
   return !subject.spoilers && traced != nullptr &&
-         traced == primary_run(subject.pack).findings.data();
+         traced == shown_run(subject.pack).findings.data();
 }
 
 Walkthrough make_walkthrough(const Subject& subject) {
   const Pack& pack = subject.pack;
-  const Run& run = primary_run(pack);
+  const Run& run = shown_run(pack);
   const FrameJudge judge = frame_judge(pack);
   const std::vector<Group> groups = group_findings(run.findings, judge);
   const Finding* const first =
@@ -155,7 +159,8 @@ Walkthrough make_walkthrough(const Subject& subject) {
           "that the log names.",
       .guide = guide_page(subject),
       .first_error = error_page(subject, run, groups, views),
-      .context = context_page(pack, run, first, views)};
+      .context = context_page(pack, run, first, views),
+      .choices = run_choices(subject)};
   for (const std::string& warning : pack.warnings) {
     if (walkthrough.warnings.size() < 20) walkthrough.warnings.push_back(printable_line(warning));
   }
@@ -167,7 +172,13 @@ Walkthrough make_walkthrough(const Subject& subject) {
     walkthrough.no_source = "The log names no source line.";
   }
   if (subject.spoilers) {
-    walkthrough.cause = cause_page(subject, pane, walkthrough.first_error);
+    // The cause is told from the primary run, whichever is shown.
+    const Run& primary = primary_run(pack);
+    walkthrough.cause = cause_page(
+        subject, pane,
+        &run == &primary ? walkthrough.first_error
+                         : error_page(subject, primary, group_findings(primary.findings, judge),
+                                      ErrorViews(subject, pane, primary)));
     if (subject.fix) walkthrough.fix = make_fix_page(*subject.fix);
   }
   walkthrough.sources = pane.views(all_marks(walkthrough));

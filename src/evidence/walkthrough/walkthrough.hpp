@@ -62,6 +62,19 @@ struct GuidePage {
   std::vector<markdown::Block> brief;
 };
 
+/// The runs that the reader can open.
+struct RunChoices {
+  struct Choice {
+    std::size_t index = 0;  ///< in the pack
+    std::string label;
+    bool is_shown = false;
+  };
+
+  std::vector<Choice> runs;      ///< none, if there is just one
+  bool asks_for_a_tool = false;  ///< the plain run is shown, and the learner is to pick
+  std::string silence;           ///< what it means that the tool that they picked found nothing
+};
+
 struct ErrorPage {
   /// The first is the First Error; follow-on errors come last. Empty for a run with no finding.
   std::vector<ErrorView> errors;
@@ -135,11 +148,12 @@ struct Walkthrough {
   ContextPage context;
   std::optional<CausePage> cause;  ///< none without spoilers
   std::optional<FixPage> fix;      ///< none without spoilers, or if the subject is no case
+  RunChoices choices;
 };
 
 Walkthrough make_walkthrough(const Subject& subject);
 
-/// Whether the primary run's own log holds a trace that the subject must not show yet.
+/// Whether the shown run's own log holds a trace that the subject must not show yet.
 bool log_spoils(const Subject& subject);
 
 /// One sentence on where the pack's trace puts the origin, for an exercise's last hint.

@@ -13,14 +13,18 @@ AllChecks::AllChecks(Machine& machine, Reporter& reporter, CheckOptions options)
     tracer = recorder.get();
     observers_.push_back(std::move(recorder));
   }
-  observers_.push_back(make_undefined_value_check(findings));
+  using enum evidence::Tool;
+  const auto wanted_by = [&](evidence::Tool tool) {
+    return options.tool == tool || options.tool == simulator;
+  };
+  if (wanted_by(simulator)) observers_.push_back(make_undefined_value_check(findings));
   observers_.push_back(make_bad_access_check(findings, tracer));
-  observers_.push_back(make_initialisation_check(findings, tracer));
-  observers_.push_back(make_race_check(findings));
-  observers_.push_back(make_barrier_check(findings));
+  if (wanted_by(initcheck)) observers_.push_back(make_initialisation_check(findings, tracer));
+  if (wanted_by(racecheck)) observers_.push_back(make_race_check(findings));
+  if (wanted_by(synccheck)) observers_.push_back(make_barrier_check(findings));
   observers_.push_back(make_abort_check(findings));
   observers_.push_back(make_stall_check(findings));
-  observers_.push_back(make_leak_check(findings));
+  if (wanted_by(memcheck)) observers_.push_back(make_leak_check(findings));
   for (const std::unique_ptr<Observer>& observer : observers_) machine.add_observer(*observer);
 }
 

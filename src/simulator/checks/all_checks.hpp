@@ -14,6 +14,8 @@ namespace casebook::simulator {
 struct CheckOptions {
   /// Give findings a trace. Every instruction is then recorded, which is many times slower.
   bool trace = false;
+  /// For a tool of the GPU's, the checks that it lacks are left out.
+  evidence::Tool tool = evidence::Tool::simulator;
 };
 
 /// Owns every check and attaches them to the machine. It must outlive the machine's last use.

@@ -72,11 +72,27 @@ BlockSample::BlockSample(evidence::Index3 grid, const std::vector<evidence::Inde
 }
 
 std::optional<std::uint64_t> BlockSample::next_block() {
-  if (blocks_run_ < certain_.size()) return certain_[blocks_run_++];
+  if (keeps_order_) {
+    if (blocks_run_ == blocks_) return std::nullopt;
+    // The first blocks cost more than the rest, as every page is new to them.
+    const bool may_fit = steps_ <= budget_ / 64 || steps_ / blocks_run_ <= budget_ / blocks_;
+    keeps_order_ = may_fit && blocks_cut_ == 0;
+    if (keeps_order_) {
+      blocks_in_order_ = ++blocks_run_;
+      return blocks_run_ - 1;
+    }
+  }
+  while (next_certain_ < certain_.size()) {
+    const std::uint64_t number = certain_[next_certain_++];
+    if (number < blocks_in_order_) continue;
+    ++blocks_run_;
+    return number;
+  }
   if (blocks_run_ == blocks_ || steps_ >= budget_) return std::nullopt;
   do {
     position_ = (position_ + stride_) % blocks_;
-  } while (std::count(certain_.begin(), certain_.end(), position_) != 0);
+  } while (position_ < blocks_in_order_ ||
+           std::count(certain_.begin(), certain_.end(), position_) != 0);
   ++blocks_run_;
   return position_;
 }

@@ -23,6 +23,9 @@ class BlockSample {
   BlockSample(evidence::Index3 grid, const std::vector<evidence::Index3>& wanted,
               std::uint64_t budget, Observer* recorder = nullptr);
 
+  /// Has the blocks come in their own order, for as long as all of them look like fitting.
+  void keep_order_if_it_fits() { keeps_order_ = true; }
+
   /// The number of the block to start; none once all have started, or the budget is spent.
   std::optional<std::uint64_t> next_block();
   void spend(std::uint64_t steps) { steps_ += steps; }
@@ -39,6 +42,8 @@ class BlockSample {
   std::uint64_t wanted_blocks_run() const { return wanted_blocks_run_; }
   std::uint64_t steps() const { return steps_; }
   bool is_whole() const { return blocks_run_ == blocks_ && blocks_cut_ == 0; }
+  /// Whether it has run as the whole launch would have, which a fault may still have ended.
+  bool has_kept_order() const { return keeps_order_ && blocks_cut_ == 0; }
 
  private:
   void follow_one_warp(Block& block) const;
@@ -52,6 +57,9 @@ class BlockSample {
   std::unordered_set<std::uint64_t> pages_;
   bool is_following_one_warp_ = false;
   std::uint64_t position_ = 0;
+  bool keeps_order_ = false;
+  std::uint64_t blocks_in_order_ = 0;
+  std::size_t next_certain_ = 0;
   std::uint64_t steps_ = 0;
   std::uint64_t blocks_run_ = 0;
   std::uint64_t blocks_cut_ = 0;

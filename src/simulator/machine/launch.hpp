@@ -13,6 +13,7 @@
 namespace casebook::simulator {
 
 class BlockSample;
+class Slack;
 struct Function;
 using evidence::Index3;
 
@@ -27,6 +28,7 @@ struct Launch {
   /// In this block, if its warps are watched, lanes that fault exit and all others run on.
   std::optional<Index3> outlives_faults;
   BlockSample* sample = nullptr;  ///< if set, it chooses the blocks, and may cut them short
+  Slack* slack = nullptr;         ///< if set, only what stops a GPU stops the launch
   /// Warp instructions that may pass with no block ending, before the run stops unjudged.
   std::optional<std::uint64_t> budget;
   /// Says whether the host could write to its memory meanwhile. If null, it cannot.

@@ -2,6 +2,7 @@
 
 #include "simulator/machine/launch_stopped.hpp"
 #include "simulator/machine/machine.hpp"
+#include "simulator/machine/slack.hpp"
 
 namespace casebook::simulator {
 namespace {
@@ -68,7 +69,10 @@ void WarpAccess::take_group() {
                 ? region_of(*recent)
                 : locate(warp_, space_, lead_address);
   instruction_.recent_allocation = region_.allocation;
-  if (!permits(region_, lead_address)) fault();
+  if (!permits(region_, lead_address)) {
+    if (!take_stray(lead_address)) fault();
+    return;
+  }
 
   const bool is_first_group = group_ == 0;
   if (!is_first_group || !take_all(lead_address)) take_some();
@@ -125,6 +129,21 @@ void WarpAccess::take_some() {
   }
 }
 
+/// The first lane alone, if a GPU would let its bad access pass. No observer is told.
+bool WarpAccess::take_stray(std::uint64_t lead_address) {
+  Slack* const slack = warp_.block().launch().slack;
+  if (slack == nullptr) return false;
+  if (access_ != evidence::Access::read && region_.space == evidence::Space::constant) return false;
+  std::byte* const spare = slack->bytes_for(warp_, region_, lead_address, size_);
+  if (spare == nullptr) return false;
+  region_.storage = spare;
+  offsets_.fill(0);
+  group_ = lane_bit(first_lane(remaining_));
+  contiguous_ = false;
+  remaining_ &= ~group_;
+  return true;
+}
+
 void WarpAccess::fault() const {
   Outcome outcome = Outcome::misaligned_address;
   LaneMask faulted = 0;
@@ -133,8 +152,12 @@ void WarpAccess::fault() const {
     const Region region = locate(warp_, space_, address);
     if (permits(region, address)) continue;
     faulted |= lane_bit(lane);
-    const BadAccess::Cause cause = cause_of_fault(region, address, size_);
+    BadAccess::Cause cause = cause_of_fault(region, address, size_);
     if (cause != BadAccess::Cause::misaligned) outcome = Outcome::illegal_address;
+    // Memcheck names the alignment first, also of a wild address.
+    if (warp_.block().launch().slack != nullptr && address % size_ != 0) {
+      cause = BadAccess::Cause::misaligned;
+    }
     // A stray global pointer is still global, even if a constant happens to be nearest.
     const bool is_stray =
         region.space == evidence::Space::constant && space_ == ptx::StateSpace::global;

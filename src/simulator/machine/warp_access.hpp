@@ -35,6 +35,7 @@ class WarpAccess {
   void take_group();
   bool take_all(std::uint64_t lead_address);
   void take_some();
+  bool take_stray(std::uint64_t lead_address);
   MemoryAccess described() const;
   bool permits(const Region& region, std::uint64_t address) const;
   [[noreturn]] void fault() const;

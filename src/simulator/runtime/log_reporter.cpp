@@ -30,19 +30,26 @@ int open_log(const std::string& path, bool appends) {
 
 LogReporter::LogReporter(const Settings& settings)
     : descriptor_(open_log(settings.log_path, settings.appends)),
-      print_limit_(settings.print_limit) {
+      print_limit_(settings.print_limit),
+      tool_(settings.tool),
+      memcheck_(settings.memcheck) {
   append(evidence::simulator_log::start_line(program_judge().harness, settings.trace,
-                                             settings.schedule));
+                                             settings.schedule, settings.tool));
 }
 
 bool LogReporter::admit() { return !is_muted_ && (++errors_ <= print_limit_ || print_limit_ == 0); }
 
 void LogReporter::report(const evidence::Finding& finding) {
-  append(evidence::simulator_log::finding_line(finding));
+  if (const auto seen = evidence::as_seen_by(tool_, finding, memcheck_)) {
+    append(evidence::simulator_log::finding_line(*seen));
+  } else {
+    --errors_;  // It was admitted before its kind was known.
+  }
 }
 
 void LogReporter::remark(const evidence::facts::UnfencedReader& reader) {
-  if (!is_muted_) append(evidence::simulator_log::remark_line(reader));
+  if (is_muted_ || tool_ != evidence::Tool::simulator) return;
+  append(evidence::simulator_log::remark_line(reader));
 }
 
 evidence::Frames LogReporter::host_frames(const HostStack& stack) {
@@ -59,6 +66,10 @@ void LogReporter::report_bad_request(const std::string& what) {
 
 void LogReporter::report_partial(const std::string& sentence) {
   if (partial_.insert(sentence).second) append(evidence::simulator_log::partial_line(sentence));
+}
+
+void LogReporter::report_notice(const std::string& sentence) {
+  append(evidence::simulator_log::notice_line(sentence));
 }
 
 void LogReporter::write_summary(bool schedule_can_matter) {

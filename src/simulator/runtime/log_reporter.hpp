@@ -26,7 +26,10 @@ class LogReporter final : public Reporter {
   void report_bad_request(const std::string& what);
   /// Says what the run leaves out, once for each sentence.
   void report_partial(const std::string& sentence);
+  /// Says how the run failed, where its tool has no finding for that.
+  void report_notice(const std::string& sentence);
   void write_summary(bool schedule_can_matter);
+  std::uint64_t errors() const { return errors_; }
   /// While muted, errors are neither counted nor written.
   void set_muted(bool muted) { is_muted_ = muted; }
 
@@ -37,6 +40,8 @@ class LogReporter final : public Reporter {
   bool is_muted_ = false;
   bool lost_a_line_ = false;
   std::uint64_t print_limit_;
+  evidence::Tool tool_;
+  evidence::MemcheckOptions memcheck_;
   std::uint64_t errors_ = 0;
   std::set<std::string> partial_;
   Symbolizer symbolizer_;

@@ -8,6 +8,7 @@ Runtime::Runtime(const Settings& switches) : settings(switches) {
   machine.add_observer(progress);
   machine.add_observer(order_check);
   machine.add_observer(host_watch);
+  if (settings.sample_budget) sampler.cover_program(*settings.sample_budget, settings.sample_block);
 }
 
 Stream Runtime::stream(cudaStream_t handle) {

@@ -9,6 +9,7 @@
 
 #include "simulator/checks/all_checks.hpp"
 #include "simulator/machine/machine.hpp"
+#include "simulator/machine/slack.hpp"
 #include "simulator/recorder/finding_tap.hpp"
 #include "simulator/runtime/allocator.hpp"
 #include "simulator/runtime/cuda_api.hpp"
@@ -94,7 +95,8 @@ class Runtime {
   HeldFindings held_findings{reporter};
   recorder::FindingTap kernel_findings{held_findings, recorder::FindingTap::Origin::kernel};
   recorder::FindingTap stream_findings{reporter, recorder::FindingTap::Origin::streams};
-  AllChecks checks{machine, kernel_findings, {.trace = settings.trace}};
+  AllChecks checks{machine, kernel_findings, {.trace = settings.trace, .tool = settings.tool}};
+  Slack slack{settings.tool};
   ProgressFile progress{settings.progress_path};
   Sampler sampler{machine, reporter};
   Timeline timeline;

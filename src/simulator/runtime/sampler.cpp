@@ -1,9 +1,12 @@
 #include "simulator/runtime/sampler.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
 
+#include "evidence/function_name.hpp"
 #include "simulator/machine/block_sample.hpp"
 
 namespace casebook::simulator {
@@ -37,6 +40,12 @@ void Sampler::begin(std::vector<Index3> reported_blocks) {
   contents_.clear();
 }
 
+void Sampler::cover_program(std::uint64_t budget, std::optional<Index3> reported_block) {
+  begin(reported_block ? std::vector{*reported_block} : std::vector<Index3>{});
+  steps_left_ = budget;
+  covers_program_ = true;
+}
+
 Sampler::Summary Sampler::end() {
   is_active_ = false;
   return summary_;
@@ -46,6 +55,7 @@ Outcome Sampler::run(Launch launch) {
   ++summary_.launches;
   BlockSample sample(launch.shape.grid, reported_blocks_,
                      std::max(steps_left_ / 2, least_launch_budget), this);
+  if (covers_program_) sample.keep_order_if_it_fits();
   launch.sample = &sample;
   running_ = &sample;
   const Outcome outcome = has_lost_track_ ? Outcome::completed : machine_.run(launch);
@@ -63,7 +73,8 @@ Outcome Sampler::run(Launch launch) {
     contents.has_holes = true;
     contents.is_unsure |= is_read;
   }
-  if (sample.is_whole()) return outcome;
+  if (sample.is_whole() || sample.has_kept_order()) return outcome;
+  if (covers_program_ && summary_.sampled_launches == 0) report_first_sample(launch, sample);
   ++summary_.sampled_launches;
   summary_.blocks += sample.blocks();
   summary_.blocks_run += sample.blocks_run();
@@ -82,7 +93,8 @@ bool Sampler::copy(const Allocation* to, std::uint64_t to_offset, const Allocati
   if (to_host && source.has_holes) has_lost_track_ = true;
   if (to_host) return false;
 
-  const bool is_huge = size > largest_whole_copy;
+  const bool is_huge =
+      size > largest_whole_copy && (!covers_program_ || summary_.sampled_launches != 0);
   Contents& destination = contents_[to];
   destination.has_holes |= source.has_holes || is_huge;
   destination.is_unsure |= source.is_unsure;
@@ -114,6 +126,7 @@ void Sampler::on_access(const MemoryAccess& access) {
   }
   if (access.access == evidence::Access::read) return;
   contents.is_written = true;
+  if (covers_program_) return;  // Nobody will ask where.
   if (access.contiguous) {
     return add_stretch(contents.written, access.offsets[0],
                        access.offsets[0] + warp_size * access.size);
@@ -121,6 +134,14 @@ void Sampler::on_access(const MemoryAccess& access) {
   for (const unsigned lane : EachLane{access.lanes}) {
     add_stretch(contents.written, access.offsets[lane], access.offsets[lane] + access.size);
   }
+}
+
+void Sampler::report_first_sample(const Launch& launch, const BlockSample& sample) {
+  reporter_.report_partial(fmt::format(
+      "The run is too large to simulate, so it was sampled: {} of {} blocks of {} ran{}. Results "
+      "that the program prints after that mean nothing.",
+      sample.blocks_run(), sample.blocks(), evidence::qualified_name(launch.kernel->name()),
+      sample.blocks_cut() == 0 ? "" : fmt::format(", {} of them in part", sample.blocks_cut())));
 }
 
 /// The running launch computes on values that a whole run would not have given it.

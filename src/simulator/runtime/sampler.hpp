@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "simulator/machine/machine.hpp"
@@ -32,6 +33,9 @@ class Sampler final : public Observer {
   bool is_active() const { return is_active_; }
   void begin(std::vector<Index3> reported_blocks);
   Summary end();
+  /// In place of both, for a program that knows nothing of samples: its launches run whole while
+  /// they fit the budget, and the log says if one did not.
+  void cover_program(std::uint64_t budget, std::optional<Index3> reported_block);
 
   /// In place of Machine::run, while it is active.
   Outcome run(Launch launch);
@@ -56,12 +60,14 @@ class Sampler final : public Observer {
   };
 
   void lose_track();
+  void report_first_sample(const Launch& launch, const BlockSample& sample);
 
   Machine& machine_;
   LogReporter& reporter_;
   bool is_attached_ = false;
   BlockSample* running_ = nullptr;
   bool is_active_ = false;
+  bool covers_program_ = false;
   bool has_lost_track_ = false;
   std::vector<Index3> reported_blocks_;
   std::uint64_t steps_left_ = 0;

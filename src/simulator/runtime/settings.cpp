@@ -84,6 +84,16 @@ std::optional<evidence::recording::Request> recording_request() {
   return request;
 }
 
+evidence::Tool tool_in(const char* variable) {
+  const std::string_view text = variable_text(variable);
+  if (text.empty()) return evidence::Tool::simulator;
+  const auto tool = evidence::from_name<evidence::Tool>(text);
+  if (!tool || tool == evidence::Tool::unknown) {
+    reject_variable(variable, "none, memcheck, racecheck, initcheck or synccheck");
+  }
+  return *tool;
+}
+
 }  // namespace
 
 Settings Settings::from_environment() {
@@ -101,6 +111,12 @@ Settings Settings::from_environment() {
   settings.print_limit =
       number_variable(names::print_limit_variable).value_or(settings.print_limit);
   settings.record = recording_request();
+  settings.tool = tool_in(names::tool_variable);
+  const std::string_view flags = variable_text(names::tool_flags_variable);
+  settings.memcheck = {.leaks = contains(flags, "--leak-check"),
+                       .stream_order = contains(flags, "--track-stream-ordered-races")};
+  settings.sample_budget = number_variable(names::sample_variable);
+  settings.sample_block = index_variable(names::sample_block_variable);
   return settings;
 }
 

@@ -7,6 +7,7 @@
 #include "evidence/finding.hpp"
 #include "evidence/recording/request.hpp"
 #include "evidence/run.hpp"
+#include "evidence/tool_sight.hpp"
 
 namespace casebook::simulator {
 
@@ -22,6 +23,12 @@ struct Settings {
   std::optional<std::uint64_t> budget;
   std::uint64_t print_limit = 100;  ///< 0 for none
   std::optional<evidence::recording::Request> record;
+  evidence::Tool tool = evidence::Tool::simulator;
+  evidence::MemcheckOptions memcheck;
+  std::optional<std::uint64_t> sample_budget;
+  std::optional<evidence::Index3> sample_block;
+
+  bool plays_a_gpu() const { return tool != evidence::Tool::simulator; }
 
   /// Throws InputError, which names the variable.
   static Settings from_environment();

@@ -15,6 +15,8 @@ inline constexpr const char* broken_file_name = "broken.cu";
 inline constexpr const char* fixed_file_name = "fixed.cu";
 /// The folder, and the namespace, of the code that all cases' tests and repros share.
 inline constexpr const char* harness_name = "harness";
+/// In the harness's `runner` folder, and part of every test program.
+inline constexpr std::array test_runner_sources = {"test_main.cpp", "sample.cpp", "usage.cpp"};
 
 /// Where the bug lived. The function and the links are spoilers.
 struct Upstream {
@@ -81,12 +83,15 @@ struct Case {
   /// Wrong fixes whose behaviour is undefined, so that a GPU may pass them, or hang.
   std::vector<std::string> wrong_by_rules_alone;
   std::vector<CauseLines> causes;  ///< spoilers; none if the author gave none
+  /// From its module: until it is solved, its evidence opens on the plain run.
+  bool learner_picks_tool = false;
 
   /// "case01", which every command accepts.
   std::string short_name() const { return name.substr(0, name.find('_')); }
   std::filesystem::path brief_file() const { return folder / "README.md"; }
   std::filesystem::path broken_file() const { return folder / broken_file_name; }
   std::filesystem::path fixed_file() const { return folder / fixed_file_name; }
+  std::filesystem::path repro_file() const { return folder / "repro.cpp"; }
   std::filesystem::path pack_folder() const { return folder / "evidence"; }
 };
 

@@ -22,9 +22,10 @@ void read_path(const std::filesystem::path& file, Catalogue& catalogue) {
   top.allow_only({"format", "showcase", "module"});
   if (top.has("showcase")) catalogue.showcase = top.string("showcase");
   for (const TomlTable& table : top.tables("module")) {
-    table.allow_only({"name", "title", "summary", "cases"});
+    table.allow_only({"name", "title", "summary", "cases", "pick_tool"});
     catalogue.modules.push_back({table.string("name"), table.string("title"),
-                                 table.string("summary"), table.strings("cases")});
+                                 table.string("summary"), table.strings("cases"),
+                                 table.has("pick_tool") && table.boolean("pick_tool")});
   }
 }
 
@@ -72,6 +73,7 @@ Catalogue Catalogue::read(const std::filesystem::path& folder) {
   for (Module& module : catalogue.modules) {
     for (const std::string& name : std::exchange(module.cases, {})) {
       if (auto found = unplaced.extract(name)) {
+        found.mapped().learner_picks_tool = module.learner_picks_tool;
         catalogue.cases.push_back(std::move(found.mapped()));
         module.cases.push_back(name);
       }

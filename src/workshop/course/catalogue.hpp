@@ -19,6 +19,7 @@ struct Module {
   std::string title;
   std::string summary;
   std::vector<std::string> cases;  ///< full names, all of them in the catalogue
+  bool learner_picks_tool = false;
 };
 
 /// The cases of a folder, in the order of its `path.toml`.

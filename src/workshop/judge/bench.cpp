@@ -41,7 +41,7 @@ std::unique_ptr<Build> Bench::build_test(const Case& exercise, const Source& ker
   std::unique_ptr<Build> build = new_build();
   const std::filesystem::path runner = add_harness(*build, installation) / "runner";
   // Before the case's headers are added, so that all cases share these cached objects.
-  for (const char* name : {"test_main.cpp", "sample.cpp", "usage.cpp"}) {
+  for (const char* name : test_runner_sources) {
     build->compile(Source::shipped(runner / name));
   }
   compile_case(*build, exercise, kernel, "test.cpp");

@@ -88,7 +88,8 @@ Ruling rule_without_finding(const Case& exercise, const CheckResult& result) {
 
 std::optional<evidence::Finding> as_any_tool_sees(const evidence::Finding& simulated) {
   using enum evidence::Tool;
-  for (const evidence::Tool tool : {memcheck, racecheck, initcheck, synccheck}) {
+  // Memcheck comes last, since it calls a wrong mask only an illegal instruction.
+  for (const evidence::Tool tool : {racecheck, initcheck, synccheck, memcheck}) {
     if (auto seen = evidence::as_seen_by(tool, simulated)) return seen;
   }
   return std::nullopt;

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "evidence/pack/sources.hpp"
+#include "evidence/walkthrough/run_choices.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "workshop/course/brief.hpp"
@@ -16,6 +19,26 @@ namespace {
 void name_harness(evidence::Pack& pack) {
   const bool is_of_a_case = pack.own_files.size() == 1 && pack.own_files[0] == broken_file_name;
   if (is_of_a_case && pack.harness.empty()) pack.harness = harness_name;
+}
+
+evidence::Subject with_run_chosen(evidence::Subject subject, const Case* exercise,
+                                  const SubjectOptions& options) {
+  using evidence::Tool;
+  evidence::Pack& pack = subject.pack;
+  subject.withholds_tool = options.is_for_pages && !subject.spoilers && exercise != nullptr &&
+                           exercise->learner_picks_tool &&
+                           std::ranges::count(pack.runs, Tool::none, &evidence::Run::tool) != 0;
+  if (options.run && *options.run < pack.runs.size()) {
+    pack.shown = options.run;
+  } else if (options.tool || subject.withholds_tool) {
+    show_run_under(pack, options.tool.value_or(Tool::none));
+  }
+  if (options.is_for_pages && is_kept_back(subject, shown_run(pack))) {
+    throw InputError(
+        "the simulator's run gives the answer away, so it opens once the case is solved, or with "
+        "--review");
+  }
+  return subject;
 }
 
 }  // namespace
@@ -41,7 +64,7 @@ evidence::Subject load_subject(const Target& target, const Workspace& workspace,
   if (target.exercise == nullptr) {
     evidence::Pack pack = evidence::open_pack_or_log(target.path, options.source_root);
     name_harness(pack);
-    return {.pack = std::move(pack)};
+    return with_run_chosen({.pack = std::move(pack)}, nullptr, options);
   }
   const Case& exercise = *target.exercise;
   if (!is_present(target.path / "pack.json")) {
@@ -52,7 +75,8 @@ evidence::Subject load_subject(const Target& target, const Workspace& workspace,
   for (const std::string& name : evidence::stale_sources(pack, exercise.folder)) {
     pack.warnings.push_back(fmt::format("{} has changed since this evidence was captured.", name));
   }
-  return case_subject(exercise, std::move(pack), workspace, options.review);
+  return with_run_chosen(case_subject(exercise, std::move(pack), workspace, options.review),
+                         &exercise, options);
 }
 
 evidence::Subject case_subject(const Case& exercise, evidence::Pack pack,

@@ -23,6 +23,11 @@ Target resolve_target(const std::string& target, const Catalogue& catalogue);
 struct SubjectOptions {
   bool review = false;  ///< show spoilers even of an unsolved case
   std::optional<std::filesystem::path> source_root;
+  /// The run to show in place of the primary one, by its tool or its place in the pack.
+  std::optional<evidence::Tool> tool;
+  std::optional<std::size_t> run;
+  /// A program that reads the JSON or the log gets the primary run, and any that it asks for.
+  bool is_for_pages = true;
 };
 
 /// Reads the evidence, and for a case adds its fix, the learner's version and their progress.

@@ -7,6 +7,7 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
+#include "workshop/learner/gpu_kit.hpp"
 #include "workshop/learner/reference_copies.hpp"
 #include "workshop/system/folders.hpp"
 
@@ -60,8 +61,9 @@ void Workspace::start(const Case& exercise) const {
   });
   try {
     update_progress(progress_file(), [&](Progress& state) {
-      ReferenceCopies(exercise, folder_ / exercise.name)
-          .follow(state.cases[exercise.name].copy_hashes);
+      CopyHashes& hashes = state.cases[exercise.name].copy_hashes;
+      ReferenceCopies(exercise, folder_ / exercise.name).follow(hashes);
+      update_gpu_kit(exercise, folder_ / exercise.name, hashes, EditedCopies::stay);
     });
   } catch (const EnvironmentError&) {
     // No check needs these copies, so a workspace that has become read-only can do without.
@@ -76,6 +78,7 @@ std::optional<fs::path> Workspace::reset(const Case& exercise) const {
     const std::string original = read_file(exercise.broken_file());
     CaseProgress& entry = state.cases[exercise.name];
     ReferenceCopies(exercise, file.parent_path()).restore(entry.copy_hashes);
+    update_gpu_kit(exercise, file.parent_path(), entry.copy_hashes, EditedCopies::go_to_backups);
     if (is_present(file) && read_file(file) != original) backup = back_up(file);
     write_file(file, original);
     entry = {.original_hash = sha256_hex(original),

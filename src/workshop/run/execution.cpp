@@ -1,6 +1,7 @@
 #include "workshop/run/execution.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <mutex>
 #include <utility>
@@ -51,10 +52,22 @@ EnvironmentChanges simulator_environment(const Device& device, const RunRequest&
       {names::print_limit_variable, std::to_string(request.print_limit)},
       {names::schedule_variable, std::string(name_of(request.schedule))},
       {names::harness_variable, request.harness},
+      {names::tool_variable, std::string(name_of(request.tool))},
+      {names::tool_flags_variable, fmt::to_string(fmt::join(request.sanitizer_flags, " "))},
+      {names::sample_block_variable, std::nullopt},
       {names::trace_variable, std::nullopt},
       {names::kernel_variable, std::nullopt},
       {names::block_variable, std::nullopt}};
   if (request.trace) changes[names::trace_variable] = "1";
+  // The user's own budget holds for a run that takes one.
+  if (!request.sample_budget) {
+    changes[names::sample_variable] = std::nullopt;
+  } else if (environment_variable(names::sample_variable).empty()) {
+    changes[names::sample_variable] = std::to_string(*request.sample_budget);
+  }
+  if (const auto& block = request.sampled_block) {
+    changes[names::sample_block_variable] = fmt::to_string(fmt::join(*block, ","));
+  }
   if (request.only_block) {
     const auto [x, y, z] = request.only_block->block;
     changes[names::kernel_variable] = request.only_block->kernel;
@@ -120,7 +133,7 @@ Execution execute(const Device& device, const RunRequest& request, const std::st
                   .output_limit = request.output_limit,
                   .memory_mib = request.memory_mib};
   Arguments recorded;
-  if (request.tool == Tool::simulator) {
+  if (device.backend == evidence::Backend::cpu) {
     command.environment.merge(simulator_environment(device, request, log));
     command.each_second = [&] {
       const std::optional<evidence::SimulatorProgress> progress = progress_beside(log);
@@ -140,7 +153,7 @@ Execution execute(const Device& device, const RunRequest& request, const std::st
   run.program_output = std::exchange(process.output, {});
   if (process.ending == ProcessResult::Ending::exited) run.exit_status = process.code;
   if (process.ending == ProcessResult::Ending::signalled) run.exit_status = 128 + process.code;
-  if (request.tool == Tool::none) run.complete = run.exit_status.has_value();
+  if (request.tool == Tool::none && run.log.empty()) run.complete = run.exit_status.has_value();
   run.provenance = {.device = device.name,
                     .driver = device.driver,
                     .command = recorded,

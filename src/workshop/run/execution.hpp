@@ -15,6 +15,7 @@ namespace casebook::workshop {
 struct RunRequest {
   Arguments arguments;
   std::filesystem::path folder;
+  /// The simulator plays any other tool, and none, as a GPU would.
   evidence::Tool tool = evidence::Tool::simulator;
   Arguments sanitizer_flags;
   bool leak_check = false;  ///< for memcheck; the simulator always looks for leaks
@@ -31,6 +32,9 @@ struct RunRequest {
   /// Told how far a long run on the simulator has come.
   std::function<void(const std::string&)> headway;
   std::vector<std::string> left_out;  ///< of the program, by its build: see Run::partial
+  /// The simulator samples what takes more warp instructions, and always runs that block.
+  std::optional<std::uint64_t> sample_budget;
+  std::optional<evidence::Index3> sampled_block;
 };
 
 struct Execution {

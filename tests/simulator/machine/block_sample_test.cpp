@@ -32,6 +32,18 @@ TEST(BlockSample, RunsEveryBlockOnceIfTheBudgetAllows) {
   }
 }
 
+TEST(BlockSample, KeepsTheOrderOnlyWhileTheWholeLaunchFits) {
+  BlockSample fitting({5, 1, 1}, {{3, 0, 0}}, 5);
+  fitting.keep_order_if_it_fits();
+  EXPECT_THAT(blocks_of(fitting), ::testing::ElementsAre(0, 1, 2, 3, 4));
+  EXPECT_TRUE(fitting.has_kept_order());
+
+  BlockSample too_large({50, 1, 1}, {{30, 0, 0}}, 3);
+  too_large.keep_order_if_it_fits();
+  EXPECT_THAT(blocks_of(too_large), ::testing::ElementsAre(0, 30, 49));
+  EXPECT_FALSE(too_large.has_kept_order());
+}
+
 TEST(BlockSample, SpreadsOverTheLargestGrid) {
   BlockSample sample({2'147'483'647, 65'535, 65'535}, {}, 20);
   std::set<std::uint64_t> tenths;

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "evidence/names.hpp"
 #include "support/error.hpp"
 #include "viewer/state/workbench.hpp"
 
@@ -49,6 +50,19 @@ class FakeWorkbench final : public Workbench {
                      consent == Consent::given ? " with consent" : ""));
     content_.recordings.program = program;
     content_.recordings.is_asked_for = true;
+  }
+  void show_run(std::size_t index) override { note(fmt::format("show_run {}", index)); }
+  void run_trial(const evidence::TrialPlan& plan) override {
+    std::string call = fmt::format("run_trial {}{}", name_of(plan.tool), plan.debug ? " -G" : "");
+    for (const evidence::Setting& setting : plan.settings) {
+      call += fmt::format(" {}={}", setting.name, setting.value);
+    }
+    note(call);
+    content_.running = "Starting...";
+  }
+  void forget_trial() override {
+    note("forget_trial");
+    content_.trial.reset();
   }
   void start() override { note("start"); }
   void edit(int line) override { note(fmt::format("edit {}", line)); }

@@ -8,6 +8,7 @@
 #include "evidence/names.hpp"
 #include "simulator/runtime/api_call.hpp"
 #include "simulator/runtime/device_model.hpp"
+#include "simulator/runtime/error_texts.hpp"
 #include "simulator/runtime/host_threads.hpp"
 #include "simulator/runtime/ignored_attributes.hpp"
 #include "simulator/runtime/occupancy.hpp"
@@ -94,6 +95,26 @@ cudaError_t error_of(Outcome outcome) {
   return cudaErrorLaunchFailure;
 }
 
+/// Memcheck ends a kernel itself at a bad access, and synccheck at any error. Other failures get a
+/// notice, since nothing else in the log need say that the kernel failed.
+cudaError_t error_on_a_gpu(Runtime& runtime, Outcome outcome, bool has_findings) {
+  using enum Outcome;
+  const evidence::Tool tool = runtime.settings.tool;
+  const bool is_bad_access = outcome == illegal_address || outcome == misaligned_address;
+  if (tool == evidence::Tool::memcheck ? is_bad_access
+                                       : tool == evidence::Tool::synccheck && has_findings) {
+    return cudaErrorLaunchFailure;
+  }
+  const cudaError_t error = error_of(outcome);
+  if (outcome == stalled) {
+    runtime.reporter.report_notice(
+        "A kernel would never finish, so a GPU hangs here. The simulator ended it.");
+  } else if (outcome != completed) {
+    runtime.reporter.report_notice(fmt::format("A kernel ended with {}.", error_texts(error).name));
+  }
+  return error;
+}
+
 void run_launch(Runtime& runtime, Launch& launch, std::uint32_t number, const StreamWork& work,
                 bool is_cooperative) {
   const Allocation* workspace = nullptr;
@@ -104,9 +125,15 @@ void run_launch(Runtime& runtime, Launch& launch, std::uint32_t number, const St
   }
   launch.host_stack = work.host_stack;
   if (const auto cut = runtime.filter.apply(launch)) runtime.reporter.report_partial(*cut);
-  const cudaError_t error = error_of(runtime.recording.run(launch, number, [&](const Launch& it) {
+  const bool plays_a_gpu = runtime.settings.plays_a_gpu();
+  if (plays_a_gpu) launch.slack = &runtime.slack;
+  const std::uint64_t errors_before = runtime.reporter.errors();
+  const Outcome outcome = runtime.recording.run(launch, number, [&](const Launch& it) {
     return runtime.sampler.is_active() ? runtime.sampler.run(it) : runtime.machine.run(it);
-  }));
+  });
+  const cudaError_t error =
+      plays_a_gpu ? error_on_a_gpu(runtime, outcome, runtime.reporter.errors() != errors_before)
+                  : error_of(outcome);
   if (error != cudaSuccess) runtime.work.fail(work, error);
   if (workspace != nullptr) runtime.machine.release(*workspace, {});
   if (launch.only_block) assume_all_written(runtime.machine, launch.host_stack);
