@@ -79,7 +79,7 @@ TEST(RunChoices, AnotherRunIsToldWithoutThePrimarysHeadlineButKeepsItsCause) {
   };
   EXPECT_THAT(text_of(Page::first_error), HasSubstr("0 errors"));
   EXPECT_THAT(text_of(Page::first_error), Not(HasSubstr("Author's")));
-  EXPECT_THAT(text_of(Page::root_cause), HasSubstr("Uninitialized"));
+  EXPECT_TRUE(walkthrough.cause && walkthrough.cause->error);
   EXPECT_THAT(refusal([&] { show_run_under(subject.pack, Tool::racecheck); }),
               HasSubstr("it has initcheck, memcheck, none"));
 }

@@ -55,7 +55,9 @@ TEST(ToolSight, AgreesWithEveryCasesGpuRuns) {
     for (const evidence::Run& real : pack.runs) {
       if (real.backend != evidence::Backend::gpu || !real.complete) continue;
       const bool is_seen = std::ranges::any_of(pack.runs.back().findings, [&](const auto& finding) {
-        return as_seen_by(real.tool, finding).has_value();
+        const bool follows_a_fault = finding.kind == evidence::Kind::api_error &&
+                                     evidence::stopped_at_a_fault(pack.runs.back());
+        return !follows_a_fault && as_seen_by(real.tool, finding).has_value();
       });
       if (is_seen != real.findings.empty()) continue;
       differences.push_back(exercise.short_name() + " " + std::string(name_of(real.tool)));

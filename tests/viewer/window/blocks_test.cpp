@@ -5,6 +5,7 @@
 #include "tests/viewer/window/look_up.hpp"
 #include "viewer/platform/window.hpp"
 #include "viewer/screen/screen.hpp"
+#include "viewer/state/inspector.hpp"
 
 namespace casebook::viewer {
 namespace {
@@ -21,10 +22,13 @@ TEST_F(Drawing, TheWindowShowsEveryTextOfEveryBlock) {
   for (const evidence::BlockSample& sample : evidence::every_block()) {
     const Content content{.document = Document{{.sources = sample.sources}}};
     Navigation navigation;
+    Inspector inspector;
     Focus focus;
     Transcriber transcriber;
     Ui ui{palette_of(appearance.theme), fonts, 1, focus};
-    const auto draw = [&] { draw_screen(ui, {content, sample.page, navigation, appearance}); };
+    const auto draw = [&] {
+      draw_screen(ui, {content, sample.page, navigation, appearance, "", inspector});
+    };
     hidden.lay_out(draw);  // Dear ImGui hides a pane in its first frame.
     ui.transcriber = &transcriber;
     hidden.lay_out(draw);
