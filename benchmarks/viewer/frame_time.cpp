@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ctime>
 
+#include "frames.hpp"
 #include "support/files.hpp"
 #include "viewer/app/local_workbench.hpp"
 #include "viewer/screen/view.hpp"
@@ -16,7 +16,6 @@ using Clock = std::chrono::steady_clock;
 constexpr int huge_records = 120'000;
 constexpr int small_records = 100;
 constexpr int rounds = 3;
-constexpr int frames_in_a_round = 15;
 
 /// Threads of one kernel, each a little further past the end of its buffer, on one of three lines.
 std::string flood_log(int records) {
@@ -37,12 +36,6 @@ std::string flood_log(int records) {
   return log + fmt::format("========= ERROR SUMMARY: {} errors\n", records);
 }
 
-void draw_frame(Controller& controller, View& view) {
-  controller.update();
-  view.lay_out();
-  view.window().present();
-}
-
 /// Opens the log while drawing frames. Returns the longest of them, in milliseconds.
 double open_while_drawing(LocalWorkbench& workbench, Controller& controller, View& view,
                           const std::filesystem::path& log) {
@@ -56,13 +49,6 @@ double open_while_drawing(LocalWorkbench& workbench, Controller& controller, Vie
   if (!workbench.content().load_error.empty())
     throw std::runtime_error(workbench.content().load_error);
   return longest.count();
-}
-
-/// CPU time, as software OpenGL draws on several threads.
-double milliseconds_per_frame(Controller& controller, View& view) {
-  const std::clock_t start = std::clock();
-  for (int frame = 0; frame < frames_in_a_round; ++frame) draw_frame(controller, view);
-  return 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / frames_in_a_round;
 }
 
 void measure() {

@@ -15,8 +15,8 @@ const Exercise* Content::exercise() const {
 }
 
 std::string_view Content::kernel_file() const {
-  if (exercise() == nullptr || document->walkthrough.sources.empty()) return {};
-  return document->walkthrough.sources.front().name;
+  if (!document || !document->exercise || !document->exercise->kernel_source) return {};
+  return document->walkthrough.sources.at(*document->exercise->kernel_source).name;
 }
 
 bool Content::started() const { return exercise() != nullptr && !exercise()->file.empty(); }

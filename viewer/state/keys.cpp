@@ -38,7 +38,7 @@ std::vector<KeyGroup> make_key_table() {
         {"Step into", {{"PgUp", backward}, {"PgDn", forward}}},
         {"Step out", {{"Shift+PgUp", step_out, -1}, {"Shift+PgDn", step_out, 1}}},
         {"Choose a line", {{"Shift+Up", scroll_source, -3}, {"Shift+Down", scroll_source, 3}}},
-        {"Run back, on to it", {{"u", run_to_line, -1}, {"g", run_to_line, 1}}},
+        {"Run back, on to it", {{"y", run_to_line, -1}, {"g", run_to_line, 1}}},
         {"Thread", {{"Shift+Left", step_thread, -1}, {"Shift+Right", step_thread, 1}}},
         {"Next panel", {{"m", next_panel}}},
         {"Shipped kernel or yours", {{"v", toggle_version}}},

@@ -130,11 +130,11 @@ std::optional<Request> navigate_overlay(Navigation& navigation, const Content& c
 std::optional<Request> navigate_pages(Navigation& navigation, const Content& content,
                                       const Request& request, bool presenting) {
   using enum Action;
-  if (!presenting && navigate_naming(navigation, content, request)) return std::nullopt;
   const bool is_inspecting = navigation.page == Page::inspect;
   if (is_inspecting && (Inspector::takes(request.action) || request.action == toggle_version)) {
     return request;
   }
+  if (!presenting && navigate_naming(navigation, content, request)) return std::nullopt;
   const int page = is_inspecting ? page_count(content) : static_cast<int>(navigation.page);
   const int direction = request.action == previous_page || request.action == previous_item ||
                                 request.action == backward
