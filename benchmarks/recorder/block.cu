@@ -1,4 +1,5 @@
 // One block whose loop loads, computes and stores, for as many rounds as the argument says.
+// With none, the block runs a million warp instructions.
 #include <cstdlib>
 
 constexpr int threads = 256;
@@ -12,10 +13,10 @@ __global__ void relax(double* cells, int rounds) {
   }
 }
 
-int main(int, char** words) {
+int main(int count, char** words) {
   double* cells = nullptr;
   cudaMalloc(&cells, threads * sizeof(double));
   cudaMemset(cells, 0, threads * sizeof(double));
-  relax<<<1, threads>>>(cells, std::atoi(words[1]));
+  relax<<<1, threads>>>(cells, count > 1 ? std::atoi(words[1]) : 6000);
   cudaFree(cells);
 }
