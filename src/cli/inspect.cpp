@@ -49,6 +49,7 @@ class Inspected {
   }
 
   const std::string& name() const { return name_; }
+  bool may_tell_answers() const { return may_tell_answers_; }
 
   std::shared_ptr<const evidence::inspect::Playback> play(const BlockRequest& request) {
     if (is_foreign_ && inspection_->must_run(request) && can_ask()) {
@@ -64,6 +65,7 @@ class Inspected {
  private:
   void choose_case(const workshop::Case& exercise, workshop::Arguments parameters) {
     if (!options_.nvcc_flags.empty()) throw InputError("--nvcc-flag is for a .cu file, not a case");
+    may_tell_answers_ = context_.workspace.progress().of(exercise.name).spoilers_open();
     std::filesystem::path kernel = options_.file;
     if (kernel.empty() && !options_.shipped && context_.workspace.has_started(exercise)) {
       kernel = context_.workspace.file_of(exercise);
@@ -79,6 +81,7 @@ class Inspected {
   const Context& context_;
   const InspectOptions& options_;
   std::string name_;
+  bool may_tell_answers_ = true;
   bool is_foreign_ = false;  ///< its code may be a stranger's
   std::unique_ptr<Inspection> inspection_;
 };
@@ -153,6 +156,7 @@ int run_inspect(const Context& context, const InspectOptions& options) {
   if (context.json) {
     evidence::write_steps_json(std::cout, debugger);
   } else {
+    debugger.tell_answers(inspected.may_tell_answers());
     converse(inspected, debugger);
   }
   return interruption().stop_requested() ? exit_code::interrupted : exit_code::done;

@@ -134,10 +134,9 @@ void line_bar(const Column& canvas, Rect row, const Inspected& page) {
   }
   const bool is_shipped = !content.recordings.program.is_own_copy &&
                           page.playback.files[view.line.file].name == content.kernel_file();
-  if (content.exercise() != nullptr && is_shipped) {
-    buttons.push_back({page.choices.line ? "The cause?" : "Name the cause",
-                       {Action::point_at_cause, view.line.number},
-                       Button::Look::quiet});
+  if (page.choices.line && is_shipped) {
+    buttons.push_back(
+        {"The cause?", {Action::point_at_cause, view.line.number}, Button::Look::quiet});
   }
   if (width_of(canvas.ui, buttons) < row.width())
     row.right = put_buttons_right(canvas, row, buttons);

@@ -25,7 +25,9 @@ const InspectView& Inspector::view() const {
 }
 
 void Inspector::tell_answers(bool wanted) {
-  if (std::exchange(with_answer_, wanted) != wanted) view_.reset();
+  if (std::exchange(with_answer_, wanted) == wanted) return;
+  if (debugger_) debugger_->tell_answers(wanted);
+  view_.reset();
 }
 
 void Inspector::forget_recording() {
@@ -40,6 +42,7 @@ void Inspector::receive(const Recorded& recorded) {
     debugger_->receive(recorded.playback, recorded.request);
   } else {
     debugger_ = Debugger(recorded.playback, recorded.request);
+    debugger_->tell_answers(with_answer_);
     last_command_.clear();
   }
   if (!recorded.request.is_for_comparison) choices_.buffer = inspect::none;
@@ -120,6 +123,8 @@ Inspector::Outcome Inspector::run_typed(Debugger& debugger, const std::string& c
   if (!has_failed && command.starts_with("across ") && !contains(command, "/x")) {
     choices_.across = trim(command.substr(command.find(' ')));
     show(Panel::threads);
+  } else if (!has_failed && command.starts_with("compare")) {
+    show(Panel::compare);
   } else if (focus() == before && !outcome.wanted) {
     show(Panel::console);
   }

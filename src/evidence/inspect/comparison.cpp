@@ -64,6 +64,7 @@ Comparison compare(const Debugger& debugger, const Path& other) {
     }
   }
   for (VariableRow& row : variable_rows(own, debugger.step(), debugger.frame(), {})) {
+    if (row.is_in_memory) continue;  // It would differ only by when each thread looked.
     // An inner variable may have an outer one's name, so each is matched once.
     const auto same = std::find_if(others.begin(), others.end(),
                                    [&](const VariableRow& one) { return one.label == row.label; });

@@ -43,13 +43,23 @@ std::optional<Thread> healthy_thread(const Playback& playback, Thread near, Land
   return best;
 }
 
-std::vector<std::pair<std::size_t, std::string>> faults_on(const Path& path) {
+/// racecheck sees only shared memory, and no tool sees a stream's order or a dead frame.
+bool is_known_only_here(const Recording& recording, const recording::Fault& fault) {
+  if (fault.kind != Kind::race) return fault.kind == Kind::dead_frame;
+  const Id object = fault.spot.access != none ? recording.accesses[fault.spot.access].object : none;
+  return object == none || !recording.objects[object].memory.is_shared();
+}
+
+std::vector<std::pair<std::size_t, std::string>> faults_on(const Path& path, bool with_answers) {
   const Playback& playback = path.playback();
   std::vector<std::pair<std::size_t, std::string>> found;
   for (const recording::Fault& fault : playback.recording.faults) {
     for (const recording::Spot& spot : {fault.spot, fault.other.value_or(fault.spot)}) {
       if (playback.thread_at(spot) != path.thread()) continue;
-      found.emplace_back(path.step_at_time(spot.visit), printable_line(fault.title));
+      found.emplace_back(path.step_at_time(spot.visit),
+                         with_answers || !is_known_only_here(playback.recording, fault)
+                             ? printable_line(fault.title)
+                             : "something that only the simulator can see");
     }
   }
   // A log names few of the threads that a refused access stops.
@@ -115,7 +125,7 @@ void Debugger::receive(std::shared_ptr<const Playback> playback, const BlockRequ
 
 void Debugger::adopt(std::shared_ptr<const Track> track) {
   track_ = std::move(track);
-  faults_ = faults_on(path());
+  faults_ = faults_on(path(), with_answers_);
   frame_ = 0;
 }
 
@@ -160,6 +170,11 @@ Stop Debugger::travel(std::size_t target) {
     return one.is_temporary && stop.breakpoint && one.number == stop.breakpoint->number;
   });
   return stop;
+}
+
+void Debugger::tell_answers(bool wanted) {
+  with_answers_ = wanted;
+  faults_ = faults_on(path(), wanted);
 }
 
 std::string Debugger::fault_at(std::size_t step) const {

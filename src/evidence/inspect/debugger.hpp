@@ -65,6 +65,8 @@ class Debugger {
   /// The title of the fault that this step is about to commit or suffer; else empty.
   std::string fault_at(std::size_t step) const;
   const std::vector<std::pair<std::size_t, std::string>>& faults() const { return faults_; }
+  /// Without answers, a fault that no tool on a GPU could name is marked, and not named.
+  void tell_answers(bool wanted);
 
   std::vector<Breakpoint>& breakpoints() { return breakpoints_; }
   const std::vector<Breakpoint>& breakpoints() const { return breakpoints_; }
@@ -97,6 +99,7 @@ class Debugger {
   std::shared_ptr<const Track> peer_;
   std::vector<Breakpoint> breakpoints_;
   int breakpoints_made_ = 0;
+  bool with_answers_ = true;
 };
 
 /// The step of `other` that is at `step` of `path`, or else at the last that both take before it.

@@ -62,8 +62,10 @@ class ValueWriter {
     std::optional<ValueText> absence;  // of every part so far
     for (std::uint64_t index = 0; index < types.part_count(value.type); ++index) {
       if (index > 0) whole.text += ", ";
-      if (options_.most_scalars <= 0)
-        return {whole.text + "...}", absence ? Look::absent : whole.look};
+      if (options_.most_scalars <= 0) {
+        return absence ? ValueText{"{" + absence->text + ", ...}", Look::absent}
+                       : ValueText{whole.text + "...}", whole.look};
+      }
       const Part part = types.part(value.type, index);
       const ValueText inner = write(value[part]);
       if (is_named && !part.suffix.empty()) whole.text += part.suffix.substr(1) + " = ";

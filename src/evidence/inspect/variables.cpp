@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "evidence/inspect/memory.hpp"
 #include "support/text.hpp"
 
 namespace casebook::evidence::inspect {
@@ -28,6 +29,7 @@ class RowLister {
     constexpr std::uint64_t most_parts = 256;
     const Types& types = before_.types();
     const std::uint64_t parts = types.part_count(now.type);
+    row.is_in_memory = now.home == Value::Home::memory;
     row.type = types[now.type].name;
     row.value = text_of(before_, now);
     // Such a number is often a mask of lanes.
@@ -105,9 +107,15 @@ std::vector<LineValues> line_values(const Path& path, std::size_t step) {
   for (std::size_t at = step + 1; at-- > 0;) {
     const Line line = path.line(at);
     if (playback.code_of(line) == nullptr || is_done[line.file][line.number]) continue;
-    // What a line set before it made a call stands until its rest has set something.
     std::vector<Change> changes = changes_of(path, at, most_in_a_line);
-    is_done[line.file][line.number] = !changes.empty() || path.begins_line(at);
+    for (Touch& touch : touches_of(path, at)) {
+      const bool is_made = touch.value.look == ValueText::Look::plain;
+      if (touch.access == Access::read || !is_made || changes.size() >= most_in_a_line) continue;
+      changes.push_back({std::move(touch.place), std::move(touch.value)});
+    }
+    // The rest of a line after a call, or the test that ends a loop, leaves its values standing.
+    const bool goes_on = !path.begins_line(at) || (at > 0 && path.line(at - 1) == line);
+    is_done[line.file][line.number] = !changes.empty() || !goes_on;
     const auto& calls = playback.recording.calls;
     const auto frame = std::find_if(stack.begin(), stack.end(), [&](const CallFrame& running) {
       return calls[running.call].function == calls[path.call(at)].function;

@@ -18,7 +18,7 @@ struct Change {
 /// What a step sets, with the values that it leaves.
 std::vector<Change> changes_of(const Path& path, std::size_t step, std::size_t most = 4096);
 
-/// What a line set when the thread last ran it.
+/// What a line set or stored when the thread last ran it.
 struct LineValues {
   enum class Age : std::uint8_t {
     coming,   ///< this step is about to set them
@@ -40,6 +40,7 @@ struct VariableRow {
   std::string hex;   ///< of an unsigned int
   ValueText coming;  ///< what the step is about to make it, if that differs
   int depth = 0;
+  bool is_in_memory = false;  ///< that other threads share
   bool has_parts = false;
   bool is_open = false;
 };

@@ -97,6 +97,7 @@ Match match(std::string_view name, std::string_view& line) {
     const std::string_view wanted = take_word(name);
     const std::string_view typed = rest.substr(0, rest.find_first_of(" \t/"));
     if (typed.empty() || !wanted.starts_with(typed)) return Match::no;
+    if (typed == "i" && wanted != "i" && wanted != "info") return Match::no;  // as in cuda-gdb
     if (typed != wanted) result = Match::in_part;
     rest = trim(rest.substr(typed.size()));
   }

@@ -3,6 +3,7 @@
 #include "evidence/pack/sources.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "workshop/course/repro_parameters.hpp"
 #include "workshop/system/folders.hpp"
 
 namespace casebook::workshop {
@@ -29,6 +30,10 @@ bool is_cuda_source(const std::filesystem::path& path) {
 std::unique_ptr<Inspection> Inspection::of_case(const Case& exercise,
                                                 const std::filesystem::path& kernel,
                                                 Arguments arguments, std::string test) {
+  if (!arguments.empty()) {
+    check_repro_arguments(exercise, arguments);
+    arguments = repro_arguments(exercise, evidence::Backend::cpu, arguments);
+  }
   const Source shipped = Source::shipped(exercise.broken_file());
   Source source = Source::of_user(kernel);
   if (source.text == shipped.text) source = shipped;

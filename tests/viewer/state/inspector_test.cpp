@@ -135,6 +135,14 @@ TEST_F(InspectPage, ATypedCommandAnswersInTheConsole) {
   EXPECT_FALSE(controller.navigation().typing);
 }
 
+TEST_F(InspectPage, WhatOnlyTheSimulatorKnowsWaitsUntilTheCaseIsSolved) {
+  open("case19");
+  EXPECT_THAT(view().fault, HasSubstr("only the simulator"));
+  workbench.finish([](Content& content) { content.document = sample_content(true).document; });
+  controller.update();
+  EXPECT_THAT(view().fault, HasSubstr("Race between streams"));
+}
+
 TEST_F(InspectPage, AFailedTestOpensWithTheLearnersCopy) {
   controller.handle({Action::inspect_test, 0, " Scale.Odd"});
   EXPECT_EQ(controller.navigation().page, Page::inspect);

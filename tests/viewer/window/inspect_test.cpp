@@ -28,8 +28,7 @@ TEST_F(Debugging, TheKeyboardAloneComparesTwoThreads) {
   open({"case17", "--inspect"});
   EXPECT_TRUE(shows("About to fault"));
   press("colon c o m p a r e space t h r e a d space 0 comma 5 Return Escape");
-  EXPECT_TRUE(shows("Compared with thread (0,5,0)", "panel"));
-  press("m m m m");
+  EXPECT_TRUE(shows("The other is thread (0,5,0)", "panel"));
   tab_to("Go to where they part");
   press("Return");
   EXPECT_TRUE(shows("Go to the fault"));
