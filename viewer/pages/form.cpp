@@ -52,8 +52,9 @@ void setting_field(const Column& column, const Rect& area, const evidence::Setti
   const std::size_t requests_before = ui.requests.size();
   const bool lit = control(column, area, edit, setting.name + " field");
   if (ui.requests.size() != requests_before) ui.focus.index = place;  // Tab goes on from here.
-  if (column.draw != nullptr && ui.focus.index == place && ui.focus.moved)
-    ui.requests.push_back(edit);
+  // Also after Enter, or the next number would turn the page.
+  const bool has_focus = ui.focus.index == place && ui.anchor == ui.focus.anchor;
+  if (column.draw != nullptr && has_focus && !navigation.typing) ui.requests.push_back(edit);
   if (navigation.typing && typed_parameter(navigation) == index) {
     return text_field(column, area, *navigation.typing, Font::code, setting.value);
   }

@@ -46,6 +46,7 @@ void View::handle(const Request& request) {
   if (is_in_form && request.action == Action::move_focus) {
     controller_.handle({Action::leave_parameter});
   }
+  if (is_in_form && request.action == Action::dismiss) focus_.index.reset();
   const bool may_focus = navigation.overlay == Overlay::none;
   if (may_focus && request.action == Action::move_focus && focus_.count > 0) {
     const int from = focus_.index.value_or(request.number > 0 ? -1 : 0);
@@ -54,7 +55,7 @@ void View::handle(const Request& request) {
   } else if (may_focus && request.action == Action::activate && !is_in_form &&
              (focus_.index || !navigation.typing)) {
     focus_.activated = true;
-  } else if (request.action == Action::dismiss && focus_.index && !is_in_form) {
+  } else if (request.action == Action::dismiss && focus_.index) {
     focus_.index.reset();
   } else {
     const auto before = scene();

@@ -18,7 +18,6 @@ TEST_F(Experimenting, TheKeyboardAloneEditsAParameterPicksAToolAndRuns) {
   press("9 Return");
   ASSERT_TRUE(shows("tokens takes a whole number from 0 to 8", "page"));
 
-  tab_to("tokens field");
   press("7");
   tab_to("memcheck");
   press("Return x");
