@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "evidence/recording/windows.hpp"
+
 #include <algorithm>
 
 #include "support/text.hpp"
@@ -17,9 +19,11 @@ std::vector<std::string> notices_of(const Recording& recording) {
         "define.");
   }
   if (recording.window.count > 1) {
-    notices.push_back(
-        fmt::format("This block runs too long to keep whole. This is window {} of {}.",
-                    recording.window.index + 1, recording.window.count));
+    notices.push_back(fmt::format(
+        "This block runs too long to keep whole. This is window {} of {}{}.",
+        recording.window.index + 1, recording.window.count,
+        recording.window.count - recording.window.index > recording::windows_counted ? " or more"
+                                                                                     : ""));
   } else if (!recording.is_complete) {
     notices.emplace_back("The recording ends before the block does.");
   }

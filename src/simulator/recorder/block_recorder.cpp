@@ -9,7 +9,7 @@ namespace casebook::simulator::recorder {
 namespace {
 
 /// By InstructionPlan::weight, which is known without recording: about a million instructions.
-constexpr std::uint64_t window_weight = 80 << 20;
+constexpr std::uint64_t window_weight = 112 << 20;
 constexpr std::size_t most_lesser_findings = 64;
 
 rec::Meeting::Kind meeting_kind(const Instruction& instruction) {

@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint64_t small_object = 16 << 10;
 constexpr std::uint64_t patch_size = 256;
 /// Each element may have a writer of its own, which takes far more room than the element.
-constexpr std::uint64_t most_patch_bytes = 1 << 20;
+constexpr std::uint64_t most_patch_bytes = 512 << 10;
 constexpr std::size_t most_unused_objects = 4096;
 
 /// Which write a byte is from, and which of that one's threads.

@@ -8,6 +8,7 @@
 #include "evidence/function_name.hpp"
 #include "evidence/names.hpp"
 #include "evidence/recording/file.hpp"
+#include "evidence/recording/windows.hpp"
 #include "simulator/machine/launch_stopped.hpp"
 #include "simulator/machine/machine.hpp"
 #include "support/files.hpp"
@@ -22,8 +23,6 @@ constexpr std::uint64_t search_budget = 100'000'000;
 constexpr std::uint64_t earlier_blocks_budget = 10'000'000;
 constexpr std::uint64_t cost_of_a_launch = 1000;
 
-/// Those after the recorded one are only counted.
-constexpr std::uint32_t windows_counted = 8;
 constexpr unsigned most_unlogged_findings = 8192;
 
 bool has_block(const Index3& grid, const Index3& block) {
@@ -117,7 +116,7 @@ bool Session::spend(std::uint64_t steps) {
   if (!recorder_) return false;
   spent_ += steps;
   if (is_searching()) return spent_ > search_budget;
-  if (block_ != nullptr) return recorder_->window() >= request_.window + windows_counted;
+  if (block_ != nullptr) return recorder_->window() >= request_.window + rec::windows_counted;
   return request_.then == rec::Request::Then::stop || spent_ > listing_budget;
 }
 

@@ -159,7 +159,7 @@ TEST(RecordedBlock, ALaterWindowGoesOnWhereTheOneBeforeEnds) {
   }
   const std::map<std::string, std::string> known = steps_of(second, 2).at(0).values;
   EXPECT_EQ(known.at("pair"), hex_of(std::array<std::int64_t, 2>{13, 5}));
-  EXPECT_EQ(known.at("rounds"), hex_of(std::int64_t{60'000}));
+  EXPECT_EQ(known.at("rounds"), hex_of(std::int64_t{85'000}));
   const rec::Assignment& resumed = *std::ranges::find_if(second.assignments, [&](const auto& set) {
     return second.variables[set.variable].name == "round";
   });

@@ -214,7 +214,7 @@ int main(int, char** words) {
   if (scenario == "masked") masked<<<1, 32>>>(data);
   if (scenario == "copy") copy_unwritten<<<1, 256>>>(data, result);
   if (scenario == "hang") hang<<<1, 64>>>(result);
-  if (scenario == "long") long_loop<<<1, 32>>>(reinterpret_cast<std::int64_t*>(data), 60'000);
+  if (scenario == "long") long_loop<<<1, 32>>>(reinterpret_cast<std::int64_t*>(data), 85'000);
   if (scenario == "endless") long_loop<<<1, 32>>>(reinterpret_cast<std::int64_t*>(data), -1);
   if (scenario == "huge") huge<<<2'000'000'000, 256>>>(data);
   cudaDeviceSynchronize();
