@@ -199,13 +199,19 @@ bool Debugger::compare_with(const Index3& block, const Index3& thread) {
 
 std::optional<BlockRequest> Debugger::compare_with_healthy() {
   const auto healthy = healthy_thread(playback(), path().thread(), path().landmark(step_), false);
-  if (healthy) {
-    peer_ = track_of(track_->playback, *healthy);
-    return std::nullopt;
-  }
   const Index3& grid = playback().launch().shape.grid;
+  if (healthy) {
+    auto track = track_of(track_->playback, *healthy);
+    // Beside a bad access, a thread that makes a good one tells more than one that makes none.
+    const bool is_idle =
+        !path().accesses(step_).empty() && !track->path.step_at(path().landmark(step_));
+    if (!is_idle || volume(grid) == 1) {
+      peer_ = std::move(track);
+      return std::nullopt;
+    }
+  }
   if (volume(grid) == 1) throw InputError("No other thread of this launch is without a fault.");
-  // Blocks run in order, so those before the first fault's are healthy.
+  // Blocks run in order, so the first is the likeliest to be healthy.
   const std::uint64_t number = number_in(grid, playback().recording.block);
   BlockRequest request = request_for(index_in(grid, number > 0 ? 0 : 1));
   request.is_for_comparison = true;

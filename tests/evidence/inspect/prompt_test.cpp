@@ -192,6 +192,9 @@ TEST(Prompt, AnotherBlockIsAskedFor) {
   const BlockRequest wanted = talk.last.wanted.value_or(BlockRequest{});
   EXPECT_EQ(wanted.block, (Index3{36, 0, 0}));
   EXPECT_EQ(wanted.thread, (Index3{3, 0, 0}));
+  talk("compare");
+  EXPECT_EQ(talk.last.wanted.value_or(BlockRequest{}).block, (Index3{0, 0, 0}))
+      << "every thread of this block that writes has a fault";
   EXPECT_THAT(talk("cuda block 4000"), HasSubstr("There is no block (4000,0,0)"));
   EXPECT_THAT(talk("info locals"), HasSubstr("out_plane = <output> - "));
 }
