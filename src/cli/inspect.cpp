@@ -149,8 +149,13 @@ int run_inspect(const Context& context, const InspectOptions& options) {
     return exit_code::code_failed;
   }
   if (playback->recording.visits.empty()) {
-    throw EnvironmentError(fmt::format("no kernel of {} ran, so there is no thread to step through",
-                                       inspected.name()));
+    if (context.json) {
+      evidence::write_no_steps_json(std::cout);
+    } else {
+      print_paragraph(fmt::format("No kernel ran in {}, so there is no thread to step through.",
+                                  inspected.name()));
+    }
+    return exit_code::done;
   }
   Debugger debugger(std::move(playback), request);
   if (context.json) {

@@ -67,6 +67,12 @@ TEST_F(Inspecting, AShippedCaseNeedsNoCompilerUntilAnotherBlockIsAskedFor) {
       ends_with(run("casebook inspect case02 </dev/null"), 0, "The fault is gone in this build"));
 }
 
+TEST_F(Inspecting, ARefusedLaunchHasNoSteps) {
+  use_shipped_cases();
+  EXPECT_TRUE(ends_with(run("casebook inspect case08"), 0, "No kernel ran"));
+  EXPECT_TRUE(ends_with(run("casebook inspect case08 --json"), 0, R"("steps":[])"));
+}
+
 TEST_F(Inspecting, BadRequestsNameTheirCause) {
   use_shipped_cases();
   EXPECT_TRUE(

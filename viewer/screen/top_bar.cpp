@@ -82,16 +82,18 @@ void top_bar(const Column& canvas, const Rect& area, const Screen& screen) {
   put_buttons_right(canvas, tool_row, tools);
 
   const auto& document = screen.content.document;
-  const float end =
-      put_fitted(canvas, row, document ? document->walkthrough.title : "Casebook", {Font::strong});
-  if (const Exercise* exercise = screen.content.exercise()) {
-    const std::string& name = exercise->entry.short_name;
-    const float start = end + canvas.px(10);
-    const bool solved = exercise->entry.status == Status::solved;
-    const std::string label = solved ? name + " solved" : name;
-    if (start + pill_width(canvas.ui, label) <= row.right) {
-      put_pill(canvas, start, row, label, solved ? colors.good : colors.muted);
-    }
+  const Exercise* exercise = screen.content.exercise();
+  const bool solved = exercise != nullptr && exercise->entry.status == Status::solved;
+  const std::string label =
+      exercise == nullptr ? "" : exercise->entry.short_name + (solved ? " solved" : "");
+  const float pill_room = pill_width(canvas.ui, label) + canvas.px(10);
+  // A title gives way to the news that it is solved, but not to a mere number.
+  Rect title = row;
+  if (solved && row.width() > pill_room + canvas.px(60)) title.right -= pill_room;
+  const float end = put_fitted(canvas, title, document ? document->walkthrough.title : "Casebook",
+                               {Font::strong});
+  if (!label.empty() && end + pill_room <= row.right) {
+    put_pill(canvas, end + canvas.px(10), row, label, solved ? colors.good : colors.muted);
   }
 }
 

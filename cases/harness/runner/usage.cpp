@@ -88,9 +88,10 @@ void expect_no_growth(const std::string& input, const std::function<void()>& cal
   repeat(kFurtherCalls);
   for (int resource = 0; resource < kResourceCount; ++resource) {
     if (amount_held(resource) <= before[resource]) continue;
-    ADD_FAILURE() << text(input, ": the ", kUnits[resource], " in use grow from call to call: ",
-                          before[resource], " after ", kFirstCalls, " calls, and ",
-                          amount_held(resource), " after ", kFirstCalls + kFurtherCalls);
+    ADD_FAILURE() << text(input, ": the ", kUnits[resource],
+                          " in use grow from call to call: ", before[resource], " after ",
+                          kFirstCalls, " calls, and ", amount_held(resource), " after ",
+                          kFirstCalls + kFurtherCalls);
   }
 }
 

@@ -87,8 +87,9 @@ void Debugger::open(std::shared_ptr<const Playback> playback, const BlockRequest
           ? recording::Spot{0,
                             static_cast<std::uint8_t>(std::countr_zero(recording.visits[0].lanes))}
           : recording.faults.front().spot;
-  const Thread thread =
-      request.thread ? thread_at(*playback, *request.thread) : playback->thread_at(start);
+  const Thread thread = request.thread
+                            ? thread_at(*playback, *request.thread)
+                            : playback->reported_thread().value_or(playback->thread_at(start));
   adopt(track_of(playback, thread));
 
   std::optional<std::size_t> step;

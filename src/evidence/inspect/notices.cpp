@@ -15,8 +15,7 @@ std::vector<std::string> notices_of(const Recording& recording) {
   if (recording.debug_build_hides_fault) {
     notices.emplace_back(
         "The fault is gone in this build. A debugger needs `-G`, which turns the optimiser off, "
-        "and only the optimised code fails. When that happens, look for a value that C++ does not "
-        "define.");
+        "and only the optimised code fails. When that happens, suspect undefined behaviour.");
   }
   if (recording.window.count > 1) {
     notices.push_back(fmt::format(

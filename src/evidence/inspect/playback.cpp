@@ -30,6 +30,19 @@ Landmarks survey(const Recording& recording, const std::vector<Listing>& files) 
   return {recording, loops};
 }
 
+std::optional<Thread> thread_reported_in(const Pack& pack, const Recording& recording) {
+  if (recording.visits.empty() || !recording.faults.empty()) return std::nullopt;
+  const Index3& shape = recording.launches.at(recording.launch).shape.block;
+  for (const Run& run : pack.runs) {
+    for (const Finding& finding : run.findings) {
+      if (finding.block == recording.block && finding.thread && lies_in(*finding.thread, shape)) {
+        return Thread{static_cast<std::uint32_t>(number_in(shape, *finding.thread))};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Playback::Playback(std::shared_ptr<const Recording> recorded, const Pack& pack)
@@ -43,7 +56,8 @@ Playback::Playback(std::shared_ptr<const Recording> recorded, const Pack& pack)
       visits_by_warp_((thread_count() + lanes_in_a_warp - 1) / lanes_in_a_warp),
       variables_by_scope_(recording.scopes.size() + 1),
       placements_(recording.placements),
-      faulty_(visits_by_warp_.size() * lanes_in_a_warp) {
+      faulty_(visits_by_warp_.size() * lanes_in_a_warp),
+      reported_(thread_reported_in(pack, recording)) {
   for (Id id = 0; id < recording.visits.size(); ++id) {
     visits_by_warp_.at(recording.visits[id].warp).push_back(id);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -53,6 +54,8 @@ class Playback {
   Id accesses_before(Id visit) const;
   /// Whether it has a fault, or is one side of a race.
   bool is_faulty(Thread thread) const { return faulty_[thread.number]; }
+  /// Where the recording has no fault: a thread of this block that some run of the pack reports.
+  std::optional<Thread> reported_thread() const { return reported_; }
 
   /// "blur.cu:31"
   std::string text_of(Line line) const;
@@ -64,6 +67,7 @@ class Playback {
   std::vector<std::vector<Id>> variables_by_scope_;
   std::vector<recording::Placement> placements_;  ///< by call
   std::vector<bool> faulty_;
+  std::optional<Thread> reported_;
 };
 
 /// Of the first run that has a recording; null if none has.

@@ -28,6 +28,10 @@ Json step_json(const inspect::Debugger& debugger, std::size_t step) {
 
 }  // namespace
 
+void write_no_steps_json(std::ostream& out) {
+  out << R"({"kernel":null,"block":null,"thread":null,"complete":true,"steps":[]})" << '\n';
+}
+
 void write_steps_json(std::ostream& out, const inspect::Debugger& debugger) {
   const inspect::Playback& playback = debugger.playback();
   const inspect::Recording& recording = playback.recording;

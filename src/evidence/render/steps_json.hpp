@@ -8,5 +8,7 @@ namespace casebook::evidence {
 
 /// All of `inspect --json`: the steps of the debugger's thread, written one at a time.
 void write_steps_json(std::ostream& out, const inspect::Debugger& debugger);
+/// The same for a run in which no kernel ran.
+void write_no_steps_json(std::ostream& out);
 
 }  // namespace casebook::evidence

@@ -64,6 +64,13 @@ TEST(Prompt, OpensJustBeforeTheFault) {
   EXPECT_EQ(talk.value("row_start"), "0");
 }
 
+TEST(Prompt, WhereTheDebugBuildHidesTheFaultItOpensOnTheReportedThread) {
+  const Pack pack = load_pack(testing::source_dir() / "cases/case02_warp_perspective/evidence");
+  const Debugger debugger(playback_of(pack));
+  EXPECT_EQ(debugger.playback().index_of(debugger.path().thread()),
+            primary_run(pack).findings.at(0).thread);
+}
+
 TEST(Prompt, StepsOverIntoAndOutInBothDirections) {
   Talk talk("case12");
   EXPECT_EQ(talk.line_after("start"), 37);

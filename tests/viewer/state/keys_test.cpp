@@ -2,8 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <set>
-
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "testing/paths.hpp"
@@ -12,17 +10,21 @@ namespace casebook::viewer {
 namespace {
 
 TEST(Keys, EachKeyHasOneMeaningAndIsInTheManual) {
-  const std::string manual = read_file(testing::source_dir() / "docs/viewer.md");
-  std::set<std::string_view> seen;
+  const std::string manual = read_file(testing::source_dir() / "docs/viewer.md") +
+                             read_file(testing::source_dir() / "docs/inspect.md");
+  // Inspect's group lists some keys again, for the same requests.
+  const auto expect_its_meaning = [](const Binding& binding) {
+    const Request request = request_for_key(binding.key).value_or(Request{});
+    EXPECT_EQ(request.action, binding.action) << binding.key;
+    EXPECT_EQ(request.number, binding.number) << binding.key;
+  };
   for (const KeyGroup& group : key_table()) {
     for (const KeyRow& row : group.rows) {
       for (const Binding& binding : row.listed) {
-        EXPECT_TRUE(seen.insert(binding.key).second) << binding.key;
+        expect_its_meaning(binding);
         EXPECT_TRUE(contains(manual, '`' + std::string(binding.key) + '`')) << binding.key;
       }
-      for (const Binding& binding : row.synonyms) {
-        EXPECT_TRUE(seen.insert(binding.key).second) << binding.key;
-      }
+      for (const Binding& binding : row.synonyms) expect_its_meaning(binding);
     }
   }
 }
