@@ -157,7 +157,7 @@ int run_inspect(const Context& context, const InspectOptions& options) {
     }
     return exit_code::done;
   }
-  Debugger debugger(std::move(playback), request);
+  Debugger debugger(playback, request);
   if (context.json) {
     evidence::write_steps_json(std::cout, debugger);
   } else {

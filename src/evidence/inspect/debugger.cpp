@@ -75,11 +75,11 @@ std::vector<std::pair<std::size_t, std::string>> faults_on(const Path& path, boo
 
 }  // namespace
 
-Debugger::Debugger(std::shared_ptr<const Playback> playback, const BlockRequest& request) {
-  open(std::move(playback), request);
+Debugger::Debugger(const std::shared_ptr<const Playback>& playback, const BlockRequest& request) {
+  open(playback, request);
 }
 
-void Debugger::open(std::shared_ptr<const Playback> playback, const BlockRequest& request) {
+void Debugger::open(const std::shared_ptr<const Playback>& playback, const BlockRequest& request) {
   const Recording& recording = playback->recording;
   if (recording.visits.empty()) throw InputError("No kernel ran, so there is no thread to step.");
   const recording::Spot start =
@@ -104,7 +104,8 @@ void Debugger::open(std::shared_ptr<const Playback> playback, const BlockRequest
   go_to(step.value_or(path().first_stop()));
 }
 
-void Debugger::receive(std::shared_ptr<const Playback> playback, const BlockRequest& request) {
+void Debugger::receive(const std::shared_ptr<const Playback>& playback,
+                       const BlockRequest& request) {
   const bool is_same_kernel = !playback->recording.visits.empty() &&
                               playback->launch().kernel == this->playback().launch().kernel;
   const Thread same{std::min(path().thread().number, playback->thread_count() - 1)};
@@ -118,7 +119,7 @@ void Debugger::receive(std::shared_ptr<const Playback> playback, const BlockRequ
     adopt(track_of(playback, request.thread ? thread_at(*playback, *request.thread) : same));
     follow_anchor();
   } else {
-    open(std::move(playback), request);
+    open(playback, request);
     if (request.window) go_to(path().first_stop());
     if (!is_same_kernel) peer_.reset();
   }

@@ -42,9 +42,10 @@ class Debugger {
  public:
   /// Opens just before the first fault, else on the first line. Throws InputError if no thread ran,
   /// or not the one that is asked for.
-  explicit Debugger(std::shared_ptr<const Playback> playback, const BlockRequest& request = {});
+  explicit Debugger(const std::shared_ptr<const Playback>& playback,
+                    const BlockRequest& request = {});
   /// Takes in the answer to a request. In the same kernel, the thread and its place stay.
-  void receive(std::shared_ptr<const Playback> playback, const BlockRequest& request);
+  void receive(const std::shared_ptr<const Playback>& playback, const BlockRequest& request);
 
   const Playback& playback() const { return *track_->playback; }
   const Path& path() const { return track_->path; }
@@ -85,7 +86,7 @@ class Debugger {
 
  private:
   void adopt(std::shared_ptr<const Track> track);
-  void open(std::shared_ptr<const Playback> playback, const BlockRequest& request);
+  void open(const std::shared_ptr<const Playback>& playback, const BlockRequest& request);
   void follow_anchor();
 
   std::shared_ptr<const Track> track_;

@@ -65,7 +65,7 @@ std::string refusal_text(const Playback& playback, const Touch& touch) {
 
 std::string place_text(const Playback& playback, const Touch& touch) {
   if (touch.where.object == none) return counted(touch.size, "byte");
-  const std::string first = element_name(playback, touch.where);
+  std::string first = element_name(playback, touch.where);
   const std::int64_t stride = stride_of(playback, touch.where.object);
   if (touch.size > stride) {
     return fmt::format("{} elements from {}", (touch.size - 1) / stride + 1, first);
