@@ -61,7 +61,7 @@ TEST_F(Inspecting, AShippedCaseNeedsNoCompilerUntilAnotherBlockIsAskedFor) {
   use_shipped_cases();
   environment_["CASEBOOK_NVCC"] = "/no/such/nvcc";
   const Outcome outcome = run("printf 'cuda block 0\\nprint plane\\n' | casebook inspect case01");
-  EXPECT_TRUE(ends_with(outcome, 0, "$1 = 35"));
+  EXPECT_TRUE(ends_with(outcome, 0, "$1 = 36"));
   EXPECT_THAT(outcome.err, HasSubstr("nvcc"));
   EXPECT_TRUE(
       ends_with(run("casebook inspect case02 </dev/null"), 0, "The fault is gone in this build"));

@@ -195,9 +195,9 @@ TEST(Prompt, AValueInMemoryLeadsToItsWrite) {
 
 TEST(Prompt, AnotherBlockIsAskedFor) {
   Talk talk("case01");
-  EXPECT_EQ(talk("cuda block 36 thread 3"), "");
+  EXPECT_EQ(talk("cuda block 37 thread 3"), "");
   const BlockRequest wanted = talk.last.wanted.value_or(BlockRequest{});
-  EXPECT_EQ(wanted.block, (Index3{36, 0, 0}));
+  EXPECT_EQ(wanted.block, (Index3{37, 0, 0}));
   EXPECT_EQ(wanted.thread, (Index3{3, 0, 0}));
   talk("compare");
   EXPECT_EQ(talk.last.wanted.value_or(BlockRequest{}).block, (Index3{0, 0, 0}))
