@@ -215,8 +215,8 @@ TEST(Timelines, WithoutTheAnswerSayNothingOfWhatIsMissing) {
 }
 
 TEST(Timelines, AreOnTheRootCausePageOfTheirOwnFindingOnly) {
-  const auto title_for = [](Kind kind, facts::Event event, const Sketch& sketch, Reader reader = {},
-                            bool spoilers = true) {
+  const auto title_for = [](Kind kind, facts::Event event, const Sketch& sketch,
+                            const Reader& reader = {}, bool spoilers = true) {
     const Site site{.trace = {{{}, "first"}, {{}, "second"}},
                     .facts = std::make_shared<TraceFacts>(TraceFacts{std::move(event)})};
     Subject subject{.spoilers = spoilers};

@@ -148,6 +148,7 @@ void panels(const Column& canvas, const Rect& area, const Inspected& page) {
   focus_heading(head, page);
   state_line(head, page);
   std::vector<Choice> tabs;
+  tabs.reserve(panel_names.size());
   for (int panel = 0; panel < std::ssize(panel_names); ++panel) {
     tabs.push_back({std::string(panel_names[panel]),
                     {Action::show_panel, panel},

@@ -46,6 +46,8 @@ class Controller {
   void perform(const Request& request);
   /// Returns false if the request is not about Inspect.
   bool perform_on_inspect(const Request& request);
+  bool perform_on_thread(const Request& request);
+  void ask_for(const inspect::BlockRequest& block, Workbench::Consent consent);
   void inspect_program(const InspectedProgram& program);
   void update_inspector();
   void start_and_show_attempt();

@@ -15,22 +15,21 @@ void Controller::inspect_program(const InspectedProgram& program) {
   update_inspector();
 }
 
+void Controller::ask_for(const inspect::BlockRequest& block, Workbench::Consent consent) {
+  workbench_.record(InspectedProgram(content().recordings.program), block, consent);
+}
+
 bool Controller::perform_on_inspect(const Request& request) {
   const Recordings& recordings = content().recordings;
-  const auto ask_for = [&](const inspect::BlockRequest& block, Workbench::Consent consent) {
-    workbench_.record(InspectedProgram(recordings.program), block, consent);
-  };
-  const auto begin_typing = [&](const std::string& start) {
-    navigation_.typing =
-        Typing::of({Action::debug_typed, 0, start}, inspect::Expression::most_characters);
-  };
+  const bool leads_there =
+      request.action == Action::inspect_test || request.action == Action::inspect_run;
+  if (!leads_there && navigation_.page != Page::inspect) return false;
+
   if (request.action == Action::inspect_test) {
     inspect_program({.is_own_copy = true, .test = request.text});
   } else if (request.action == Action::inspect_run) {
     inspect_program({.is_own_copy = content().started(),
                      .arguments = edited_arguments(navigation_, content())});
-  } else if (navigation_.page != Page::inspect) {
-    return false;
   } else if (request.action == Action::inspect_copy) {
     inspect_program({.is_own_copy = request.number != 0});
   } else if (request.action == Action::toggle_version) {
@@ -38,9 +37,18 @@ bool Controller::perform_on_inspect(const Request& request) {
   } else if (request.action == Action::consent_to_run) {
     ask_for(recordings.awaiting_consent.value_or(inspect::BlockRequest{}),
             Workbench::Consent::given);
-  } else if (inspector_.debugger() == nullptr) {
-    return false;
-  } else if (request.action == Action::type_command) {
+  } else {
+    return inspector_.debugger() != nullptr && perform_on_thread(request);
+  }
+  return true;
+}
+
+bool Controller::perform_on_thread(const Request& request) {
+  const auto begin_typing = [&](const std::string& start) {
+    navigation_.typing =
+        Typing::of({Action::debug_typed, 0, start}, inspect::Expression::most_characters);
+  };
+  if (request.action == Action::type_command) {
     begin_typing(request.text);
   } else if (request.action == Action::edit) {
     workbench_.edit(inspector_.view().line.number);
@@ -64,7 +72,7 @@ void Controller::update_inspector() {
   if (document->is_program && navigation_.page != Page::inspect) go_to(navigation_, Page::inspect);
   const Recordings& recordings = content().recordings;
   if (navigation_.page == Page::inspect && !recordings.is_asked_for) {
-    workbench_.record(InspectedProgram(recordings.program), {}, Workbench::Consent::not_asked);
+    ask_for({}, Workbench::Consent::not_asked);
   }
   inspector_.tell_answers(document->is_program || document->walkthrough.cause.has_value());
   if (!recordings.last) return inspector_.forget_recording();

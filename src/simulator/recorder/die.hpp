@@ -28,6 +28,7 @@ class Die {
   };
 
   Die(Dwarf* dwarf, std::uint64_t offset) : dwarf_(dwarf), offset_(offset) {}
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied `< 0` for a pointer.
   auto operator<=>(const Die&) const = default;
 
   int tag() const;

@@ -149,7 +149,7 @@ void MemoryRecorder::add(const BadAccess& bad) {
 }
 
 void MemoryRecorder::finish(Machine& machine, const Launch& launch,
-                            std::vector<Planner::Static> statics) {
+                            const std::vector<Planner::Static>& statics) {
   const std::deque<Allocation>& allocations = machine.memory().allocations();
   for (const auto& [allocation, id] : by_allocation_) {
     // A kernel may have freed it since.
@@ -163,7 +163,7 @@ void MemoryRecorder::finish(Machine& machine, const Launch& launch,
                               allocations[n].name.starts_with("__");
     if (!is_compilers) object_of(allocations[n]);
   }
-  for (auto& [variable, address] : statics) {
+  for (auto [variable, address] : statics) {
     if (address_space::shared.contains(address)) {
       variable.object = shared_object_at(launch, address - address_space::shared.base);
     } else if (const Allocation* const allocation = machine.memory().find(address)) {

@@ -26,7 +26,7 @@ class MemoryRecorder {
   /// Forgets all that has been recorded.
   void start_window();
   /// Lists the objects that the block did not use, the variables that are objects, and the extents.
-  void finish(Machine& machine, const Launch& launch, std::vector<Planner::Static> statics);
+  void finish(Machine& machine, const Launch& launch, const std::vector<Planner::Static>& statics);
 
  private:
   /// A part of an object, copied before the block first used it.

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "evidence/recording/recording.hpp"
 #include "evidence/recording/request.hpp"
 #include "workshop/judge/recorder.hpp"
 #include "workshop/run/execution.hpp"
