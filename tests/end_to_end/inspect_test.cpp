@@ -67,6 +67,14 @@ TEST_F(Inspecting, AShippedCaseNeedsNoCompilerUntilAnotherBlockIsAskedFor) {
       ends_with(run("casebook inspect case02 </dev/null"), 0, "The fault is gone in this build"));
 }
 
+TEST_F(Inspecting, ALaterWindowOfALongRunHasTheValuesFromBefore) {
+  environment_["LONG"] = source_dir() / "benchmarks/recorder/block.cu";
+  write("commands", "print rounds\norigin cells[255]\n");
+  const Outcome outcome = run(R"(casebook inspect "$LONG" --window 2 -- 8000 <commands)");
+  EXPECT_TRUE(ends_with(outcome, 0, "This is window 2 of 2."));
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("$1 = 8000\n"), HasSubstr("in an earlier window.")));
+}
+
 TEST_F(Inspecting, ARefusedLaunchHasNoSteps) {
   use_shipped_cases();
   EXPECT_TRUE(ends_with(run("casebook inspect case08"), 0, "No kernel ran"));

@@ -214,6 +214,10 @@ Origin origin_of(const Path& path, std::size_t step, Offset where, std::uint32_t
     return {fmt::format("The host's {} wrote {}{}.", printable_line(write.call), name,
                         write.line.file != none ? " at " + playback.text_of(write.line) : "")};
   }
+  if (write.launch == playback.recording.launch && write.block == playback.recording.block) {
+    return {fmt::format("Thread {} wrote {} at {}, in an earlier window.",
+                        format_index(write.thread), name, playback.text_of(write.line))};
+  }
   return {.text = fmt::format("Thread {} of block {} wrote {} at {}, in launch {}.",
                               format_index(write.thread), format_index(write.block), name,
                               playback.text_of(write.line), write.launch + 1),

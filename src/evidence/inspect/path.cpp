@@ -61,6 +61,8 @@ std::optional<std::size_t> Path::step_at(Landmark landmark) const {
 
 bool Path::is_heading(std::size_t step) const {
   const Recording& recording = playback_->recording;
+  // A later window's first step also sets all that the thread already had.
+  if (step == 0 && recording.window.index > 0) return size() > 1;
   const bool is_first = step == 0 || !is_within(recording, call(step - 1), call(step));
   if (!is_first || step + 1 == size() || !is_within(recording, call(step + 1), call(step))) {
     return false;
