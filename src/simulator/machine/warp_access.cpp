@@ -56,6 +56,20 @@ WarpAccess::WarpAccess(const Warp& warp, unsigned lane, std::uint64_t address, s
   addresses_.fill(address);
 }
 
+WarpAccess::WarpAccess(const Warp& warp, const Instruction& instruction, LaneMask lanes,
+                       const Lanes<std::uint64_t>& addresses, Part part)
+    : warp_(warp),
+      instruction_(instruction),
+      space_(part.space),
+      access_(part.access),
+      size_(part.size),
+      remaining_(lanes),
+      happens_later_(part.happens_later),
+      addresses_(addresses) {
+  for (const unsigned lane : EachLane{lanes != 0 ? ~lanes : 0})
+    addresses_[lane] = addresses[first_lane(lanes)];
+}
+
 bool WarpAccess::permits(const Region& region, std::uint64_t address) const {
   return region.storage != nullptr && holds_range(region, address, size_) &&
          (address & (size_ - 1)) == 0 &&
@@ -77,6 +91,7 @@ void WarpAccess::take_group() {
   const bool is_first_group = group_ == 0;
   if (!is_first_group || !take_all(lead_address)) take_some();
   remaining_ &= ~group_;
+  if (happens_later_) return;
 
   const bool others_can_see_it =
       region_.space == evidence::Space::global || region_.space == evidence::Space::shared;

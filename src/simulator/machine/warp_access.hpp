@@ -18,6 +18,16 @@ class WarpAccess {
   /// One lane's read of a generic address, for a built-in function.
   WarpAccess(const Warp& warp, unsigned lane, std::uint64_t address, std::uint32_t size);
 
+  /// An access that an instruction's own members do not describe.
+  struct Part {
+    ptx::StateSpace space;
+    evidence::Access access;
+    std::uint32_t size;
+    bool happens_later = false;  ///< it is only checked, and observers are told only of a fault
+  };
+  WarpAccess(const Warp& warp, const Instruction& instruction, LaneMask lanes,
+             const Lanes<std::uint64_t>& addresses, Part part);
+
   /// Moves to the next group. Ends the launch if a lane's address is bad.
   bool next() {
     if (remaining_ == 0) return false;
@@ -30,13 +40,14 @@ class WarpAccess {
   evidence::Space space() const { return region_.space; }
   /// Safe to read for any lane, also one outside the group.
   std::byte* bytes(unsigned lane) const { return region_.storage + offsets_[lane]; }
+  /// A stray access that a GPU lets pass has spare bytes for its storage.
+  MemoryAccess described() const;
 
  private:
   void take_group();
   bool take_all(std::uint64_t lead_address);
   void take_some();
   bool take_stray(std::uint64_t lead_address);
-  MemoryAccess described() const;
   bool permits(const Region& region, std::uint64_t address) const;
   [[noreturn]] void fault() const;
 
@@ -48,6 +59,7 @@ class WarpAccess {
   LaneMask remaining_;
   LaneMask group_ = 0;
   bool contiguous_ = false;
+  bool happens_later_ = false;
   Region region_;
   alignas(32) Lanes<std::uint64_t> addresses_;
   alignas(32) Lanes<std::uint64_t> offsets_;
