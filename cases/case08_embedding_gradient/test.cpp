@@ -77,8 +77,10 @@ void expect_sampled_gradient(EmbeddingShape shape, const std::vector<int>& token
 }
 
 TEST_F(EmbeddingGradient, RepeatedTokens) {
-  expect_gradient(50, 70, random_values(40, 0, 49));
-  expect_gradient(1, 1, {0, 0, 0});
+  harness::under_load("repeated tokens", [] {
+    expect_gradient(50, 70, random_values(40, 0, 49));
+    expect_gradient(1, 1, {0, 0, 0});
+  });
 }
 
 TEST_F(EmbeddingGradient, EdgeShapes) {

@@ -134,9 +134,11 @@ TEST_F(CornerDetection, StereoPair) { expect_rig_searched(2, 64, 40); }
 TEST_F(CornerDetection, StreamsOfTheCaller) {
   const harness::Stream streams[2];
   const auto detector = make_corner_detector(kThreshold);
-  for (int seed = 0; seed < 3; ++seed) {
-    Frame(40, 20, 1000, seed).arrive_and_search(*detector, streams[seed % 2].get());
-  }
+  harness::under_load("frames that take very long to arrive", [&] {
+    for (int seed = 0; seed < 3; ++seed) {
+      Frame(40, 20, 1000, seed).arrive_and_search(*detector, streams[seed % 2].get());
+    }
+  });
 }
 
 TEST_F(CornerDetection, LongVideo) {

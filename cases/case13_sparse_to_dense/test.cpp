@@ -113,6 +113,12 @@ TEST_F(SparseToDense, LongRow) {
   Matrix(3000, {0, 3001}, columns, random_values(3001, 1, 99)).expect_converted();
 }
 
+// Any number of entries may name one cell.
+TEST_F(SparseToDense, CrowdedCell) {
+  const Matrix matrix = random_matrix(1, 1, 300);
+  harness::under_load(matrix.name(), [&] { matrix.expect_converted(); });
+}
+
 TEST_F(SparseToDense, RepeatedMatrix) {
   const Matrix matrix = random_matrix(3, 4, 20);
   harness::expect_no_growth(matrix.name(), [&] { matrix.convert(); });

@@ -13,7 +13,9 @@ using Sum = harness::DeviceTest;
 
 const char* name_the_total(std::size_t /*index*/) { return "the total"; }
 
-TEST_F(Sum, AsReported) { expect_right(run_sum(1000)); }
+TEST_F(Sum, AsReported) {
+  harness::under_load("1000 values", [] { expect_right(run_sum(1000)); });
+}
 
 TEST_F(Sum, ManyLengths) {
   for (const int count : harness::edge_sizes(0, 20'011, {128, 1024, 8192})) {

@@ -81,6 +81,13 @@ TEST_F(OpticalFlow, InAPipelineOnTheDefaultStream) {
   }
 }
 
+TEST_F(OpticalFlow, BehindAVerySlowDecoder) {
+  const harness::Stream stream;
+  harness::under_load("frames that take very long to decode", [&] {
+    expect_right(run_flow(40, 30, stream.get(), kDecodeMilliseconds, false));
+  });
+}
+
 TEST_F(OpticalFlow, TwoClipsSideBySide) {
   const harness::Stream streams[2];
   const Clip clips[] = {Clip(1), Clip(2)};
@@ -135,6 +142,37 @@ TEST_F(OpticalFlow, LargeSides) {
   const harness::Stream stream;
   expect_right(run_flow(16'384, 2, stream.get(), kDecodeMilliseconds, false));
   expect_right(run_flow(2, 16'384, stream.get(), kDecodeMilliseconds, false));
+}
+
+// The scratch and the flow take 2^31 bytes each.
+TEST_F(OpticalFlow, LargestFrames) {
+  constexpr int kSide = 16'384;
+  constexpr std::size_t kPixels = std::size_t{kSide} * kSide;
+  constexpr int kTopBrightness = 200;
+  constexpr int kBottomBrightness = 40;
+  constexpr int kNextBrightness = 90;
+  const harness::Stream stream;
+  auto previous = DeviceBuffer<std::uint8_t>::uninitialized(kPixels);
+  auto next = DeviceBuffer<std::uint8_t>::uninitialized(kPixels);
+  previous.fill_bytes(kTopBrightness);
+  previous.upload(Frame(kSide, kBottomBrightness), kPixels - kSide);
+  next.fill_bytes(kNextBrightness);
+  const auto scratch = DeviceBuffer<float>::poisoned(2 * kPixels);
+  const auto flow = DeviceBuffer<float>::poisoned(2 * kPixels);
+  harness::finish("preparing the largest frames");
+
+  const harness::Sample sample("16384 x 16384 frames", {}, [&] {
+    optical_flow({previous.data(), next.data(), scratch.data(), flow.data()}, kSide, kSide,
+                 stream.get());
+  });
+  // Nothing moves but the edge above the last row, and only along y.
+  const float edge =
+      flow_on_cpu({kTopBrightness, kBottomBrightness}, {kNextBrightness, kNextBrightness}, 1)[1];
+  const auto expected = [&](std::size_t i) {
+    return i % 2 == 1 && i / 2 / kSide == kSide - 2 ? edge : 0.0f;
+  };
+  const auto describe = [](std::size_t i) { return text("flow of pixel ", i / 2); };
+  expect_right(sample.compare(flow, expected, describe, {1e-4, 1e-4}));
 }
 
 }  // namespace

@@ -71,6 +71,16 @@ TEST_F(Concatenate, OnSharedAndDefaultStreams) {
   }
 }
 
+TEST_F(Concatenate, BehindAVeryLongBacklog) {
+  const harness::Stream a;
+  const harness::Stream b;
+  const harness::Stream c;
+  harness::under_load("streams that stay busy for very long", [&] {
+    expect_right(run_concatenate(90, 70, {a.get()}, {b.get()}, {c.get(), kBusyMilliseconds}));
+    expect_right(run_concatenate(60, 80, {a.get(), kBusyMilliseconds}, {b.get()}, {c.get()}));
+  });
+}
+
 TEST_F(Concatenate, ManySizes) {
   const harness::Stream a;
   const harness::Stream b;
@@ -108,6 +118,32 @@ TEST_F(Concatenate, LargeColumns) {
   const harness::Stream b;
   const harness::Stream c;
   expect_right(run_concatenate(300'001, 270'000, {a.get()}, {b.get()}, {c.get(), 200}));
+}
+
+// The result is a column too, so 2^30 values is its limit: 2^32 bytes.
+TEST_F(Concatenate, LargestResult) {
+  constexpr int kSize = 1 << 30;
+  const harness::Stream a;
+  const harness::Stream b;
+  const harness::Stream c;
+  for (const int top_size : {kSize - 3, 5}) {
+    const Column top = filled_column(top_size, 1, a.get());
+    const Column bottom = filled_column(kSize - top_size, 2, b.get());
+    Column joined{};
+    const std::string input = text(top.size, " + ", bottom.size, " values");
+    const harness::Sample sample(input, {}, [&] { joined = concatenate(top, bottom, c.get()); });
+    ASSERT_EQ(joined.size, kSize) << input << ": the result has the wrong size";
+    const auto expected = [&](std::size_t row) {
+      return row < std::size_t(top_size) ? 0x01010101 : 0x02020202;
+    };
+    expect_right(sample.compare(joined.values, kSize, expected,
+                                [](std::size_t row) { return text("row ", row); }));
+    if (sample.stops_short_in(joined.values, bytes_of(joined))) {
+      ADD_FAILURE() << input << ": no block writes the last rows";
+    }
+    harness::check(cudaFreeAsync(joined.values, c.get()), "freeing the result");
+    harness::finish("freeing the result of " + input);
+  }
 }
 
 }  // namespace

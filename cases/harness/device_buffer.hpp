@@ -15,6 +15,15 @@ namespace harness {
 // Every byte of a poisoned buffer: NaN as a float, half or double, and -1 as an integer.
 inline constexpr int kPoisonByte = 0xff;
 
+template <typename T>
+std::vector<T> download(const T* first, std::size_t count) {
+  std::vector<T> values(count);
+  if (count == 0) return values;
+  check(cudaMemcpy(values.data(), first, count * sizeof(T), cudaMemcpyDeviceToHost),
+        "copying from the device");
+  return values;
+}
+
 // Owns one cudaMalloc allocation of exactly `size` elements, so that a checker sees any overrun.
 template <typename T>
 class DeviceBuffer {
@@ -60,11 +69,7 @@ class DeviceBuffer {
   std::vector<T> download() const { return download(0, size_); }
 
   std::vector<T> download(std::size_t first, std::size_t count) const {
-    std::vector<T> values(count);
-    if (count == 0) return values;
-    check(cudaMemcpy(values.data(), data() + first, count * sizeof(T), cudaMemcpyDeviceToHost),
-          "copying from the device");
-    return values;
+    return harness::download(data() + first, count);
   }
 
  private:

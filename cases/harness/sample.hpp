@@ -32,12 +32,19 @@ class Sample {
   template <typename T, typename Expected, typename Describe>
   Outcome compare(const DeviceBuffer<T>& output, Expected expected, Describe describe,
                   Tolerance tolerance = {}) const {
+    return compare(output.data(), output.size(), expected, describe, tolerance);
+  }
+
+  // The same, for a whole allocation that the code under test has made.
+  template <typename T, typename Expected, typename Describe>
+  Outcome compare(const T* output, std::size_t count, Expected expected, Describe describe,
+                  Tolerance tolerance = {}) const {
     std::vector<std::size_t> indices;
     std::vector<T> actual;
     std::vector<T> wanted;
-    for (const Stretch stretch : stretches_to_compare(output.data(), output.size(), sizeof(T))) {
+    for (const Stretch stretch : stretches_to_compare(output, count, sizeof(T))) {
       std::size_t index = stretch.first;
-      for (const T value : output.download(stretch.first, stretch.count)) {
+      for (const T value : download(output + stretch.first, stretch.count)) {
         // A sample may end between the zeroing of a result and its computation.
         if (!is_partial_ || !(value == T{})) {
           indices.push_back(index);
@@ -51,6 +58,10 @@ class Sample {
     return {input_, differences(actual, wanted, name, tolerance)};
   }
 
+  // `compare` cannot see elements that no block visits, as under a grid that is capped. This says
+  // whether blocks from all over the grid ran to their ends, and none wrote in the last tenth.
+  bool stops_short_in(const void* output, std::size_t bytes) const;
+
  private:
   struct Stretch {
     std::size_t first;
@@ -62,6 +73,7 @@ class Sample {
 
   std::string input_;
   bool is_partial_ = false;
+  bool lacks_only_whole_blocks_ = false;
 };
 
 }  // namespace harness

@@ -12,6 +12,7 @@
 #include "harness/data.hpp"
 #include "harness/device_buffer.hpp"
 #include "harness/edges.hpp"
+#include "harness/load.hpp"
 #include "harness/outcome.hpp"
 #include "harness/sample.hpp"
 #include "harness/text.hpp"

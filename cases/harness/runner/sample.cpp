@@ -3,10 +3,10 @@
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "harness/cuda_check.hpp"
+#include "harness/export_table.hpp"
 #include "harness/verdict.hpp"
 
 namespace harness {
@@ -24,17 +24,7 @@ struct SampleTable {
   std::size_t (*written)(const void* buffer, std::uint64_t (*stretches)[2], std::size_t capacity);
 };
 
-// Null on a GPU, which must not be asked: the sanitizer would report the refusal.
-const SampleTable* sample_table() {
-  cudaDeviceProp device{};
-  check(cudaGetDeviceProperties(&device, 0), "asking for the device's name");
-  if (std::strstr(device.name, "Casebook") == nullptr) return nullptr;
-  cudaUUID_t id;
-  std::memcpy(id.bytes, "casebook.sample1", sizeof id.bytes);
-  const void* table = nullptr;
-  check(cudaGetExportTable(&table, &id), "asking the simulator for a sample");
-  return static_cast<const SampleTable*>(table);
-}
+const SampleTable* sample_table() { return export_table<SampleTable>("casebook.sample1"); }
 
 std::string in_words(const SampleTable::Summary& summary) {
   std::string words = summary.blocks == 0
@@ -73,7 +63,16 @@ Sample::Sample(std::string input, const std::vector<uint3>& reported_blocks,
   }
   end();
   is_partial_ = summary.sampled_launches + summary.skipped_launches + summary.sampled_copies != 0;
+  lacks_only_whole_blocks_ =
+      is_partial_ && summary.blocks_cut + summary.skipped_launches + summary.sampled_copies == 0;
   if (is_partial_) report_sample(input_ + ": " + in_words(summary) + ".");
+}
+
+bool Sample::stops_short_in(const void* output, std::size_t bytes) const {
+  if (!lacks_only_whole_blocks_) return false;
+  std::uint64_t ends[2][2];
+  const std::size_t found = sample_table()->written(output, ends, 2);
+  return found != 0 && ends[found - 1][1] < bytes - bytes / 10;
 }
 
 std::vector<Sample::Stretch> Sample::stretches_to_compare(const void* buffer, std::size_t count,

@@ -8,6 +8,7 @@
 #include <map>
 #include <mutex>
 
+#include "harness/busy_queries.hpp"
 #include "harness/cuda_check.hpp"
 #include "harness/text.hpp"
 
@@ -101,9 +102,20 @@ void expect_no_growth(const std::string& input, const std::function<void()>& cal
   extern "C" [[gnu::weak]] cudaError_t __real_##symbol parameters;   \
   extern "C" cudaError_t __wrap_##symbol parameters {                \
     note_call(name);                                                 \
+    busy_queries::forget();                                          \
     const cudaError_t status = __real_##symbol arguments;            \
     if (status == cudaSuccess) on_success;                           \
     return status;                                                   \
+  }
+#define WRAP_QUERY(symbol, name, Handle)                         \
+  extern "C" [[gnu::weak]] cudaError_t __real_##symbol(Handle);  \
+  extern "C" cudaError_t __wrap_##symbol(Handle handle) {        \
+    __builtin_unwind_init();                                     \
+    if (busy_queries::refuses(handle)) return cudaErrorNotReady; \
+    note_call(name);                                             \
+    const cudaError_t status = __real_##symbol(handle);          \
+    busy_queries::note_answer(handle, status);                   \
+    return status;                                               \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 #define WRAP(function, ...) WRAP_SYMBOL(function, #function, __VA_ARGS__)
@@ -135,9 +147,10 @@ WRAP(cudaEventDestroy, (cudaEvent_t e), (e), note_released(kEvent, e))
 
 WRAP(cudaDeviceSynchronize, (), (), {})
 WRAP(cudaEventSynchronize, (cudaEvent_t e), (e), {})
-WRAP(cudaEventQuery, (cudaEvent_t e), (e), {})
 WRAP_BOTH(cudaStreamSynchronize, (cudaStream_t s), (s), {})
-WRAP_BOTH(cudaStreamQuery, (cudaStream_t s), (s), {})
+WRAP_QUERY(cudaEventQuery, "cudaEventQuery", cudaEvent_t)
+WRAP_QUERY(cudaStreamQuery, "cudaStreamQuery", cudaStream_t)
+WRAP_QUERY(cudaStreamQuery_ptsz, "cudaStreamQuery", cudaStream_t)
 WRAP(cudaMemcpy, (void* to, const void* from, size_t n, cudaMemcpyKind k), (to, from, n, k), {})
 
 // CUDA 13 makes <<< >>> a call of the second.

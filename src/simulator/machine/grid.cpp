@@ -6,6 +6,7 @@
 #include "simulator/machine/block_sample.hpp"
 #include "simulator/machine/launch_stopped.hpp"
 #include "simulator/machine/machine.hpp"
+#include "simulator/machine/rivals.hpp"
 
 namespace casebook::simulator {
 namespace {
@@ -32,6 +33,7 @@ Grid::Grid(Machine& machine, const Launch& launch) : machine_(machine), launch_(
 }
 
 void Grid::run() {
+  if (machine_.rivals != nullptr) machine_.rivals->begin_launch();
   const bool is_hostile = launch_.schedule == evidence::Schedule::hostile;
   const std::size_t crowd = is_hostile ? interleaved_blocks(launch_) : 0;
   while (true) {
@@ -114,7 +116,11 @@ void Grid::count_steps(const Block& block, std::uint64_t steps) {
   if (is_due) machine_.notify(&Observer::on_progress, launch_, steps_);
 }
 
-void Grid::stall(const std::vector<const Block*>& blocks) const {
+void Grid::stall(const std::vector<const Block*>& blocks) {
+  if (machine_.rivals != nullptr && machine_.rivals->relent()) {
+    for (const Block* block : resident_) endless_watch_.begin_block(*block);
+    return;
+  }
   const Cycle* cycle = endless_watch_.cycle_of(*blocks[0]);
   const bool awaits_memory = cycle != nullptr && !cycle->awaited.empty();
   const bool lacks_seats = awaits_memory && cycle->polls;

@@ -30,7 +30,8 @@ class Grid {
   /// Returns whether the block has ended, or has been cut short.
   bool run_turn(Block& block);
   void count_steps(const Block& block, std::uint64_t steps);
-  [[noreturn]] void stall(const std::vector<const Block*>& blocks) const;
+  /// Ends the launch, unless it is only the rivals that hold those blocks up.
+  void stall(const std::vector<const Block*>& blocks);
 
   Machine& machine_;
   const Launch& launch_;

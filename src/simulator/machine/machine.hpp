@@ -14,6 +14,8 @@
 
 namespace casebook::simulator {
 
+class Rivals;
+
 /// The simulated device. It runs one launch at a time, on the calling thread.
 class Machine {
  public:
@@ -70,6 +72,8 @@ class Machine {
   std::uint64_t clock = 0;
   /// Whether any code so far has an instruction at which the two schedules differ.
   bool schedule_can_matter = false;
+  /// If set, they contend for every compare-and-swap.
+  Rivals* rivals = nullptr;
 
  private:
   std::string printed_;

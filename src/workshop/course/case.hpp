@@ -16,7 +16,8 @@ inline constexpr const char* fixed_file_name = "fixed.cu";
 /// The folder, and the namespace, of the code that all cases' tests and repros share.
 inline constexpr const char* harness_name = "harness";
 /// In the harness's `runner` folder, and part of every test program.
-inline constexpr std::array test_runner_sources = {"test_main.cpp", "sample.cpp", "usage.cpp"};
+inline constexpr std::array test_runner_sources = {"test_main.cpp", "load.cpp", "sample.cpp",
+                                                   "usage.cpp"};
 
 /// Where the bug lived. The function and the links are spoilers.
 struct Upstream {

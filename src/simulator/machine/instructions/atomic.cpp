@@ -6,6 +6,8 @@
 #include "simulator/machine/instructions/lanewise.hpp"
 #include "simulator/machine/instructions/memory_modifiers.hpp"
 #include "simulator/machine/instructions/opcodes.hpp"
+#include "simulator/machine/machine.hpp"
+#include "simulator/machine/rivals.hpp"
 #include "simulator/machine/warp_access.hpp"
 
 namespace casebook::simulator {
@@ -73,15 +75,21 @@ std::uint64_t updated(const Instruction& instruction, evidence::Space space, std
 template <typename T>
 void execute_atomic(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const std::span<const Operand> sources = instruction.sources();
+  Rivals* const rivals = instruction.update == AtomicUpdate::compare_and_swap
+                             ? warp.block().machine().rivals
+                             : nullptr;
   bool any_unchanged = false;
   for (WarpAccess access(warp, instruction, lanes); access.next();) {
     for (const unsigned lane : EachLane{access.lanes()}) {
       T old;
       std::memcpy(&old, access.bytes(lane), sizeof(T));
       const auto b = static_cast<T>(warp.read(sources[1], lane));
+      const T held = old;
+      if (rivals != nullptr)
+        old = static_cast<T>(rivals->found_by(warp, lane, access.bytes(lane), b, held));
       const auto value = static_cast<T>(
           updated(instruction, access.space(), old, b, warp.read(sources.back(), lane)));
-      std::memcpy(access.bytes(lane), &value, sizeof(T));
+      if (old == held) std::memcpy(access.bytes(lane), &value, sizeof(T));
       if (instruction.destination_count != 0) warp.write(instruction.operands[0], lane, old);
       any_unchanged |= value == old;
     }

@@ -1,9 +1,11 @@
 // What the simulator offers beyond CUDA. It stands behind cudaGetExportTable, so that the library
-// exports just what NVIDIA's does. docs/simulator.md describes the table.
+// exports just what NVIDIA's does. docs/simulator.md describes the tables.
 #include <algorithm>
-#include <cstring>
 #include <span>
+#include <string_view>
+#include <utility>
 
+#include "simulator/machine/rivals.hpp"
 #include "simulator/runtime/api_call.hpp"
 #include "simulator/runtime/binary_libraries.hpp"
 
@@ -52,17 +54,44 @@ constexpr struct {
   decltype(&written_in_sample) written = written_in_sample;
 } sample_table;
 
+cudaError_t begin_rivals() {
+  return device_call([&](Runtime& runtime) {
+    runtime.wait_for_device();
+    // Never destroyed, since work may still run at exit.
+    static auto* const rivals = new Rivals;
+    *rivals = {};
+    runtime.machine.rivals = rivals;
+  });
+}
+
+cudaError_t end_rivals(std::uint64_t* losses_outlasted) {
+  return host_call([&](Runtime& runtime) {
+    const Rivals* const rivals = std::exchange(runtime.machine.rivals, nullptr);
+    output(losses_outlasted) =
+        rivals != nullptr && rivals->were_outlasted() ? Rivals::most_losses : 0;
+  });
+}
+
+constexpr struct {
+  decltype(&begin_rivals) begin = begin_rivals;
+  decltype(&end_rivals) end = end_rivals;
+} rivals_table;
+
 }  // namespace
 
 cudaError_t cudaGetExportTable(const void** table, const cudaUUID_t* id) {
   return host_call([&](Runtime& runtime) {
     require(id != nullptr, "The identifier is a null pointer.");
-    if (std::memcmp(id->bytes, "casebook.driver1", sizeof id->bytes) == 0) {
+    const std::string_view name(id->bytes, sizeof id->bytes);
+    if (name == "casebook.driver1") {
       throw Unsupported(describe_driver_user(runtime.reporter.host_frames(capture_host_stack())));
     }
-    if (std::memcmp(id->bytes, "casebook.sample1", sizeof id->bytes) != 0) {
+    if (name == "casebook.sample1") {
+      output(table) = &sample_table;
+    } else if (name == "casebook.rivals1") {
+      output(table) = &rivals_table;
+    } else {
       throw Unsupported("cudaGetExportTable");
     }
-    output(table) = &sample_table;
   });
 }
