@@ -32,15 +32,25 @@ function(casebook_forbid_includes target)
   target_include_directories(${target} BEFORE PRIVATE "${fence}")
 endfunction()
 
-# A GoogleTest program of the sources in the current folder. Its tests get NAME as their label.
+# A GoogleTest program of the sources in the current folder. Its tests get NAME as their label,
+# but those of the suites after SLOW get NAME.slow, which `./casebook test` leaves to --all.
 function(casebook_add_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" SLOW)
   add_executable(${name}_tests)
   casebook_add_sources(${name}_tests .)
-  target_link_libraries(${name}_tests PRIVATE casebook_testing GTest::gtest_main ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE casebook_testing GTest::gtest_main
+                                              ${arg_UNPARSED_ARGUMENTS})
   # Optimising test code costs more time than it saves.
   target_compile_options(${name}_tests PRIVATE -O0)
-  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       NO_PRETTY_VALUES PROPERTIES LABELS ${name} TIMEOUT 600)
+  set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+  list(TRANSFORM arg_SLOW APPEND ".*")
+  list(JOIN arg_SLOW ":" slow)
+  gtest_discover_tests(${name}_tests ${discovery} TEST_FILTER "*-${slow}"
+                       PROPERTIES LABELS ${name} TIMEOUT 600)
+  if(slow)
+    gtest_discover_tests(${name}_tests ${discovery} TEST_FILTER "${slow}"
+                         PROPERTIES LABELS ${name}.slow TIMEOUT 600)
+  endif()
 endfunction()
 
 # Adds each folder below the current one that has a CMakeLists.txt.

@@ -225,11 +225,11 @@ test_test_builds_all_and_reports_failure() {
   run 1 test
 }
 
-test_only_all_runs_every_variant() {
+test_only_all_runs_the_slow_tests() {
   run 0 test --all -L cases
   expect calls '^ctest .*--no-tests=error -L cases$'
   run 0 test
-  expect calls '^ctest .*--exclude-regex .\.variants\$$'
+  expect calls '^ctest .*--label-exclude slow$'
 }
 
 test_bench_runs_every_part_despite_a_failure() {
