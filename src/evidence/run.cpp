@@ -28,7 +28,8 @@ bool stopped_at_a_fault(const Run& run) {
   const auto is_fault = [&](const Finding& finding) {
     if (finding.kind == Kind::barrier) {
       return finding.site->title == stop_titles::caller_not_in_mask ||
-             finding.site->title == stop_titles::bad_barrier;
+             finding.site->title == stop_titles::bad_barrier ||
+             finding.site->title == stop_titles::partial_warp;
     }
     // A use that only races with a free, in another stream, makes no invalid access here.
     if (finding.kind == Kind::use_after_free && !finding.site->title.starts_with("Invalid"))

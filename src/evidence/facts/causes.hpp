@@ -12,11 +12,21 @@ enum class AccessFault : std::uint8_t { outside, misaligned, released, dead_fram
 enum class AbortCause : std::uint8_t {
   assertion,
   trap,
-  stack_overflow,
-  not_in_mask,  ///< a lane ran a `_sync` operation whose mask leaves it out
-  bad_call,     ///< through a pointer that is no function
+  stack_overflow,  ///< `value` bytes are needed, and the stack has `other`
+  not_in_mask,     ///< a lane ran a `_sync` operation whose mask leaves it out
+  bad_call,        ///< through a pointer that is no function
   bad_free,
   bad_barrier,  ///< its number or thread count is out of range
+  /// A matrix instruction lacks the lanes `value`, which are gone, and `other`, which wait
+  /// elsewhere.
+  partial_warp,
+  // Of a wmma load or store. These lanes pass `value`, and another passes `other`.
+  tile_pointers_differ,
+  tile_strides_differ,
+  // Likewise. `value` is no multiple of `other` bytes.
+  tile_pointer_misaligned,
+  tile_stride_misaligned,
+  tile_in_local_memory,
 };
 
 /// What a value that is not defined goes on to decide.

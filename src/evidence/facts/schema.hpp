@@ -29,7 +29,8 @@ constexpr auto words(AccessFault) {
 }
 constexpr auto words(AbortCause) {
   return word_list("assertion", "trap", "stack_overflow", "not_in_mask", "bad_call", "bad_free",
-                   "bad_barrier");
+                   "bad_barrier", "partial_warp", "tile_pointers_differ", "tile_strides_differ",
+                   "tile_pointer_misaligned", "tile_stride_misaligned", "tile_in_local_memory");
 }
 constexpr auto words(UseKind) { return word_list("branch", "address", "result", "argument"); }
 constexpr auto words(Distance) {
@@ -186,6 +187,7 @@ void fields(auto& io, Of<Stall> auto& stall) {
 void fields(auto& io, Of<Abort> auto& abort) {
   io("cause", abort.cause)("threads", abort.threads)("condition", abort.condition);
   io.hex("value", abort.value)("call_depth", abort.call_depth);
+  io("other", abort.other);
 }
 
 void fields(auto& io, Of<StreamWork> auto& work) {

@@ -142,6 +142,7 @@ struct Abort {
   std::string condition;    ///< of an assertion
   std::uint64_t value = 0;  ///< the first lane's mask or pointer
   std::uint32_t call_depth = 0;
+  std::uint64_t other = 0;  ///< see AbortCause
 };
 
 /// A launch, copy, memset, allocation or free in a stream, and its access to an allocation.

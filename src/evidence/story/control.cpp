@@ -39,6 +39,52 @@ std::string mask_sentence(const facts::Abort& abort) {
       first_lane_of(abort), abort.value);
 }
 
+/// Those lanes of the abort's warp.
+facts::ThreadSet lanes_beside(const facts::Abort& abort, std::uint64_t lanes) {
+  facts::ThreadSet named(std::max<std::size_t>(abort.threads.size(), 1));
+  named.back() = static_cast<std::uint32_t>(lanes);
+  return named;
+}
+
+Record partial_warp_record(const facts::Abort& abort) {
+  Record record{stop_titles::partial_warp,
+                {fmt::format("All 32 lanes must run a wmma, mma or ldmatrix instruction together. "
+                             "This one has only {}.",
+                             phrases::threads(abort.threads))}};
+  if (abort.value != 0) {
+    record.details.push_back(fmt::format("Exited, or beyond the end of the block: {}.",
+                                         phrases::threads(lanes_beside(abort, abort.value))));
+  }
+  if (abort.other != 0) {
+    record.details.push_back(
+        fmt::format("Waiting elsewhere: {}.", phrases::threads(lanes_beside(abort, abort.other))));
+  }
+  return record;
+}
+
+Record uneven_tile_record(const facts::Abort& abort) {
+  const bool is_pointer = abort.cause == AbortCause::tile_pointers_differ;
+  const char* const what = is_pointer ? "pointer" : "stride";
+  const auto shown = [&](std::uint64_t value) {
+    return is_pointer ? format_address(value) : std::to_string(value);
+  };
+  return {fmt::format("Lanes of a warp pass different {}s for one matrix tile", what),
+          {fmt::format("Lane {} passes {}, and another passes {}. A warp loads or stores one tile "
+                       "together, so its {} may depend on the warp and not on the lane.",
+                       first_lane_of(abort), shown(abort.value), shown(abort.other), what)}};
+}
+
+Record stack_overflow_record(const facts::Abort& abort) {
+  Record record{"Stack overflow", {fmt::format("The calls are nested {} deep.", abort.call_depth)}};
+  if (abort.other != 0) {
+    record.details.push_back(
+        fmt::format("With the next one they take about {} bytes, and a thread's stack has {}. "
+                    "cudaDeviceSetLimit(cudaLimitStackSize, bytes) gives it more.",
+                    abort.value, abort.other));
+  }
+  return record;
+}
+
 }  // namespace
 
 Record record_of(const Scene& scene, const facts::SplitBarrier& barrier) {
@@ -105,7 +151,25 @@ Record record_of(const Scene&, const facts::Abort& abort) {
     case AbortCause::trap:
       return {"Trap", {"The thread ran a trap instruction, which ends the kernel."}};
     case AbortCause::stack_overflow:
-      return {"Stack overflow", {fmt::format("The calls are nested {} deep.", abort.call_depth)}};
+      return stack_overflow_record(abort);
+    case AbortCause::partial_warp:
+      return partial_warp_record(abort);
+    case AbortCause::tile_pointers_differ:
+    case AbortCause::tile_strides_differ:
+      return uneven_tile_record(abort);
+    case AbortCause::tile_pointer_misaligned:
+      return {"Misaligned pointer to a matrix tile",
+              {fmt::format("The tile starts at {}, which is {} past a multiple of {}.", value,
+                           counted(abort.value % std::max<std::uint64_t>(abort.other, 1), "byte"),
+                           abort.other)}};
+    case AbortCause::tile_stride_misaligned:
+      return {"Misaligned stride of a matrix tile",
+              {fmt::format("Its rows or columns are {} apart, and the leading dimension must come "
+                           "to a multiple of {} bytes.",
+                           counted(abort.value, "byte"), abort.other)}};
+    case AbortCause::tile_in_local_memory:
+      return {"Matrix tile in local memory",
+              {"The lanes of a warp share a tile, so it must be in global or shared memory."}};
     case AbortCause::not_in_mask:
       return {stop_titles::caller_not_in_mask, {mask_sentence(abort)}};
     case AbortCause::bad_call:
@@ -123,8 +187,7 @@ Record record_of(const Scene&, const facts::Abort& abort) {
 
 Trace steps_of(const Scene& scene, const facts::Abort& abort) {
   if (abort.cause != AbortCause::not_in_mask || abort.threads.empty()) return {};
-  facts::ThreadSet named(abort.threads.size());
-  named.back() = static_cast<std::uint32_t>(abort.value);
+  const facts::ThreadSet named = lanes_beside(abort, abort.value);
   return {{.where = scene.shown(scene.finding.site->device_frames),
            .text = fmt::format("{} The mask names {}. Left out of their own masks: {}.",
                                mask_sentence(abort), phrases::threads(named),

@@ -16,7 +16,14 @@ evidence::Kind kind_of(Abort::Cause cause) {
       return evidence::Kind::trap;
     case Abort::Cause::not_in_mask:
     case Abort::Cause::bad_barrier:
+    case Abort::Cause::partial_warp:
       return evidence::Kind::barrier;
+    case Abort::Cause::tile_pointer_misaligned:
+    case Abort::Cause::tile_stride_misaligned:
+      return evidence::Kind::misaligned;
+    case Abort::Cause::tile_pointers_differ:
+    case Abort::Cause::tile_strides_differ:
+    case Abort::Cause::tile_in_local_memory:
     case Abort::Cause::stack_overflow:
     case Abort::Cause::bad_call:
     case Abort::Cause::bad_free:
@@ -45,7 +52,8 @@ class AbortCheck final : public RareEventCheck {
                                   .threads = threads_of(abort.warp, abort.lanes),
                                   .condition = abort.text,
                                   .value = abort.value,
-                                  .call_depth = abort.warp.running().activation->depth});
+                                  .call_depth = abort.warp.running().activation->depth,
+                                  .other = abort.other});
   }
 
  private:

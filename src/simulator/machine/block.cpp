@@ -47,7 +47,7 @@ const SharedRegion* Block::shared_region(std::uint64_t address) {
   const std::uint64_t offset = align_up(shared_bytes_used_, 32) + variables[slot].skew();
   if (offset + size > shared_capacity) throw Unsupported("a block with this much shared memory");
   shared_bytes_used_ = offset + size;
-  std::memset(shared_storage() + offset, shared_poison, size);
+  std::memset(shared_storage() + offset, variables[slot].is_reserved ? 0 : shared_poison, size);
   shared_regions_.resize(variables.size());
   shared_regions_[slot] = {address_space::shared_slot_base(slot) + variables[slot].skew(), size,
                            offset};
@@ -58,6 +58,11 @@ void Block::start(Index3 index) {
   index_ = index;
   has_paused_ = false;
   std::memset(shared_storage(), shared_poison, shared_bytes_used_);
+  for (std::size_t slot = 1; slot < shared_regions_.size(); ++slot) {
+    const SharedRegion& region = shared_regions_[slot];
+    if (region.size != 0 && launch_.kernel->module->shared_variables()[slot].is_reserved)
+      std::memset(shared_storage() + region.storage_offset, 0, region.size);
+  }
   for (Barrier& barrier : barriers_) barrier.arrivals.clear();
   machine_.notify(&Observer::on_block_begin, *this);
   for (Warp& warp : warps_) warp.start();

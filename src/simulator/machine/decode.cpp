@@ -10,6 +10,7 @@
 #include "simulator/machine/launch.hpp"
 #include "simulator/machine/loops.hpp"
 #include "simulator/machine/machine.hpp"
+#include "simulator/machine/matrix/lowering.hpp"
 #include "simulator/machine/warp.hpp"
 #include "simulator/ptx/parser.hpp"
 
@@ -51,6 +52,7 @@ void decode(Function& function) {
   ptx::Body body;
   try {
     body = ptx::parse_body(function.syntax->body);
+    write_out_matrix_accesses(body);
   } catch (const ptx::SyntaxError& error) {
     throw Unsupported(fmt::format("the PTX of {} ({})", function.name(), error.what()));
   }

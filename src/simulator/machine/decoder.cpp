@@ -62,6 +62,12 @@ void Decoder::take_all_starting_with(std::string_view prefix) {
 }
 
 ptx::Type Decoder::take_type() {
+  const ptx::Type type = take_type_or_bfloat();
+  require(!type.is_bfloat);
+  return type;
+}
+
+ptx::Type Decoder::take_type_or_bfloat() {
   for (const std::string_view modifier : modifiers_) {
     const std::optional<ptx::Type> type = ptx::type_named(modifier);
     if (!type) continue;
@@ -105,8 +111,17 @@ Operand Decoder::resolve(const ptx::Term& term, ptx::Type type, Width width) {
 }
 
 void Decoder::add_source(Operand operand) {
-  require(instruction.operand_count < Instruction::max_operands);
-  instruction.operands[instruction.operand_count++] = operand;
+  if (instruction.operand_count < Instruction::max_operands) {
+    instruction.operands[instruction.operand_count++] = operand;
+    return;
+  }
+  require(instruction.meeting == Meeting::matrix);
+  std::vector<std::vector<Operand>>& lists = symbols_.function().long_operand_lists;
+  if (instruction.long_operand_list == nullptr)
+    lists.emplace_back(instruction.operands.begin(), instruction.operands.end());
+  lists.back().push_back(operand);
+  instruction.long_operand_list = lists.back().data();
+  ++instruction.operand_count;
 }
 
 void Decoder::add_destination(const ptx::Term& term, ptx::Type type, Width width) {
@@ -122,6 +137,18 @@ void Decoder::destination(ptx::Type type, Width width) {
   require(operand.shape == Shape::scalar || operand.shape == Shape::vector);
   require(operand.terms.size() == instruction.elements);
   for (const ptx::Term& term : operand.terms) add_destination(term, type, width);
+}
+
+void Decoder::destinations(ptx::Type type, unsigned count) {
+  instruction.elements = static_cast<std::uint8_t>(count);
+  destination(type);
+  instruction.elements = 1;
+}
+
+void Decoder::sources(ptx::Type type, unsigned count) {
+  instruction.elements = static_cast<std::uint8_t>(count);
+  source(type);
+  instruction.elements = 1;
 }
 
 void Decoder::destination_and_predicate(ptx::Type type) {

@@ -37,6 +37,7 @@ class Decoder {
   /// Whether the modifier is there, and not taken yet.
   bool has(std::string_view modifier) const;
   bool take(std::string_view modifier);
+  std::vector<std::string_view> modifiers_left() const { return modifiers_; }
   /// The position in `choices` of the one that is there.
   std::optional<std::uint32_t> take_one_of(std::initializer_list<std::string_view> choices);
   std::uint32_t require_one_of(std::initializer_list<std::string_view> choices);
@@ -48,11 +49,16 @@ class Decoder {
   void take_all_starting_with(std::string_view prefix);
   /// Takes the first type that is left, and makes it the instruction's if it has none yet.
   ptx::Type take_type();
+  /// For the few instructions that take bfloat16 before sm_90.
+  ptx::Type take_type_or_bfloat();
   std::optional<ptx::Type> last_type() const;
 
   /// Each of these binds the next operand, with all its elements.
   void destination(ptx::Type type, Width width = Width::exact);
   void source(ptx::Type type, Width width = Width::exact);
+  /// `{a, b, ...}`, with so many elements.
+  void destinations(ptx::Type type, unsigned count);
+  void sources(ptx::Type type, unsigned count);
   /// `d` or `d|p`.
   void destination_and_predicate(ptx::Type type);
   /// `[a+4]`, in Instruction::space, for an access of so many bytes.

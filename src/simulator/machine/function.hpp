@@ -20,6 +20,7 @@ namespace casebook::simulator {
 
 class Module;
 struct Function;
+struct MatrixProduct;
 
 /// A C++ name as its source has it. Other names are returned as they are.
 std::string demangle(std::string_view symbol);
@@ -70,6 +71,8 @@ struct Function {
   std::vector<Instruction> code;
   std::vector<Call> calls;
   std::vector<std::vector<std::uint32_t>> branch_tables;
+  std::vector<std::vector<Operand>> long_operand_lists;
+  std::vector<std::shared_ptr<const MatrixProduct>> matrix_products;
   std::vector<Loop> loops;  ///< outer ones first
   std::vector<RoundEnd> round_ends;
   std::vector<std::uint32_t>
@@ -81,6 +84,9 @@ struct Function {
   std::uint32_t register_bytes = 0;
   std::uint32_t local_bytes = 0;
   std::uint32_t parameter_area_bytes = 0;
+  // Each is worked out at its first use: see stack_use.hpp.
+  mutable std::optional<std::uint32_t> gpu_frame_bytes;
+  mutable std::optional<std::uint64_t> least_stack_bytes;
   std::optional<std::uint64_t> static_shared_bytes;  ///< see Module::static_shared_bytes
 
   /// Demangled: "void scale<float>(float*, int)".

@@ -51,6 +51,7 @@ class DisplayName {
 
 /// An instruction, decoded once. It keeps nothing of its text.
 struct Instruction {
+  /// Only one whose meeting is Meeting::matrix can have more.
   static constexpr std::size_t max_operands = 6;
 
   Handler execute = nullptr;
@@ -68,6 +69,8 @@ struct Instruction {
   /// Destinations, then sources, in PTX's order with vectors flattened. An address is one source,
   /// its base; a named parameter has none.
   std::array<Operand, max_operands> operands{};
+  /// Null unless there are more than `operands` holds, which then has the first of them.
+  const Operand* long_operand_list = nullptr;
 
   /// Added to an address's base. For a named parameter: its offset among the launch's parameters,
   /// or in the call's parameter area.
@@ -87,6 +90,9 @@ struct Instruction {
   bool rounds_to_integer = false;  ///< a conversion does, whatever its destination's type
   bool flushes_subnormals = false;
   bool saturates = false;
+  bool rectifies = false;      ///< `.relu`: a negative result becomes 0
+  bool stays_finite = false;   ///< `.satfinite`
+  bool passes_on_nan = false;  ///< a minimum or maximum does, with `.NaN`
   ProductPart product = ProductPart::low;
   bool reads_carry = false;
   bool writes_carry = false;
@@ -102,10 +108,11 @@ struct Instruction {
   std::int32_t location = -1;
   DisplayName name;
 
-  std::span<const Operand> destinations() const { return {operands.data(), destination_count}; }
-  std::span<const Operand> sources() const {
-    return {operands.data() + destination_count, operands.data() + operand_count};
+  std::span<const Operand> all_operands() const {
+    return {long_operand_list != nullptr ? long_operand_list : operands.data(), operand_count};
   }
+  std::span<const Operand> destinations() const { return all_operands().first(destination_count); }
+  std::span<const Operand> sources() const { return all_operands().subspan(destination_count); }
   /// Whether that one of its sources is the base of the address that it accesses.
   bool is_address(std::size_t source) const {
     return source == 0 && effects.memory && named == Named::no;

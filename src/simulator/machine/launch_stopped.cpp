@@ -13,6 +13,14 @@ Outcome outcome_of(Abort::Cause cause) {
       return Outcome::trap;
     case Abort::Cause::stack_overflow:
       return Outcome::stack_overflow;
+    case Abort::Cause::tile_pointer_misaligned:
+    case Abort::Cause::tile_stride_misaligned:
+      return Outcome::misaligned_address;
+    case Abort::Cause::tile_in_local_memory:
+      return Outcome::illegal_address;
+    case Abort::Cause::partial_warp:
+    case Abort::Cause::tile_pointers_differ:
+    case Abort::Cause::tile_strides_differ:
     case Abort::Cause::not_in_mask:
     case Abort::Cause::bad_call:
     case Abort::Cause::bad_barrier:

@@ -61,7 +61,8 @@ struct BarrierForm {
   bool has_thread_count = false;
 };
 
-/// What the lanes of a warp meet for: four shuffles, four votes, two matches, or only to wait.
+/// What the lanes of a warp meet for: four shuffles, four votes, two matches, a reduction, a matrix
+/// instruction, or only to wait.
 enum class Meeting : std::uint8_t {
   none,
   up,
@@ -74,6 +75,8 @@ enum class Meeting : std::uint8_t {
   ballot,
   match_any,
   match_all,
+  reduce,
+  matrix,
   barrier,
 };
 

@@ -127,6 +127,17 @@ std::uint32_t Module::shared_slot(const ptx::Variable& variable) {
   return entry->second;
 }
 
+std::uint32_t Module::reserved_slot() {
+  // Barriers in the first 32 bytes, then a word of 8 for each warp.
+  static const ptx::Variable& reserved = *new ptx::Variable{.name = "reserved for wide tiles",
+                                                            .space = ptx::StateSpace::shared,
+                                                            .size = 32 + 32 * 8,
+                                                            .alignment = 16};
+  const std::uint32_t slot = shared_slot(reserved);
+  shared_variables_[slot].is_reserved = true;
+  return slot;
+}
+
 std::uint64_t Module::constant_bytes() const {
   std::uint64_t bytes = 0;
   for (const ptx::Variable& variable : syntax_->variables) {

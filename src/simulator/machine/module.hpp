@@ -26,6 +26,7 @@ struct SharedVariable {
   std::uint64_t size = 0;
   std::uint64_t alignment = 0;  ///< as declared
   const ptx::Variable* syntax = nullptr;
+  bool is_reserved = false;  ///< see Module::reserved_slot
 
   // For the kernel that was launched last: see shared_packing.hpp.
   std::uint64_t packed_offset = 0;
@@ -61,6 +62,9 @@ class Module {
   std::uint64_t static_shared_bytes(Function& kernel);
   /// Gives the variable a slot of the shared window at its first use.
   std::uint32_t shared_slot(const ptx::Variable& variable);
+  /// What a GPU sets aside for cooperative groups from sm_80 on. It starts as zeros in each block,
+  /// and is no part of a kernel's shared memory.
+  std::uint32_t reserved_slot();
   /// Makes that constant of the function hold the slot's address, wherever a kernel puts it.
   void mention_shared(std::uint32_t slot, Function& function, Operand constant);
   /// Gives the shared variables the addresses that they have in this kernel.

@@ -60,6 +60,7 @@ struct Abort {
   Cause cause;
   std::string text;         ///< the assertion's condition
   std::uint64_t value = 0;  ///< the first lane's mask or pointer
+  std::uint64_t other = 0;  ///< see Cause
 };
 
 /// The launch cannot finish. Each warp's parked strands say where its threads are.
@@ -113,7 +114,7 @@ class Observer {
   /// A block barrier opens. Threads that are not among the arrivals have exited, unless the
   /// instruction has a thread count. The activation of a `bar.arrive` may be gone by now.
   virtual void on_barrier(const Block&, std::span<const Arrival>) {}
-  /// The strands meet in a shuffle, vote, match or `bar.warp.sync`; only the last orders memory.
+  /// The strands meet in an exchange of values or in `bar.warp.sync`, which alone orders memory.
   /// Lanes of `mask` that are not `members` have exited or hold no thread.
   virtual void on_warp_sync(const Warp&, std::span<const Strand>, LaneMask /*members*/,
                             LaneMask /*mask*/) {}

@@ -52,6 +52,11 @@ enum class Opcode : std::uint8_t {
   shuffle,
   vote,
   match,
+  reduce,  ///< Instruction::update says how
+  // All 32 lanes run these together, and they have no mask: see matrix/lowering.hpp.
+  matrix_meeting,   ///< before the loads or stores of a tile; its sources are only checked
+  matrix_exchange,  ///< deals the halves of its sources out among the lanes
+  matrix_product,
 
   branch,
   indexed_branch,

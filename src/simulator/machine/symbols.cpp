@@ -93,6 +93,8 @@ std::optional<Operand> Symbols::find_register(std::string_view name, std::uint32
     const auto numbered = names.numbered_registers.find(stem);
     return numbered == names.numbered_registers.end() || stem == name ? nullptr : numbered->second;
   });
+  if (variable == nullptr && name == "%reserved_smem_offset_1")
+    return constant(address_space::shared_slot_base(function_.module->reserved_slot()), 4);
   if (variable == nullptr) return special_register(name);
   if (variable->space != ptx::StateSpace::reg || variable->type.bytes == 0) return std::nullopt;
 

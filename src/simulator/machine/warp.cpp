@@ -3,18 +3,14 @@
 
 #include <algorithm>
 
-#include "simulator/machine/launch_stopped.hpp"
 #include "simulator/machine/machine.hpp"
 #include "simulator/machine/special_registers.hpp"
+#include "simulator/machine/stack_use.hpp"
 
 namespace casebook::simulator {
 namespace {
 
 constexpr std::size_t dead_frames_kept = 256;
-
-/// Every frame takes at least a return address. The allowance is for call chains without
-/// recursion, which a GPU sizes its stack for whatever the limit.
-std::uint64_t max_call_depth(const Launch& launch) { return 256 + launch.stack_bytes / 8; }
 
 }  // namespace
 
@@ -73,6 +69,7 @@ void Warp::select(Activation& activation) {
 void Warp::start() {
   alive_ = present_;
   carry = 0;
+  faulted = 0;
   follower = nullptr;
   polls = 0;
   const auto [x, y, z] = block_.index();
@@ -99,6 +96,8 @@ Activation& Warp::activate(const Function& function, Activation* caller, LaneMas
   activation.caller = caller;
   activation.call = caller != nullptr ? running_.at : nullptr;
   activation.depth = caller != nullptr ? caller->depth + 1 : 0;
+  activation.stack_bytes =
+      (caller != nullptr ? caller->stack_bytes : 0) + gpu_frame_bytes(function);
   activation.serial = calls_made_++;
   activation.lanes = lanes;
   // Like a GPU's, they keep what an earlier call left in them.
@@ -115,9 +114,7 @@ Activation& Warp::activate(const Function& function, Activation* caller, LaneMas
 }
 
 Activation& Warp::call(LaneMask lanes, const Function& callee) {
-  if (running_.activation->depth >= max_call_depth(block_.launch())) {
-    abort_launch({*this, lanes, Abort::Cause::stack_overflow});
-  }
+  require_stack_room(*this, lanes, callee);
   Activation& activation = activate(callee, running_.activation, lanes);
   running_.lanes &= ~lanes;
   park({.lanes = lanes,

@@ -25,8 +25,9 @@ struct Activation {
   Activation* caller = nullptr;
   const Instruction* call = nullptr;  ///< in the caller
   std::uint32_t depth = 0;
-  std::uint64_t serial = 0;  ///< counts the calls of a warp
-  LaneMask lanes = 0;        ///< those that have not returned
+  std::uint64_t stack_bytes = 0;  ///< that it and its callers would take on a GPU
+  std::uint64_t serial = 0;       ///< counts the calls of a warp
+  LaneMask lanes = 0;             ///< those that have not returned
   std::vector<std::byte> registers;
   std::vector<std::byte> memory;  ///< for each lane: local variables, then the parameter area
 
@@ -138,6 +139,8 @@ class Warp {
   bool seems_to_spin() const { return polls >= 32; }
   /// An observer that needs its instructions only for a while puts itself here for that while.
   mutable Observer* follower = nullptr;
+  /// The lanes that have exited because they faulted: see Launch::outlives_faults.
+  LaneMask faulted = 0;
   /// The carry flag of add.cc and its kin.
   LaneMask carry = 0;
   /// What %clock64 and %globaltimer read: instructions run, plus nanoseconds slept.

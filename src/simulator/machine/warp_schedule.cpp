@@ -40,6 +40,7 @@ LaneMask execute_past_faults(Warp& warp, const Instruction& instruction, LaneMas
     } catch (const LaunchStopped& stopped) {
       if (warp.block().launch().outlives_faults != warp.block().index()) throw;
       warp.exit(stopped.faulted);
+      warp.faulted |= stopped.faulted;
       lanes &= ~stopped.faulted;
       unserved &= stopped.unserved & warp.running().lanes;
     }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -87,6 +88,8 @@ struct Body {
   std::vector<Label> labels;
   std::vector<Location> locations;
   std::vector<Instruction> instructions;
+  /// The text of instructions that were put in the place of others.
+  std::vector<std::shared_ptr<const std::string>> written_out;
 };
 
 struct Function {

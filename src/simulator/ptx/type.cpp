@@ -24,6 +24,8 @@ std::optional<Type> type_named(std::string_view name) {
       {"f32", types::f32},
       {"f64", types::f64},
       {"f16x2", {half_pair, 4}},
+      {"bf16", types::bf16},
+      {"bf16x2", {half_pair, 4, true}},
       {"pred", types::pred},
   });
   for (const auto& [known, type] : named_types) {

@@ -19,6 +19,7 @@ struct Type {
 
   Family family = Family::bits;
   std::uint8_t bytes = 0;
+  bool is_bfloat = false;  ///< a half, or a pair of them, with a float's exponent
 
   bool is_signed() const { return family == Family::signed_integer; }
   bool is_float() const { return family == Family::floating; }
@@ -34,6 +35,7 @@ inline constexpr Type u32{Type::Family::unsigned_integer, 4};
 inline constexpr Type s32{Type::Family::signed_integer, 4};
 inline constexpr Type u64{Type::Family::unsigned_integer, 8};
 inline constexpr Type f16{Type::Family::floating, 2};
+inline constexpr Type bf16{Type::Family::floating, 2, true};
 inline constexpr Type f32{Type::Family::floating, 4};
 inline constexpr Type f64{Type::Family::floating, 8};
 }  // namespace types

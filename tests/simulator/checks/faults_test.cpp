@@ -128,6 +128,16 @@ TEST(Abort, TrapsAndEndlessRecursionAreFindings) {
   EXPECT_EQ(kernel.findings[0].site->title, "Stack overflow");
 }
 
+TEST(Abort, TheStackOverflowsByBytes) {
+  CheckedKernel kernel("call again;", CheckedKernel::Buffer::written,
+                       ".func again() { .local .b8 own[100]; call again; ret; }");
+  kernel.launch.stack_bytes = 2000;
+  ASSERT_EQ(kernel.check(), "other@0 ");
+  EXPECT_THAT(kernel.findings[0].site->details,
+              ::testing::ElementsAre("The calls are nested 17 deep.",
+                                     HasSubstr("about 2016 bytes, and a thread's stack has 2000")));
+}
+
 TEST(Leak, IsReportedOnceWithItsLine) {
   CheckedKernel kernel("");
   kernel.machine.release(kernel.buffer, {});

@@ -13,6 +13,7 @@
 #include "simulator/machine/instructions/float_format.hpp"
 #include "simulator/machine/instructions/opcodes.hpp"
 #include "simulator/support/ptx_kernel.hpp"
+#include "support/text.hpp"
 
 namespace casebook::simulator {
 namespace {
@@ -25,6 +26,7 @@ static_assert(!std::is_constructible_v<OpcodeRow, const char*, Domain, OpcodeRow
 /// What follows the name, for the rows that do not have the form `name.type d, a, ...`.
 const std::map<std::string_view, std::string_view> special_forms{
     {"activemask", ".b32 %r0"},
+    {"applypriority", ".global.L2::evict_normal [%words], 128"},
     {"atom", ".global.add.u32 %r0, [%words], 1"},
     {"bar", ".sync 0"},
     {"bar.warp", ".sync 1"},
@@ -34,22 +36,29 @@ const std::map<std::string_view, std::string_view> special_forms{
     {"brkpt", ""},
     {"brx", ".idx %thread, targets"},
     {"call", " callee, ()"},
+    {"createpolicy", ".fractional.L2::evict_last.b64 %rd0, 0.5"},
     {"cvt", ".rn.f32.s32 %f0, %r1"},
     {"cvt.pack", ".sat.s16.s32 %r0, %r1, %r2"},
+    {"cvt.tf32", ".rna.f32 %r0, %f1"},
     {"cvta", ".to.global.u64 %rd0, %words"},
+    {"discard", ".global.L2 [%words], 128"},
     {"dp2a", ".lo.u32.u32 %r0, %r1, %r2, %r3"},
     {"dp4a", ".u32.u32 %r0, %r1, %r2, %r3"},
     {"exit", ""},
     {"fence", ".acq_rel.gpu"},
     {"isspacep", ".global %p0, %words"},
     {"ld", ".global.u32 %r0, [%words]"},
+    {"ldmatrix.deal", " {%r0}, {%r1, %r2, %r3, %r4}"},
     {"ldu", ".global.u32 %r0, [%words]"},
     {"match", ".any.sync.b32 %r0, %r1, 1"},
     {"membar", ".gl"},
+    {"mma", ".sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%r4, %r5}, {%r1}, {%r2}, {%r3, %r3}"},
+    {"movmatrix", ".sync.aligned.m8n8.trans.b16 %r0, %r1"},
     {"nanosleep", ".u32 5"},
     {"prefetch", ".global.L2 [%words]"},
     {"prefetchu", ".L1 [%words]"},
     {"red", ".global.add.u32 [%words], 1"},
+    {"redux", ".sync.add.s32 %r0, %r1, 1"},
     {"ret", ""},
     {"selp", ".b32 %r0, %r1, %r2, %p1"},
     {"set", ".lt.u32.s32 %r0, %r1, %r2"},
@@ -64,6 +73,9 @@ const std::map<std::string_view, std::string_view> special_forms{
     {"vabsdiff2", ".u32.u32.u32 %r0, %r1, %r2, %r3"},
     {"vabsdiff4", ".u32.u32.u32 %r0, %r1, %r2, %r3"},
     {"vote", ".sync.any.pred %p0, %p1, 1"},
+    {"wmma.meet", ".b64 %words, 16, 16, 32"},
+    {"wmma.mma",
+     ".sync.aligned.row.col.m8n8k4.f64.f64.f64.f64 {%rd0, %rd1}, {%rd2}, {%rd3}, {%rd0, %rd1}"},
 };
 
 std::vector<std::string> forms_to_try(const OpcodeRow& row) {
@@ -150,7 +162,7 @@ Behaviour behaviour_of(const std::string& sample) {
                    ".func callee() { ret; }");
   Witness witness;
   kernel.machine.add_observer(witness);
-  kernel.run(1);
+  kernel.run(contains(sample, "matrix") || contains(sample, "mma") ? warp_size : 1);
   witness.seen.changed_memory = kernel.words(1)[0] != 0;
   return witness.seen;
 }

@@ -27,7 +27,7 @@ TEST(Unsupported, IsNamedWithItsLine) {
 }
 
 TEST(Unsupported, NoModifierOrOperandIsIgnored) {
-  expect_unsupported("max.NaN.f32 %f0, %f1, %f2;", "the PTX instruction max.NaN.f32");
+  expect_unsupported("max.NaN.f64 %rd0, %rd1, %rd2;", "the PTX instruction max.NaN.f64");
   expect_unsupported("max.f32 %f0, %f1, %f2, %f3;", "the PTX instruction max.f32");
   expect_unsupported("add.s64 %rd0, %r0, 1;", "the PTX instruction add.s64");
 }

@@ -1,6 +1,7 @@
 #include "simulator/checks/races/race_judge.hpp"
 
 #include "simulator/checks/races/conflict_rules.hpp"
+#include "simulator/machine/module.hpp"
 
 namespace casebook::simulator::races {
 namespace {
@@ -29,6 +30,13 @@ bool stores_same_value(const MemoryAccess& store, const Horizon& horizon, const 
   return true;
 }
 
+/// Cooperative groups alone use it, and count on their shuffles to order its reads and writes.
+bool is_in_reserved_memory(const MemoryAccess& access, unsigned lane) {
+  if (access.space != evidence::Space::shared) return false;
+  const std::uint64_t slot = (access.base + access.offsets[lane]) / address_space::shared_slot_size;
+  return access.warp.block().launch().kernel->module->shared_variables()[slot].is_reserved;
+}
+
 }  // namespace
 
 void RaceJudge::judge(const MemoryAccess& access, const Horizon& horizon, const Suspect& suspect) {
@@ -47,7 +55,7 @@ void RaceJudge::judge(const MemoryAccess& access, const Horizon& horizon, const 
       stores_same_value(access, horizon, suspect)) {
     return;
   }
-  if (has_finished_reading(access, suspect)) return;
+  if (has_finished_reading(access, suspect) || is_in_reserved_memory(access, suspect.lane)) return;
   if (order_.orders(earlier, access.warp, suspect.lane)) {
     if (other.access != Access::read) look_for_the_readers_fence(access, horizon, suspect);
     return;

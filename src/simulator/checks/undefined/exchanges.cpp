@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "simulator/checks/undefined/matrix_flow.hpp"
 #include "simulator/machine/instructions/warp_sync.hpp"
 
 namespace casebook::simulator::undefined {
@@ -18,18 +19,6 @@ std::uint32_t word_of(const Warp& warp, const Strand& strand, std::size_t source
   std::uint32_t word = 0;
   std::memcpy(&word, bank + operand.offset + lane * sizeof word, sizeof word);
   return word ^ (operand.negated ? 1U : 0U);
-}
-
-/// One source of every strand.
-WarpShadow offered(std::span<const Strand> strands, std::size_t source, WarpCalls& calls) {
-  WarpShadow all;
-  for (const Strand& strand : strands) {
-    const WarpShadow* own =
-        calls.of(*strand.activation).find(strand.at->sources()[source], strand.lanes);
-    if (own == nullptr) continue;
-    for (const unsigned lane : EachLane{own->lanes & strand.lanes}) all.set(lane, own->each[lane]);
-  }
-  return all;
 }
 
 WarpShadow shuffled(const Warp& warp, std::span<const Strand> strands, LaneMask members,
@@ -88,8 +77,20 @@ WarpShadow polled(const Warp& warp, std::span<const Strand> strands, LaneMask me
 
 }  // namespace
 
+WarpShadow offered(std::span<const Strand> strands, std::size_t source, WarpCalls& calls) {
+  WarpShadow all;
+  for (const Strand& strand : strands) {
+    const WarpShadow* own =
+        calls.of(*strand.activation).find(strand.at->sources()[source], strand.lanes);
+    if (own == nullptr) continue;
+    for (const unsigned lane : EachLane{own->lanes & strand.lanes}) all.set(lane, own->each[lane]);
+  }
+  return all;
+}
+
 bool follow_exchange(const Warp& warp, std::span<const Strand> strands, LaneMask members,
                      LaneMask mask, WarpCalls& calls, Sites& sites) {
+  if (strands[0].at->meeting == Meeting::matrix) return follow_matrix(warp, strands, calls);
   const WarpShadow results = strands[0].at->opcode == Opcode::shuffle
                                  ? shuffled(warp, strands, members, mask, calls, sites)
                                  : polled(warp, strands, members, calls);

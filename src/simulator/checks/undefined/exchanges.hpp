@@ -12,4 +12,7 @@ namespace casebook::simulator::undefined {
 bool follow_exchange(const Warp& warp, std::span<const Strand> strands, LaneMask members,
                      LaneMask mask, WarpCalls& calls, Sites& sites);
 
+/// One source of every strand.
+WarpShadow offered(std::span<const Strand> strands, std::size_t source, WarpCalls& calls);
+
 }  // namespace casebook::simulator::undefined

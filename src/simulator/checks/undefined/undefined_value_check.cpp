@@ -123,6 +123,8 @@ class UndefinedValueCheck final : public Observer {
     variables[slot].is_touched = true;
     ObjectShadow& object = variables[slot].shadow;
     object.memory.reset(ShadowMemory::Owner::block, declared.skew(), declared.skew() + size);
+    for (std::uint64_t offset = 0; declared.is_reserved && offset < size; offset += 8)
+      object.memory.define(no_offsets, offset, 8, 1);
     object.reach = declared.alignment;
     object.writer = nullptr;
   }
@@ -189,7 +191,9 @@ class UndefinedValueCheck final : public Observer {
   }
 
   void follow_steering(const Warp& warp, const Instruction& instruction, LaneMask lanes) {
-    // The values of a warp's exchange pass when its lanes have met. Its last source is the mask.
+    // The values of a warp's exchange pass when its lanes have met. Its last source is the mask,
+    // if it has one.
+    if (instruction.meeting == Meeting::matrix) return;
     if (instruction.effects.sync == Effects::Sync::warp_exchange)
       return use(warp, instruction.sources().back(), lanes, Use::branch);
     for (const Operand source : instruction.sources()) use(warp, source, lanes, Use::branch);

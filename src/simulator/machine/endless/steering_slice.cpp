@@ -38,6 +38,7 @@ std::span<const Operand> steering_sources(const Instruction& instruction) {
   const std::span<const Operand> sources = instruction.sources();
   if (instruction.effects.flow != Effects::Flow::next) return sources;
   if (instruction.opcode == Opcode::barrier) return sources.first(2);
+  if (instruction.meeting == Meeting::matrix) return {};
   if (instruction.effects.steers()) return sources.last(1);
   return sources.first(instruction.is_address(0) ? 1 : 0);
 }

@@ -104,6 +104,7 @@ Handler decode_atomic(Decoder& decoder) {
   take_space(decoder);
   take_ordering(decoder, Ordering::relaxed);
   decoder.take("noftz");
+  const bool has_policy = take_cache_hints(decoder);
   const AtomicUpdate update = instruction.update = decoder.require_choice(
       AtomicUpdate::add, {"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
   const ptx::Type type = decoder.take_type();
@@ -113,6 +114,7 @@ Handler decode_atomic(Decoder& decoder) {
   decoder.address(type.bytes);
   decoder.source(type);
   if (update == AtomicUpdate::compare_and_swap) decoder.source(type);
+  drop_cache_policy(decoder, has_policy);
   return choose_type(decoder, type, Words(),
                      []<typename T>(T) -> Handler { return execute_atomic<T>; });
 }

@@ -121,14 +121,68 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {ptx::types::s32, ptx::types::f32, Rounding::zero, Lanewise<truncate_to_int>::execute},
 });
 
-/// cvt.pack saturates two numbers and shifts them into the low end of a third.
+/// From one float to a half or a bfloat16, or from two to a pair, the first to the upper half.
+void execute_shorten(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  const double largest = instruction.type.is_bfloat ? 0x1.fep127 : 65504;
+  for (const unsigned lane : EachLane{lanes}) {
+    std::uint64_t packed = 0;
+    for (const Operand source : instruction.sources()) {
+      double value = std::bit_cast<float>(static_cast<std::uint32_t>(warp.read(source, lane)));
+      if (instruction.rectifies) value = rectified(value);
+      if (instruction.stays_finite) value = std::clamp(value, -largest, largest);
+      packed = packed << 16 | half_bits(value, instruction.rounding, instruction.type);
+    }
+    warp.write(instruction.operands[0], lane, packed);
+  }
+}
+
+Handler bind_shortening(Decoder& decoder, ptx::Type to) {
+  Instruction& instruction = decoder.instruction;
+  decoder.require(instruction.source_type == ptx::types::f32 && to.is_half() &&
+                  instruction.rounding <= Rounding::zero && !instruction.rounds_to_integer &&
+                  !instruction.flushes_subnormals && !instruction.saturates);
+  decoder.destination(to);
+  decoder.source(ptx::types::f32);
+  if (to.family == ptx::Type::Family::half_pair) {
+    decoder.mean(Opcode::compute);
+    decoder.source(ptx::types::f32);
+  }
+  return execute_shorten;
+}
+
+std::uint32_t widen_bfloat(std::uint16_t bits) { return std::uint32_t{bits} << 16; }
+
+/// Ten bits of fraction are kept, and a tie goes away from zero. `.satfinite` steps a NaN down too.
+template <bool stays_finite>
+std::uint32_t round_to_tf32(std::uint32_t bits) {
+  constexpr std::uint32_t last_place = 0x2000, infinity = 0x7f80'0000, sign = 0x8000'0000;
+  const std::uint32_t magnitude = bits & ~sign;
+  const std::uint32_t rounded =
+      (magnitude + (magnitude < infinity ? last_place / 2 : 0)) & -last_place;
+  return (bits & sign) | (stays_finite && rounded >= infinity ? rounded - last_place : rounded);
+}
+
+Handler decode_to_tf32(Decoder& decoder) {
+  decoder.require(decoder.take("rna") && decoder.take_type() == ptx::types::f32);
+  decoder.instruction.source_type = ptx::types::f32;
+  decoder.instruction.stays_finite = decoder.take("satfinite");
+  decoder.destination(ptx::types::f32);
+  decoder.source(ptx::types::f32);
+  return decoder.instruction.stays_finite ? Lanewise<round_to_tf32<true>>::execute
+                                          : Lanewise<round_to_tf32<false>>::execute;
+}
+
+/// cvt.pack saturates two numbers to `detail` bits, and shifts them into the low end of a third.
 void execute_convert_pack(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  const unsigned width = 8U * instruction.type.bytes;
+  const unsigned width = instruction.detail;
+  const std::int32_t least = instruction.type.is_signed() ? -(1 << (width - 1)) : 0;
+  const std::int32_t ones = (1 << width) - 1;
   for (const unsigned lane : EachLane{lanes}) {
     std::uint64_t packed = warp.read(instruction.sources().back(), lane);
     for (const Operand source : instruction.sources().first(2)) {
       const auto value = static_cast<std::int32_t>(warp.read(source, lane));
-      packed = packed << width | (to_integer(value, instruction) & ((1U << width) - 1));
+      packed = packed << width |
+               static_cast<std::uint32_t>(std::clamp(value, least, least + ones) & ones);
     }
     warp.write(instruction.operands[0], lane, packed);
   }
@@ -136,11 +190,14 @@ void execute_convert_pack(Warp& warp, const Instruction& instruction, LaneMask l
 
 Handler decode_pack(Decoder& decoder) {
   decoder.require(decoder.take("sat"));
-  const bool packs_bytes = decoder.take_type().bytes == 1;
+  const std::uint32_t part =
+      decoder.require_one_of({"u2", "s2", "u4", "s4", "u8", "s8", "u16", "s16"});
+  const std::uint32_t width = decoder.instruction.detail = 2U << part / 2;
+  decoder.instruction.type = part % 2 == 0 ? ptx::types::u32 : ptx::types::s32;
   decoder.take_type();
   decoder.take("b32");
   decoder.destination(ptx::types::u32);
-  for (int source = 0; source < (packs_bytes ? 3 : 2); ++source) decoder.source(ptx::types::s32);
+  for (int source = 0; source < (width < 16 ? 3 : 2); ++source) decoder.source(ptx::types::s32);
   return execute_convert_pack;
 }
 
@@ -152,8 +209,18 @@ Handler decode_cvt(Decoder& decoder) {
   instruction.rounds_to_integer = rounding >= 4;
   instruction.flushes_subnormals = decoder.take("ftz");
   instruction.saturates = decoder.take("sat");
-  const ptx::Type to = decoder.take_type();
-  const ptx::Type from = decoder.take_type();
+  instruction.rectifies = decoder.take("relu");
+  instruction.stays_finite = decoder.take("satfinite");
+  const ptx::Type to = decoder.take_type_or_bfloat();
+  const ptx::Type from = decoder.take_type_or_bfloat();
+  if (to.is_bfloat || to.family == ptx::Type::Family::half_pair || instruction.rectifies ||
+      instruction.stays_finite)
+    return bind_shortening(decoder, to);
+  if (from.is_bfloat) {
+    decoder.require(from == ptx::types::bf16 && to == ptx::types::f32 && rounding == 0 &&
+                    !instruction.flushes_subnormals && !instruction.saturates);
+    return bind<widen_bfloat>(decoder);
+  }
   decoder.require((to.is_integer() || to.is_float()) && (from.is_integer() || from.is_float()));
   decoder.destination(to, Decoder::Width::any);
   decoder.source(from, Decoder::Width::any);
@@ -177,6 +244,7 @@ Handler decode_cvt(Decoder& decoder) {
 
 constexpr auto convert_table = std::to_array<OpcodeRow>({
     {"cvt", Domain::any, Opcode::convert, decode_cvt},
+    {"cvt.tf32", Domain::any, Opcode::convert, decode_to_tf32},
     {"cvt.pack", Domain::any, Opcode::compute, decode_pack},
 });
 

@@ -107,6 +107,17 @@ Handler decode_float_div(Decoder& decoder) {
                                 : decode_float<float_divide>(decoder);
 }
 
+template <auto operation>
+constexpr auto unless_nan =
+    [](float a, float b) { return std::isunordered(a, b) ? a + b : operation(a, b); };
+
+template <auto operation>
+Handler decode_extreme(Decoder& decoder) {
+  decoder.instruction.passes_on_nan = decoder.take("NaN");
+  return decoder.instruction.passes_on_nan ? decode_float<unless_nan<operation>, Single>(decoder)
+                                           : decode_float<operation>(decoder);
+}
+
 /// The `.approx.ftz.f64` forms read and write only the upper word.
 template <auto operation>
 constexpr auto on_upper_word = [](double a) {
@@ -160,8 +171,8 @@ constexpr auto float_table = std::to_array<OpcodeRow>({
     {"div", Domain::floating, Opcode::divide, decode_float_div},
     {"neg", Domain::floating, Opcode::negate, decode_float<float_negate>},
     {"abs", Domain::floating, Opcode::absolute, decode_float<float_absolute>},
-    {"min", Domain::floating, Opcode::minimum, decode_float<float_min>},
-    {"max", Domain::floating, Opcode::maximum, decode_float<float_max>},
+    {"min", Domain::floating, Opcode::minimum, decode_extreme<float_min>},
+    {"max", Domain::floating, Opcode::maximum, decode_extreme<float_max>},
     {"rcp", Domain::floating, Opcode::compute, decode_reciprocal<float_reciprocal>},
     {"sqrt", Domain::floating, Opcode::compute, decode_float<float_root>},
     {"rsqrt", Domain::floating, Opcode::compute, decode_reciprocal<float_reciprocal_root>},

@@ -13,7 +13,6 @@ constexpr std::uint16_t half_sign = 0x8000;
 constexpr std::uint16_t half_infinity = 0x7c00;
 constexpr std::uint16_t half_nan = 0x7fff;
 constexpr int half_fraction_bits = 10;
-constexpr int half_min_exponent = -14;
 
 }  // namespace
 
@@ -40,7 +39,8 @@ long double round_to_integer(long double value, Rounding rounding) {
   return std::rint(value);
 }
 
-double half_value(std::uint16_t bits) {
+double half_value(std::uint16_t bits, ptx::Type type) {
+  if (type.is_bfloat) return std::bit_cast<float>(std::uint32_t{bits} << 16);
   const std::uint64_t sign = std::uint64_t{bits} >> 15 << 63;
   const std::uint64_t magnitude = static_cast<std::uint64_t>(bits & ~half_sign)
                                   << (52 - half_fraction_bits);
@@ -50,22 +50,22 @@ double half_value(std::uint16_t bits) {
   return std::bit_cast<double>(sign | magnitude) * 0x1p1008;
 }
 
-std::uint16_t half_bits(double value, Rounding rounding) {
+std::uint16_t half_bits(double value, Rounding rounding, ptx::Type type) {
   if (std::isnan(value)) return half_nan;
+  const int fraction_bits = type.is_bfloat ? 7 : half_fraction_bits;
+  const int min_exponent = type.is_bfloat ? -126 : -14;
+  const int infinity = half_nan >> fraction_bits << fraction_bits;
   const int sign = std::signbit(value) ? half_sign : 0;
-  if (std::isinf(value)) return static_cast<std::uint16_t>(sign | half_infinity);
+  if (std::isinf(value)) return static_cast<std::uint16_t>(sign | infinity);
 
   // Counted in units of the last place, a carry out of the fraction lands in the exponent.
-  const int exponent =
-      value == 0 ? half_min_exponent : std::max(std::ilogb(value), half_min_exponent);
-  const long double units =
-      round_to_integer(std::ldexp(value, half_fraction_bits - exponent), rounding);
+  const int exponent = value == 0 ? min_exponent : std::max(std::ilogb(value), min_exponent);
+  const long double units = round_to_integer(std::ldexp(value, fraction_bits - exponent), rounding);
   const int magnitude =
-      ((exponent - half_min_exponent) << half_fraction_bits) + static_cast<int>(std::fabs(units));
+      ((exponent - min_exponent) << fraction_bits) + static_cast<int>(std::fabs(units));
   const bool may_overflow =
       rounding == Rounding::nearest || rounding == (sign != 0 ? Rounding::down : Rounding::up);
-  return static_cast<std::uint16_t>(sign |
-                                    std::min(magnitude, half_infinity - (may_overflow ? 0 : 1)));
+  return static_cast<std::uint16_t>(sign | std::min(magnitude, infinity - (may_overflow ? 0 : 1)));
 }
 
 std::uint16_t flushed_half(std::uint16_t bits) {

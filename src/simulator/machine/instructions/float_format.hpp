@@ -28,6 +28,9 @@ T saturated(T value) {
   return value > 0 ? (value < 1 ? value : T{1}) : T{0};
 }
 
+/// `.relu`, which keeps a NaN.
+inline double rectified(double value) { return value <= 0 ? 0 : value; }
+
 /// min and max prefer a number to NaN, and count -0 as less than +0.
 template <typename T>
 T float_minimum(T a, T b) {
@@ -42,8 +45,10 @@ T float_maximum(T a, T b) {
 
 long double round_to_integer(long double value, Rounding rounding);
 
-double half_value(std::uint16_t bits);
-std::uint16_t half_bits(double value, Rounding rounding = Rounding::nearest);
+/// Of a 16-bit `type`, or of one half of a pair.
+double half_value(std::uint16_t bits, ptx::Type type = ptx::types::f16);
+std::uint16_t half_bits(double value, Rounding rounding = Rounding::nearest,
+                        ptx::Type type = ptx::types::f16);
 std::uint16_t flushed_half(std::uint16_t bits);
 
 /// Makes the host's arithmetic round that way. With `flushes`, a result becomes zero also where it

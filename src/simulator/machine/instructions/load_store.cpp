@@ -112,8 +112,6 @@ std::uint32_t take_access_modifiers(Decoder& decoder) {
   // Hints for caches that the simulator does not have.
   decoder.take_one_of({"ca", "cg", "cs", "lu", "wb", "wt"});
   decoder.take("nc");
-  decoder.take_all_starting_with("L1::");
-  decoder.take_all_starting_with("L2::");
   if (const std::optional<std::uint32_t> vector = decoder.take_one_of({"v2", "v4"})) {
     decoder.instruction.elements = *vector == 0 ? 2 : 4;
   }
@@ -122,9 +120,11 @@ std::uint32_t take_access_modifiers(Decoder& decoder) {
 
 Handler decode_ld(Decoder& decoder) {
   const Instruction& instruction = decoder.instruction;
+  const bool has_policy = take_cache_hints(decoder);
   const std::uint32_t size = take_access_modifiers(decoder);
   decoder.destination(instruction.type, Decoder::Width::any);
   decoder.address(size);
+  drop_cache_policy(decoder, has_policy);
   using Loaded = TypeList<std::int8_t, std::int16_t, std::int32_t, std::uint8_t, std::uint16_t,
                           std::uint32_t, std::uint64_t>;
   return choose_type(decoder, instruction.type, Loaded(), [&]<typename T>(T) -> Handler {
@@ -137,8 +137,10 @@ Handler decode_ld(Decoder& decoder) {
 
 Handler decode_st(Decoder& decoder) {
   const Instruction& instruction = decoder.instruction;
+  const bool has_policy = take_cache_hints(decoder);
   decoder.address(take_access_modifiers(decoder));
   decoder.source(instruction.type, Decoder::Width::any);
+  drop_cache_policy(decoder, has_policy);
   decoder.require(instruction.named != Instruction::Named::kernel_parameter);
   using Written = TypeList<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>;
   return choose_type(decoder, instruction.type, Written(), [&]<typename T>(T) -> Handler {
@@ -155,22 +157,12 @@ Handler decode_fence(Decoder& decoder) {
   };
 }
 
-/// A prefetch of any address is harmless.
-Handler decode_prefetch(Decoder& decoder) {
-  take_space(decoder);
-  decoder.take_one_of({"L1", "L2"});
-  decoder.address(0);
-  return [](Warp&, const Instruction&, LaneMask) {};
-}
-
 constexpr auto load_store_table = std::to_array<OpcodeRow>({
     {"ld", Domain::any, Opcode::load, decode_ld},
     {"ldu", Domain::any, Opcode::load, decode_ld},
     {"st", Domain::any, Opcode::store, decode_st},
     {"fence", Domain::any, Opcode::fence, decode_fence},
     {"membar", Domain::any, Opcode::fence, decode_fence},
-    {"prefetch", Domain::any, Opcode::prefetch, decode_prefetch},
-    {"prefetchu", Domain::any, Opcode::prefetch, decode_prefetch},
 });
 
 }  // namespace

@@ -17,6 +17,19 @@ inline ptx::StateSpace take_space(Decoder& decoder) {
   return decoder.instruction.space = position ? spaces[*position] : generic;
 }
 
+/// Takes the hints for caches, which the simulator does not have. Returns whether the last operand
+/// is a policy, for drop_cache_policy.
+inline bool take_cache_hints(Decoder& decoder) {
+  const bool has_policy = decoder.take("L2::cache_hint");
+  decoder.take_all_starting_with("L1::");
+  decoder.take_all_starting_with("L2::");
+  return has_policy;
+}
+
+inline void drop_cache_policy(Decoder& decoder, bool has_policy) {
+  if (has_policy) decoder.require(decoder.take_operand().shape == ptx::Operand::Shape::scalar);
+}
+
 /// Takes the ordering and its scope.
 inline void take_ordering(Decoder& decoder, Ordering unless_given) {
   using enum Ordering;

@@ -9,6 +9,7 @@
 #include "simulator/machine/instructions/opcodes.hpp"
 #include "simulator/machine/launch_stopped.hpp"
 #include "simulator/machine/machine.hpp"
+#include "simulator/machine/matrix/meeting.hpp"
 
 namespace casebook::simulator {
 namespace {
@@ -34,10 +35,34 @@ LaneMask lanes_holding(const Exchange& exchange, std::uint64_t value) {
   return lanes & exchange.members;
 }
 
-void compute_results(Meeting meeting, Exchange& exchange) {
+std::uint32_t reduced(const Instruction& instruction, std::uint32_t a, std::uint32_t b) {
+  const std::uint32_t sign = instruction.type.is_signed() ? 1U << 31 : 0;
+  switch (instruction.update) {
+    case AtomicUpdate::minimum:
+      return std::min(a ^ sign, b ^ sign) ^ sign;
+    case AtomicUpdate::maximum:
+      return std::max(a ^ sign, b ^ sign) ^ sign;
+    case AtomicUpdate::bit_and:
+      return a & b;
+    case AtomicUpdate::bit_or:
+      return a | b;
+    case AtomicUpdate::bit_xor:
+      return a ^ b;
+    default:
+      return a + b;
+  }
+}
+
+void compute_results(const Instruction& instruction, Exchange& exchange) {
+  const Meeting meeting = instruction.meeting;
   const LaneMask members = exchange.members;
   if (meeting <= Meeting::index) {
     for (const unsigned lane : EachLane{members}) shuffle_lane(meeting, exchange, lane);
+  } else if (meeting == Meeting::reduce) {
+    auto total = static_cast<std::uint32_t>(exchange.sources[0][first_lane(members)]);
+    for (const unsigned lane : EachLane{members & (members - 1)})
+      total = reduced(instruction, total, static_cast<std::uint32_t>(exchange.sources[0][lane]));
+    exchange.results[0].fill(total);
   } else if (meeting == Meeting::match_any) {
     for (const unsigned lane : EachLane{members})
       exchange.results[0][lane] = lanes_holding(exchange, exchange.sources[0][lane]);
@@ -56,8 +81,7 @@ void compute_results(Meeting meeting, Exchange& exchange) {
 
 void meet(Warp& warp, std::span<const Strand> strands, LaneMask members, LaneMask mask) {
   warp.block().machine().notify(&Observer::on_warp_sync, warp, strands, members, mask);
-  const Meeting meeting = strands[0].at->meeting;
-  if (meeting == Meeting::barrier) return;
+  if (strands[0].at->meeting == Meeting::barrier) return;
 
   Exchange exchange{.members = members};
   for (const Strand& strand : strands) {
@@ -68,7 +92,7 @@ void meet(Warp& warp, std::span<const Strand> strands, LaneMask members, LaneMas
         exchange.sources[n][lane] = warp.read(sources[n], lane);
     }
   }
-  compute_results(meeting, exchange);
+  compute_results(*strands[0].at, exchange);
   for (const Strand& strand : strands) {
     warp.select(*strand.activation);
     for (std::size_t n = 0; n < strand.at->destination_count; ++n) {
@@ -131,6 +155,18 @@ Handler decode_match(Decoder& decoder) {
   return bind_mask(decoder, decoder.require_choice(Meeting::match_any, {"any", "all"}));
 }
 
+Handler decode_redux(Decoder& decoder) {
+  using enum AtomicUpdate;
+  constexpr std::array updates{add, minimum, maximum, bit_and, bit_or, bit_xor};
+  decoder.instruction.update =
+      updates[decoder.require_one_of({"add", "min", "max", "and", "or", "xor"})];
+  const ptx::Type type = decoder.take_type();
+  decoder.require(type.bytes == 4);
+  decoder.destination(type);
+  decoder.source(type);
+  return bind_mask(decoder, Meeting::reduce);
+}
+
 Handler decode_activemask(Decoder& decoder) {
   decoder.destination(decoder.take_type());
   return [](Warp& warp, const Instruction& instruction, LaneMask lanes) {
@@ -143,6 +179,7 @@ constexpr auto warp_sync_table = std::to_array<OpcodeRow>({
     {"shfl", Domain::any, Opcode::shuffle, decode_shfl},
     {"vote", Domain::any, Opcode::vote, decode_vote},
     {"match", Domain::any, Opcode::match, decode_match},
+    {"redux", Domain::integer, Opcode::reduce, decode_redux},
     {"activemask", Domain::any, Opcode::active_lanes, decode_activemask},
 });
 
@@ -150,10 +187,11 @@ constexpr auto warp_sync_table = std::to_array<OpcodeRow>({
 
 void finish_warp_syncs(Warp& warp) {
   for (const Strand& waiting : warp.parked()) {
-    if (waiting.state != Strand::State::at_warp_sync) continue;
+    if (waiting.state != Strand::State::at_warp_sync || waiting.at->meeting == Meeting::matrix)
+      continue;
     const auto is_partner = [&](const Strand& other) {
       return other.state == waiting.state && other.awaited == waiting.awaited &&
-             other.at->meeting == waiting.at->meeting;
+             other.at->meeting == waiting.at->meeting && other.at->update == waiting.at->update;
     };
     LaneMask members = 0;
     for (const Strand& other : warp.parked()) members |= is_partner(other) ? other.lanes : 0;
@@ -165,6 +203,7 @@ void finish_warp_syncs(Warp& warp) {
     meet(warp, strands, members, waiting.awaited);
     warp.wake(members);
   }
+  finish_matrix_meeting(warp);
 }
 
 std::span<const OpcodeRow> warp_sync_opcodes() { return warp_sync_table; }

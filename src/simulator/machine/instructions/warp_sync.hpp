@@ -7,7 +7,7 @@
 
 namespace casebook::simulator {
 
-/// Completes each shuffle, vote, match and warp barrier that all its threads have reached.
+/// Completes each exchange and warp barrier that all its threads have reached.
 void finish_warp_syncs(Warp& warp);
 
 /// The lane that a shuffle reads, given its second and third source. None if that lies outside the

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "simulator/machine/matrix/fragment.hpp"
+#include "simulator/machine/modifiers.hpp"
+
+namespace casebook::simulator {
+
+/// What an mma or a wmma.mma computes. Its sources are the registers of A, B and C, in that order.
+struct MatrixProduct {
+  /// The most elements of a factor, and of an accumulator.
+  static constexpr std::size_t largest_factor = 16 * 256;
+  static constexpr std::size_t largest_accumulator = 256;
+
+  MatrixShape shape;
+  unsigned count = 1;  ///< of products side by side: see eight_lane_fragment
+  Fragment a, b, c, d;
+  unsigned terms_at_once = 0;             ///< that a tensor core adds before it rounds
+  Rounding rounding = Rounding::nearest;  ///< of doubles
+  bool saturates = false;                 ///< an integer result does
+  bool counts_differences = false;        ///< `.xor.popc`
+};
+
+void multiply(const MatrixProduct& product, std::span<const Lanes<std::uint64_t>> sources,
+              LaneRegisters results);
+
+}  // namespace casebook::simulator
