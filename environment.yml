@@ -27,6 +27,7 @@ dependencies:
   - gtest
   - libedit
   - libutf8proc
+  - lz4-c
   - nlohmann_json
   - openssl
   - pugixml

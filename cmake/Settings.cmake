@@ -16,11 +16,14 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
-# Tests and benchmarks compile CUDA for the target that the program does.
+# Tests and benchmarks compile CUDA for the targets that the program does.
 set(architecture_header "${PROJECT_SOURCE_DIR}/src/support/architecture.hpp")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${architecture_header}")
-file(STRINGS "${architecture_header}" CASEBOOK_PTX_TARGET REGEX "int cuda_architecture = ")
-string(REGEX REPLACE "^[^0-9]+([0-9]+).*" "compute_\\1" CASEBOOK_PTX_TARGET "${CASEBOOK_PTX_TARGET}")
+file(READ "${architecture_header}" architectures)
+string(REGEX MATCH "int simulated_architecture = ([0-9]+)" _ "${architectures}")
+set(CASEBOOK_PTX_TARGET compute_${CMAKE_MATCH_1})
+string(REGEX MATCH "int case_architecture = ([0-9]+)" _ "${architectures}")
+set(CASEBOOK_CASE_ARCHITECTURE ${CMAKE_MATCH_1})
 
 find_program(CASEBOOK_CCACHE ccache)
 if(CASEBOOK_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)

@@ -4,6 +4,7 @@
 #include <iostream>
 #include <set>
 
+#include "cli/capture_subject.hpp"
 #include "cli/commands.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/json_reports.hpp"
@@ -15,23 +16,6 @@
 
 namespace casebook::cli {
 namespace {
-
-/// Null for a source file or a program.
-const workshop::Case* case_to_capture(const Context& context, const CaptureOptions& options) {
-  const std::string& target = options.target;
-  std::error_code ignored;
-  const bool is_file = target.ends_with(".cu") || std::filesystem::is_regular_file(target, ignored);
-  if (target.empty() && options.settings.arguments.empty()) {
-    throw InputError("say what to capture: FILE.cu, a case, or `-- PROGRAM ARGS`");
-  }
-  if (!target.empty() && !is_file) return &context.catalogue.find(target);
-  if (is_file && !target.ends_with(".cu") && !target.ends_with(".cpp")) {
-    throw InputError(
-        fmt::format("{0} is not a .cu file. To run it, write `capture -o PACK -- {0}`", target));
-  }
-  if (options.output.empty()) throw InputError("say where the pack goes, with -o PACK");
-  return nullptr;
-}
 
 /// Whether the case's pack has a run that a capture would replace, of the sources as they are.
 bool has_current_evidence(const workshop::Case& exercise, const CaptureOptions& options) {
@@ -65,7 +49,7 @@ void ask_before_renewing(const Context& context, const workshop::Case& exercise,
   }
 }
 
-workshop::Capture make_capture(const Context& context, const workshop::Case* exercise,
+workshop::Capture make_capture(const Context& context, const CaptureSubject& subject,
                                const CaptureOptions& options) {
   StatusLine status;
   workshop::JobOptions job = job_for(options.run, &status);
@@ -77,10 +61,10 @@ workshop::Capture make_capture(const Context& context, const workshop::Case* exe
     }
     job.backend = evidence::Backend::cpu;
   }
-  if (options.target.empty()) return capture_program(context.installation, job, options.settings);
+  if (options.targets.empty()) return capture_program(context.installation, job, options.settings);
   const workshop::Bench bench(context.installation, job);
-  return exercise != nullptr ? capture_case(bench, *exercise, options.settings)
-                             : capture_file(bench, options.target, options.settings);
+  return subject.exercise ? capture_case(bench, *subject.exercise, options.settings)
+                          : capture_recipe(bench, subject.recipe, options.settings);
 }
 
 void refuse_bad_request(const evidence::Pack& pack) {
@@ -124,9 +108,10 @@ std::string outcome_of(const evidence::Run& run) {
 
 void print_capture(const Context& context, const evidence::Pack& pack,
                    const std::filesystem::path& folder, const std::string& target) {
-  print_paragraph(
-      fmt::format("Captured on the {} into {}", pack.runs[0].provenance.device, shown_path(folder)),
-      0, Style::bold);
+  const evidence::Provenance& made = pack.runs[0].provenance;
+  print_paragraph(fmt::format("Captured on the {} into {}", made.device, shown_path(folder)), 0,
+                  Style::bold);
+  if (!made.target.empty()) print_beside("  " + fit("built for", 11), 13, made.target);
   for (const evidence::Run& run : pack.runs) {
     const bool fine = evidence::is_clean(run) && run.exit_status == 0;
     const std::string_view tool = run.tool == evidence::Tool::none ? "no tool" : name_of(run.tool);
@@ -150,24 +135,33 @@ void print_capture(const Context& context, const evidence::Pack& pack,
 }
 
 int report_compile_failure(const Context& context, const workshop::CompileError& failure,
-                           const workshop::Case* exercise, const std::string& target) {
+                           const CaptureSubject& subject) {
   if (context.json) {
     print_compile_failure_json(failure.errors());
     return exit_code::code_failed;
   }
-  const std::filesystem::path file =
-      exercise ? exercise->broken_file() : std::filesystem::path(target);
-  const workshop::Source source = workshop::Source::of_user(file);
-  print_paragraph(target + " does not compile, so no pack was written.", 0, Style::red);
-  print_compiler_errors(failure.errors(), {source.name, source.text}, file);
-  print_next({}, "Fix the first error. --nvcc-flag passes on a flag that it needs.");
+  const workshop::Recipe recipe =
+      subject.exercise ? workshop::Recipe{.sources = {subject.exercise->broken_file()}}
+                       : subject.recipe;
+  const std::vector<workshop::Source> sources = workshop::sources_of(recipe);
+  const auto blamed = std::ranges::find(sources, failure.errors()[0].file, &workshop::Source::name);
+  const std::size_t index = blamed == sources.end() ? 0 : blamed - sources.begin();
+  const std::string name = subject.exercise ? subject.exercise->short_name()
+                           : blamed == sources.end() && sources.size() > 1
+                               ? "The program"
+                               : recipe.sources[index].string();
+  print_paragraph(name + " does not compile, so no pack was written.", 0, Style::red);
+  print_compiler_errors(failure.errors(), {sources[index].name, sources[index].text},
+                        recipe.sources[index]);
+  print_next({}, "Fix the first error. Name every source, and each -I, -D or -rdc that it needs.");
   return exit_code::code_failed;
 }
 
 }  // namespace
 
 int run_capture(const Context& context, const CaptureOptions& options) {
-  const workshop::Case* exercise = case_to_capture(context, options);
+  const CaptureSubject subject = subject_to_capture(context, options);
+  const std::optional<workshop::Case>& exercise = subject.exercise;
   // Renewing a case's own evidence is what `capture CASE` is for.
   const bool renews = options.output.empty();
   const std::filesystem::path folder = renews ? exercise->pack_folder() : options.output;
@@ -177,9 +171,9 @@ int run_capture(const Context& context, const CaptureOptions& options) {
 
   workshop::Capture capture;
   try {
-    capture = make_capture(context, exercise, options);
+    capture = make_capture(context, subject, options);
   } catch (const workshop::CompileError& failure) {
-    return report_compile_failure(context, failure, exercise, options.target);
+    return report_compile_failure(context, failure, subject);
   }
   refuse_bad_request(capture.pack);
   if (!capture.obstacle.empty() && (renews || capture.pack.runs.empty())) {
@@ -209,6 +203,7 @@ int run_capture(const Context& context, const CaptureOptions& options) {
                   renews ? exercise->short_name() : shell_word(folder));
   }
   if (!capture.obstacle.empty()) throw EnvironmentError(capture.obstacle);
+  for (const std::string& note : capture.notes) warn(note);
   if (!capture.schedule_note.empty()) warn(capture.schedule_note);
   if (!capture.bad_ending.empty() && evidence::primary_run(capture.pack).findings.empty()) {
     warn(fmt::format("the program {}", capture.bad_ending));

@@ -72,6 +72,8 @@ class CommandLine {
     const workshop::Arguments for_viewer = cut_at(words, name == "view" ? command : words.end());
     if (name == "capture") {
       capture_.settings.arguments = cut_at(words, std::find(words.begin(), words.end(), "--"));
+      // CLI11 would read -arch as four flags of one letter.
+      nvcc_flags_ = workshop::take_nvcc_flags(words, options_with_values(name));
     }
     if (name == "inspect") {
       inspect_.program_arguments = cut_at(words, std::find(words.begin(), words.end(), "--"));
@@ -99,6 +101,16 @@ class CommandLine {
     command->callback([this, action] { action_ = action; });
     add_common_options(command);
     return command;
+  }
+
+  workshop::Arguments options_with_values(const std::string& command) {
+    workshop::Arguments names;
+    for (const CLI::Option* option : app_.get_subcommand(command)->get_options()) {
+      if (option->get_expected_min() == 0) continue;
+      for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+      for (const std::string& name : option->get_snames()) names.push_back("-" + name);
+    }
+    return names;
   }
 
   /// The places go through the environment, which the viewer reads too.
@@ -292,13 +304,18 @@ class CommandLine {
         add("capture", "Run CUDA code under the checks, and write a pack", [this](auto& now) {
           if (!kernel_.empty())
             capture_.settings.only_block = {kernel_, {block_[0], block_[1], block_[2]}};
+          workshop::append(capture_.nvcc_flags, nvcc_flags_);
           return run_capture(now, capture_);
         });
     command->footer(
-        "casebook capture FILE.cu -o PACK [-- ARGS]\n"
+        "casebook capture FILE... [-I DIR] [-D NAME[=VALUE]] [-rdc] -o PACK [-- ARGS]\n"
         "casebook capture -o PACK -- PROGRAM ARGS\n"
-        "casebook capture CASE");
-    command->add_option("TARGET", capture_.target, "A .cu file with a main, or a case");
+        "casebook capture CASE\n"
+        "nvcc's usual flags may stand as they are: -arch, -gencode, -std, -O, -G, -L, -l, "
+        "-Xcompiler.");
+    command->add_option("TARGET", capture_.targets, "A program's source files, or a case");
+    command->add_option("--arch", capture_.architecture, "As in sm_80; by default, the device's")
+        ->type_name("ARCH");
     add_path(command, "-o,--output", capture_.output, "The pack to write");
     command->add_flag("--force", capture_.force, "Replace a pack that is there");
     add_run_options(command, capture_.run);
@@ -316,7 +333,8 @@ class CommandLine {
         ->add_option("--sanitizer-flag", settings.sanitizer_flags,
                      "As in --sanitizer-flag=--padding=32")
         ->allow_extra_args(false);
-    command->add_option("--nvcc-flag", settings.nvcc_flags, "As in --nvcc-flag=-G")
+    command
+        ->add_option("--nvcc-flag", capture_.nvcc_flags, "Any other, as in --nvcc-flag=-ftz=true")
         ->allow_extra_args(false);
     add_number(command, "--print-limit", settings.print_limit, "Records to keep from each run");
     add_path(command, "--source-root", settings.source_root, "Where the program's source is");
@@ -407,6 +425,7 @@ class CommandLine {
   InspectOptions inspect_;
   ExportOptions export_;
   CaptureOptions capture_;
+  workshop::Arguments nvcc_flags_;
   VerifyOptions verify_;
   GradeOptions grade_;
 };

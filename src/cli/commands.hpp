@@ -37,7 +37,10 @@ struct VerifyOptions {
 };
 
 struct CaptureOptions {
-  std::string target;  ///< a file or a case; if empty, the arguments begin with a program
+  /// Source files, or a case; if empty, the arguments begin with a program.
+  std::vector<std::string> targets;
+  std::string architecture;
+  workshop::Arguments nvcc_flags;  ///< as written, with -I, -D and -rdc
   std::filesystem::path output;
   bool force = false;
   workshop::CaptureOptions settings;

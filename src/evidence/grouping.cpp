@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
+#include <utility>
 
 namespace casebook::evidence {
 namespace {
@@ -22,6 +23,9 @@ class Aftermath {
   bool explains(const Finding& finding) {
     const std::optional<ApiError>& error = finding.site->api_error;
     if (finding.kind == Kind::leak) return context_lost_;
+    if (!error && finding.site->title.starts_with("CUDA API Error: Sticky error detected")) {
+      return std::exchange(context_lost_, true) || faulted_;
+    }
     if (!error) {
       faulted_ = faulted_ || finding.kind != Kind::api_error;
       context_lost_ = context_lost_ || ends_kernel(finding.kind);
@@ -60,6 +64,8 @@ GroupKey group_key(const Finding& finding, bool follow_on, const FrameJudge& jud
   const Frame* const frame = user != nullptr ? user : fault;
   std::string where = site.api_error ? site.api_error->call : "";
   if (frame != nullptr) where += frame->file.empty() ? frame->function : frame->file;
+  const bool is_known_by_title = finding.kind == Kind::other || finding.kind == Kind::barrier ||
+                                 (finding.kind == Kind::api_error && !site.api_error);
   return {false,
           finding.kind,
           finding.kind == Kind::race ? std::nullopt : finding.access,
@@ -67,7 +73,7 @@ GroupKey group_key(const Finding& finding, bool follow_on, const FrameJudge& jud
           where,
           frame != nullptr ? frame->line : 0,
           fault != nullptr ? fault->line : 0,
-          finding.kind == Kind::other || finding.kind == Kind::barrier ? site.title : ""};
+          is_known_by_title ? site.title : ""};
 }
 
 }  // namespace

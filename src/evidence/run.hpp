@@ -35,6 +35,7 @@ struct Provenance {
   std::string device;
   std::string driver;
   std::string toolkit;
+  std::string target;  ///< what the device code was built for, as in "sm_90" or "compute_80"
   std::vector<std::string> command;                  ///< the program and its arguments
   std::string date;                                  ///< as `date_now` gives it
   std::map<std::string, std::string> source_hashes;  ///< SHA-256 by the source's name

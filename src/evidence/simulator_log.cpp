@@ -152,6 +152,13 @@ std::string notice_line(const std::string& what) {
   return as_line(record);
 }
 
+std::string target_line(const std::string& target) {
+  Json record;
+  record[record_key] = "target";
+  record["what"] = target;
+  return as_line(record);
+}
+
 std::string summary_line(std::uint64_t errors, bool schedule_can_matter) {
   Json record;
   record[record_key] = "summary";

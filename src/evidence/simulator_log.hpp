@@ -50,6 +50,8 @@ std::string unsupported_line(const std::string& what, const Frame& where,
 std::string partial_line(const std::string& what);
 /// The run failed in a way that its tool has no finding for. `what` is a sentence.
 std::string notice_line(const std::string& what);
+/// The program has loaded PTX for that target, as in "compute_80".
+std::string target_line(const std::string& target);
 /// `errors` includes those beyond the print limit.
 std::string summary_line(std::uint64_t errors, bool schedule_can_matter = false);
 

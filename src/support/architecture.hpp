@@ -2,13 +2,17 @@
 
 #include <string>
 
+// Compute capabilities, as in 75 for 7.5. cmake/Settings.cmake reads the two lines.
 namespace casebook {
 
-/// The compute capability that programs are built for and that the simulator has, as in 75 for 7.5.
-/// cmake/Settings.cmake reads this line.
-inline constexpr int cuda_architecture = 75;
+/// That of the simulated device, for which `capture` builds there.
+inline constexpr int simulated_architecture = 80;
+/// What a case is built for, unless it needs a newer one or the GPU is older.
+inline constexpr int case_architecture = 75;
 
 /// As nvcc's -arch and -code take it.
-inline std::string ptx_target() { return "compute_" + std::to_string(cuda_architecture); }
+inline std::string ptx_target(int architecture) {
+  return "compute_" + std::to_string(architecture);
+}
 
 }  // namespace casebook

@@ -71,11 +71,11 @@ TEST_F(Partial, WhatTheSimulatorLeavesOutIsSaid) {
 }
 
 TEST_F(Partial, CodeForANewerArchitectureIsNotJudged) {
-  write("in/fast.h", "#if __CUDA_ARCH__ >= 800\n__device__ int fast() { return 1; }\n#endif\n");
+  write("in/fast.h", "#if __CUDA_ARCH__ >= 900\n__device__ int fast() { return 1; }\n#endif\n");
   write("app.cu", "#include \"in/fast.h\"\nint main() { cudaFree(nullptr); }\n");
   EXPECT_EQ(run("casebook capture app.cu -o pack").code, 3);
   expect_everywhere("has code for");
-  EXPECT_EQ(run("casebook capture app.cu -o new --nvcc-flag=-arch=compute_80").code, 0);
+  EXPECT_EQ(run("casebook capture app.cu -o new --nvcc-flag=-arch=compute_90").code, 0);
 }
 
 TEST_F(Partial, AFixIsAlsoTestedAsBuiltForEachArchitectureThatItSinglesOut) {
@@ -86,8 +86,7 @@ TEST_F(Partial, AFixIsAlsoTestedAsBuiltForEachArchitectureThatItSinglesOut) {
        "2);\n"
        "#else\n  if (i < count) values[i] *= 2;\n#endif");
   const Outcome right = run("casebook check");
-  EXPECT_TRUE(ends_with(
-      right, 0, "has code for sm_80, which a build for sm_75 leaves out. It is not tested"));
+  EXPECT_TRUE(ends_with(right, 0, "a build for sm_75 leaves out. A build for sm_80 passes too"));
   EXPECT_TRUE(ends_with(right, 0, "A build for sm_90 passes too"));
   edit(learner_file, "0 * count", "count");
   EXPECT_TRUE(ends_with(run("casebook check"), 1, "It shows only in a build for sm_90"));

@@ -95,6 +95,7 @@ MockGpuSandbox::MockGpuSandbox() {
   fs::copy(fixtures_folder() / "mock_gpu", folder_ / "tools",
            fs::copy_options::recursive | fs::copy_options::overwrite_existing);
   fs::create_directory(folder_ / "gpu");
+  environment_["CASEBOOK_SANITIZER"] = folder_ / "tools/compute-sanitizer";
   environment_["MOCK_GPU"] = folder_ / "gpu";
 }
 

@@ -17,6 +17,7 @@ struct HeaderForm {
 constexpr HeaderForm header_forms[] = {
     {"Program hit ", Kind::api_error, Tool::unknown, true},
     {"CUDA API Error:", Kind::api_error, Tool::unknown, false},
+    {"CUDA API Warning:", Kind::api_error, Tool::unknown, false},
     {"Barrier error detected", Kind::barrier, Tool::synccheck, true},
     {"Warpgroup MMA sequence error", Kind::barrier, Tool::synccheck, true},
     {"Deadlock detected", Kind::deadlock, Tool::unknown, false},

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "evidence/logs/cleanup.hpp"
+#include "evidence/logs/driver_messages.hpp"
 #include "evidence/logs/line_splitter.hpp"
 #include "evidence/logs/readers.hpp"
 #include "evidence/simulator_log.hpp"
@@ -69,6 +70,7 @@ Run read_log(std::string bytes) {
     const std::optional<std::string> cleaned = clean_log(text);
     run = read_text_log(cleaned ? *cleaned : text);
   }
+  join_driver_messages(run.findings);
   run.log = std::move(text);
   return run;
 }

@@ -89,6 +89,13 @@ Finding decode_finding(const Json& record, const std::vector<Finding>& earlier,
   return finding;
 }
 
+/// A program's files may be built for different ones.
+void add_target(std::string& targets, const std::string& target) {
+  constexpr std::size_t longest_list = 200;
+  if (contains(targets, target) || targets.size() + target.size() > longest_list) return;
+  targets += (targets.empty() ? "" : ", ") + target;
+}
+
 void add_simulator_record(const Json& record, std::size_t line, Run& run, FrameJudge& judge,
                           int& running) {
   const auto type = field_or<std::string>(record, simulator_log::record_key);
@@ -113,6 +120,8 @@ void add_simulator_record(const Json& record, std::size_t line, Run& run, FrameJ
                        field_or<bool>(record, "bad_request")};
   } else if (type == "partial") {
     mark_partial(run, field_or<std::string>(record, "what"));
+  } else if (type == "target") {
+    add_target(run.provenance.target, field_or<std::string>(record, "what"));
   } else if (type == "notice") {
     run.notices.push_back(field_or<std::string>(record, "what"));
   } else if (type == "summary") {

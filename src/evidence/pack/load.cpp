@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "evidence/json_fields.hpp"
 #include "evidence/logs/read_log.hpp"
 #include "evidence/pack/layout.hpp"
@@ -86,6 +88,7 @@ Run load_run(const Json& entry, PackFiles& files) {
       .device = field_or<std::string>(entry, "device"),
       .driver = field_or<std::string>(entry, "driver"),
       .toolkit = field_or<std::string>(entry, "toolkit"),
+      .target = field<std::string>(entry, "target").value_or(run.provenance.target),
       .command = field_or<std::vector<std::string>>(entry, "command"),
       .date = field_or<std::string>(entry, "date"),
       .source_hashes = field_or<std::map<std::string, std::string>>(entry, "source_hashes")};
@@ -97,6 +100,28 @@ SourceFile load_source(const Json& entry, PackFiles& files) {
   return {.name = name,
           .text = files.read(fs::path(sources_folder) / name),
           .logged_as = field_or<std::vector<std::string>>(entry, "logged_as")};
+}
+
+Recipe load_recipe(const Json& entry) {
+  const auto words = [&](const char* key) {
+    return field_or<std::vector<std::string>>(entry, key);
+  };
+  const auto paths = [&](const char* key) {
+    return list_field(entry, key,
+                      [](const Json& item) { return fs::path(item.get<std::string>()); });
+  };
+  Recipe recipe{.sources = paths("sources"),
+                .include_folders = paths("include_folders"),
+                .forced_includes = paths("forced_includes"),
+                .definitions = words("definitions"),
+                .architectures = words("architectures"),
+                .is_relocatable = field_or<bool>(entry, "rdc"),
+                .flags = words("flags"),
+                .host_flags = words("host_flags")};
+  if (recipe.sources.empty() || !std::ranges::all_of(recipe.sources, stays_inside)) {
+    throw InputError("its recipe must name sources, and only those in the pack");
+  }
+  return recipe;
 }
 
 void warn_of_changed_sources(Pack& pack) {
@@ -123,6 +148,7 @@ Pack load_manifest(PackFiles& files) {
                             [&](const Json& source) { return load_source(source, files); }),
       .own_files = field_or<std::vector<std::string>>(manifest, "own_files"),
       .harness = field_or<std::string>(manifest, "harness")};
+  if (const Json* const recipe = find_field(manifest, "recipe")) pack.recipe = load_recipe(*recipe);
   if (pack.runs.empty()) throw InputError("it holds no run");
   return pack;
 }

@@ -7,6 +7,7 @@
 
 #include "evidence/frame_judge.hpp"
 #include "evidence/pack/notes.hpp"
+#include "evidence/pack/recipe.hpp"
 #include "evidence/run.hpp"
 
 namespace casebook::evidence {
@@ -27,7 +28,8 @@ struct Pack {
   std::vector<SourceFile> sources;
   /// The files that `user_frame` should lead to, such as a learner's. May be empty.
   std::vector<std::string> own_files;
-  std::string harness;  ///< as FrameJudge takes it
+  std::string harness;           ///< as FrameJudge takes it
+  std::optional<Recipe> recipe;  ///< of a user's program that Casebook built
   Notes notes;
   /// For the reader, and not saved: a source that changed, an ambiguous name.
   std::vector<std::string> warnings;

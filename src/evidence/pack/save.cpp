@@ -60,9 +60,26 @@ Json save_run(const Run& run, const fs::path& folder, const std::string& stem) {
   put_known("device", run.provenance.device);
   put_known("driver", run.provenance.driver);
   put_known("toolkit", run.provenance.toolkit);
+  put_known("target", run.provenance.target);
   put_known("command", run.provenance.command);
   put_known("date", run.provenance.date);
   put_known("source_hashes", run.provenance.source_hashes);
+  return entry;
+}
+
+Json recipe_json(const Recipe& recipe) {
+  Json entry;
+  const auto put = [&](const char* key, const auto& items) {
+    for (const auto& item : items) entry[key].push_back(std::string(item));
+  };
+  put("sources", recipe.sources);
+  put("include_folders", recipe.include_folders);
+  put("forced_includes", recipe.forced_includes);
+  put("definitions", recipe.definitions);
+  put("architectures", recipe.architectures);
+  if (recipe.is_relocatable) entry["rdc"] = true;
+  put("flags", recipe.flags);
+  put("host_flags", recipe.host_flags);
   return entry;
 }
 
@@ -86,6 +103,7 @@ void write_pack_files(const Pack& pack, const fs::path& folder) {
   }
   if (!pack.own_files.empty()) manifest["own_files"] = pack.own_files;
   if (!pack.harness.empty()) manifest["harness"] = pack.harness;
+  if (pack.recipe) manifest["recipe"] = recipe_json(*pack.recipe);
   write_file(folder / manifest_file, dump_json(manifest, 2) + '\n');
 }
 

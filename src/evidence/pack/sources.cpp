@@ -107,6 +107,12 @@ void snapshot_source(Pack& pack, const fs::path& root, const std::string& name,
   }
 }
 
+/// 0 if their base names differ. A build names its sources by their whole paths, so of util.cu and
+/// old/util.cu, its log's util.cu is the first.
+std::size_t match_score(const Pack& pack, std::string_view name, std::string_view logged_name) {
+  return 2 * shared_path_end(name, logged_name) + (pack.recipe && name == logged_name ? 1 : 0);
+}
+
 bool differs_from_hash(const fs::path& file, const std::string& hash) {
   std::error_code error;
   if (!fs::is_regular_file(file, error)) return true;
@@ -122,11 +128,30 @@ const SourceFile* find_source(const Pack& pack, std::string_view logged_name) {
   for (const SourceFile& source : pack.sources) {
     const auto& names = source.logged_as;
     if (std::find(names.begin(), names.end(), logged_name) != names.end()) return &source;
-    const std::size_t score = names.empty() ? shared_path_end(source.name, logged_name) : 0;
+    // A header of the toolkit's is not the user's of the same name.
+    const bool may_match = names.empty() && !logged_name.starts_with("$include/");
+    const std::size_t score = may_match ? match_score(pack, source.name, logged_name) : 0;
     if (score >= best_score && score > 0) best = score > best_score ? &source : nullptr;
     best_score = std::max(best_score, score);
   }
   return best;
+}
+
+std::vector<const SourceFile*> sources_to_show(const Pack& pack) {
+  constexpr std::size_t few_headers = 4;
+  std::vector<const SourceFile*> shown;
+  shown.reserve(pack.sources.size());
+  for (const SourceFile& source : pack.sources) shown.push_back(&source);
+  if (!pack.recipe || shown.size() <= pack.recipe->sources.size() + few_headers) return shown;
+
+  std::set<const SourceFile*> named;
+  const auto add = [&](const std::string& file) { named.insert(find_source(pack, file)); };
+  for (const fs::path& source : pack.recipe->sources) add(source);
+  for (const auto& file : named_files(pack)) add(file.first);
+  for (const Notes::LineNote& note : pack.notes.line_notes) add(note.file);
+  for (const Notes::Fold& fold : pack.notes.folds) add(fold.file);
+  std::erase_if(shown, [&](const SourceFile* source) { return !named.contains(source); });
+  return shown;
 }
 
 void gather_sources(Pack& pack, const fs::path& root) {

@@ -12,6 +12,10 @@ namespace casebook::evidence {
 /// The snapshot of the file that a log names; else null.
 const SourceFile* find_source(const Pack& pack, std::string_view logged_name);
 
+/// The sources that are worth a reader's while. A pack with a recipe holds every header that was
+/// read; of many, only those that the evidence or the notes name are kept.
+std::vector<const SourceFile*> sources_to_show(const Pack& pack);
+
 /// Snapshots the files that the findings name and the pack lacks, found under `root` by the longest
 /// match of their paths' ends. Reads nothing outside it. Adds a warning for an ambiguous name.
 void gather_sources(Pack& pack, const std::filesystem::path& root);

@@ -129,6 +129,7 @@ Json run_json(const Run& run) {
   entry["reported_errors"] = or_null(run.reported_errors);
   entry["exit_status"] = or_null(run.exit_status);
   entry["device"] = text_or_null(run.provenance.device);
+  entry["target"] = text_or_null(run.provenance.target);
   entry["partial"] = !run.partial.empty();
   entry["notices"] = run.notices;
   for (const std::string& sentence : run.partial) entry["notices"].push_back(sentence);

@@ -29,6 +29,7 @@ std::vector<Card> run_facts(const Subject& subject, const Run& run) {
                                   : made.device,
       made.driver.empty() ? "" : "driver " + made.driver);
   if (run.schedule == Schedule::hostile) add("schedule", "hostile");
+  add("built for", made.target);
   add("toolkit", made.toolkit);
   add("date", made.date.substr(0, made.date.find('T')));
   std::string command;

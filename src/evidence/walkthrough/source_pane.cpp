@@ -81,8 +81,8 @@ SourcePane::SourcePane(const Subject& subject, const Frame* main_frame) : subjec
   const Pack& pack = subject.pack;
   const SourceFile* main = main_frame != nullptr ? find_source(pack, main_frame->file) : nullptr;
   if (main == nullptr && !pack.own_files.empty()) main = find_source(pack, pack.own_files.front());
-  for (const SourceFile& source : pack.sources) {
-    files_.insert(&source == main ? files_.begin() : files_.end(), &source);
+  for (const SourceFile* source : sources_to_show(pack)) {
+    files_.insert(source == main ? files_.begin() : files_.end(), source);
   }
   for (const SourceFile* source : files_) code_.push_back(highlight(source->text));
 }

@@ -71,6 +71,7 @@ std::string finding_title(const Finding& finding) {
     case Kind::leak:
       return "Memory leak";
     case Kind::api_error:
+      if (site.title.starts_with("CUDA API Warning")) return "CUDA API warning";
       if (!site.api_error) return "CUDA API error";
       return printable_line(
           fmt::format("{} (error {})", ellipsize(site.api_error->name, 60), site.api_error->code));

@@ -2,11 +2,16 @@
 // about to go round the simulator: it would fail quietly, or use a real GPU unchecked.
 #include <dlfcn.h>
 
+#include <filesystem>
+
 namespace {
 
 [[gnu::constructor]] void tell_simulator() {
-  // A program with a static runtime has no simulator to tell, and leaves no log.
-  void* const runtime = dlopen(CASEBOOK_RUNTIME_NAME, RTLD_LAZY | RTLD_NOLOAD);
+  // By its path, since a program with a runtime of its own has not loaded the simulator.
+  Dl_info self{};
+  dladdr(reinterpret_cast<void*>(&tell_simulator), &self);
+  const auto path = std::filesystem::path(self.dli_fname).replace_filename(CASEBOOK_RUNTIME_NAME);
+  void* const runtime = dlopen(path.c_str(), RTLD_LAZY);
   if (runtime == nullptr) return;
   using GetExportTable = int (*)(const void** table, const char* identifier);
   const void* table = nullptr;

@@ -1,5 +1,7 @@
 #include "simulator/machine/function.hpp"
 
+#include <charconv>
+
 #include "simulator/machine/module.hpp"
 #include "simulator/ptx/syntax.hpp"
 #include "support/demangle.hpp"
@@ -15,6 +17,13 @@ std::string file_of(const ptx::Location& location, const ptx::Module& source) {
 }  // namespace
 
 std::string demangle(std::string_view symbol) {
+  // With -rdc, a static name follows the file's identifier, and that its length.
+  if (constexpr std::string_view mark = "__nv_static_"; symbol.starts_with(mark)) {
+    std::size_t length = 0;
+    const char* const end = std::from_chars(symbol.data() + mark.size(), symbol.end(), length).ptr;
+    const std::size_t start = end - symbol.data() + length + 2;
+    if (length != 0 && start < symbol.size()) symbol.remove_prefix(start);
+  }
   std::string name = demangle_symbol(symbol);
   // nvcc puts a file's static functions in a namespace that it makes up.
   for (std::size_t start; (start = name.find("_INTERNAL_")) != std::string::npos;) {

@@ -36,7 +36,9 @@ class DefaultFloatingPoint {
 Machine::Machine()
     : kernel_parameters_(memory_.allocate(Allocation::Kind::parameters, max_parameter_bytes, {})) {}
 
-Module& Machine::load(std::string ptx) { return modules_.emplace_back(*this, std::move(ptx)); }
+Module& Machine::load(std::string ptx, const Module* linked_with) {
+  return modules_.emplace_back(*this, std::move(ptx), linked_with);
+}
 
 Outcome Machine::run(const Launch& launch) {
   const DefaultFloatingPoint floating_point;

@@ -26,7 +26,7 @@ class Machine {
   Machine();
 
   /// Throws Unsupported for PTX that it cannot read.
-  Module& load(std::string ptx);
+  Module& load(std::string ptx, const Module* linked_with = nullptr);
   /// Runs the kernel to its end. Throws Unsupported.
   Outcome run(const Launch& launch);
 

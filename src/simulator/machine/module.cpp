@@ -15,6 +15,18 @@
 
 namespace casebook::simulator {
 
+struct Module::Linkage {
+  /// The definition that each name stands for. A local one is here for the host to find.
+  std::unordered_map<std::string_view, Function*> functions;
+  std::unordered_map<std::string_view, const ptx::Variable*> variables;
+  std::unordered_map<const ptx::Variable*, Module*> owners;
+
+  std::unordered_map<const ptx::Variable*, const Allocation*> placed;
+  std::unordered_map<const ptx::Variable*, std::uint32_t> shared_slots;
+  std::vector<SharedVariable> shared_variables{1};
+  const Function* packed_for = nullptr;
+};
+
 std::vector<Function*> reachable_functions(Function& kernel) {
   std::vector<Function*> functions{&kernel};
   std::set<Function*> seen{&kernel};
@@ -29,8 +41,11 @@ std::vector<Function*> reachable_functions(Function& kernel) {
   return functions;
 }
 
-Module::Module(Machine& machine, std::string text)
-    : machine_(machine), text_(std::move(text)), shared_variables_(1) {
+Module::Module(Machine& machine, std::string text, const Module* linked_with)
+    : machine_(machine),
+      text_(std::move(text)),
+      linkage_(linked_with != nullptr ? linked_with->linkage_ : std::make_shared<Linkage>()),
+      shared_variables_(&linkage_->shared_variables) {
   try {
     syntax_ = std::make_unique<ptx::Module>(ptx::parse_module(text_));
   } catch (const ptx::SyntaxError& error) {
@@ -55,6 +70,20 @@ Module::Module(Machine& machine, std::string text)
       function.results.push_back(append_slot(function.signature_bytes, result));
     }
   }
+  define_names();
+}
+
+void Module::define_names() {
+  for (auto& [name, function] : functions_) {
+    Function*& known = linkage_->functions[name];
+    if (known == nullptr || known->syntax->binding < function.syntax->binding) known = &function;
+  }
+  for (const auto& [name, variable] : declarations_) {
+    if (variable->is_extern) continue;
+    linkage_->owners[variable] = this;
+    const ptx::Variable*& known = linkage_->variables[name];
+    if (known == nullptr || known->binding < variable->binding) known = variable;
+  }
 }
 
 Module::~Module() = default;
@@ -62,13 +91,20 @@ Module::~Module() = default;
 int Module::target() const { return syntax_->target; }
 
 Function* Module::function(std::string_view name) {
-  const auto found = functions_.find(name);
-  return found == functions_.end() ? nullptr : &found->second;
+  const auto own = functions_.find(name);
+  if (own != functions_.end() && own->second.syntax->binding == ptx::Binding::local) {
+    return &own->second;
+  }
+  const auto linked = linkage_->functions.find(name);
+  return linked == linkage_->functions.end() ? nullptr : linked->second;
 }
 
 const ptx::Variable* Module::declaration(std::string_view name) const {
   const auto found = declarations_.find(name);
-  return found == declarations_.end() ? nullptr : found->second;
+  const ptx::Variable* const own = found == declarations_.end() ? nullptr : found->second;
+  if (own != nullptr && !own->is_extern && own->binding == ptx::Binding::local) return own;
+  const auto linked = linkage_->variables.find(name);
+  return linked == linkage_->variables.end() ? own : linked->second;
 }
 
 const Allocation* Module::variable(std::string_view name) {
@@ -78,7 +114,12 @@ const Allocation* Module::variable(std::string_view name) {
 }
 
 const Allocation& Module::place(const ptx::Variable& variable) {
-  if (const auto placed = placed_.find(&variable); placed != placed_.end()) return *placed->second;
+  auto& placed = linkage_->placed;
+  if (const auto known = placed.find(&variable); known != placed.end()) return *known->second;
+  // Its initial value may name what only its own file sees.
+  const auto owner = linkage_->owners.find(&variable);
+  if (owner != linkage_->owners.end() && owner->second != this)
+    return owner->second->place(variable);
   if (variable.is_extern) {
     throw Unsupported(fmt::format("the variable {} of another file", demangle(variable.name)));
   }
@@ -88,7 +129,7 @@ const Allocation& Module::place(const ptx::Variable& variable) {
   Allocation& allocation = machine_.memory().allocate(kind, variable.size, {});
   allocation.name = demangle(variable.name);
   // Recorded first, since its initial value may point to itself.
-  placed_[&variable] = &allocation;
+  placed[&variable] = &allocation;
   std::byte* next = allocation.bytes;
   for (const ptx::InitialValue& value : variable.initial) {
     const std::uint64_t bits = initial_bits(value, variable.type);
@@ -114,10 +155,10 @@ std::uint64_t Module::initial_bits(const ptx::InitialValue& value, ptx::Type typ
 
 std::uint32_t Module::shared_slot(const ptx::Variable& variable) {
   if (variable.is_extern) return 0;
-  const auto [entry, is_new] =
-      shared_slots_.try_emplace(&variable, static_cast<std::uint32_t>(shared_variables_.size()));
+  const auto [entry, is_new] = linkage_->shared_slots.try_emplace(
+      &variable, static_cast<std::uint32_t>(shared_variables_->size()));
   if (is_new) {
-    shared_variables_.push_back(
+    shared_variables_->push_back(
         {demangle(variable.name), variable.size, variable.alignment, &variable});
   }
   if (!address_space::shared.contains(address_space::shared.base +
@@ -134,7 +175,7 @@ std::uint32_t Module::reserved_slot() {
                                                             .size = 32 + 32 * 8,
                                                             .alignment = 16};
   const std::uint32_t slot = shared_slot(reserved);
-  shared_variables_[slot].is_reserved = true;
+  (*shared_variables_)[slot].is_reserved = true;
   return slot;
 }
 
@@ -147,12 +188,12 @@ std::uint64_t Module::constant_bytes() const {
 }
 
 void Module::mention_shared(std::uint32_t slot, Function& function, Operand constant) {
-  shared_variables_[slot].mentions.emplace_back(&function, constant);
+  (*shared_variables_)[slot].mentions.emplace_back(&function, constant);
   update_mentions(slot);
 }
 
 void Module::update_mentions(std::uint32_t slot) {
-  const SharedVariable& variable = shared_variables_[slot];
+  const SharedVariable& variable = (*shared_variables_)[slot];
   Lanes<std::uint64_t> address;
   address.fill(address_space::shared_slot_base(slot) + variable.skew());
   for (const auto& [function, constant] : variable.mentions)
@@ -160,25 +201,25 @@ void Module::update_mentions(std::uint32_t slot) {
 }
 
 void Module::pack_shared(Function& kernel) {
-  if (packed_for_ == &kernel) return;
+  if (linkage_->packed_for == &kernel) return;
   std::vector<std::uint32_t> slots = shared_slots_of(kernel);
   const bool is_known = sort_as_packed(kernel, slots);
   std::uint64_t end = 0;
   std::uint32_t previous = 0;
   for (const std::uint32_t slot : slots) {
-    SharedVariable& variable = shared_variables_[slot];
+    SharedVariable& variable = (*shared_variables_)[slot];
     variable.packed_offset = is_known ? align_up(end, variable.alignment) : 0;
     variable.previous_slot = std::exchange(previous, slot);
     end = variable.packed_offset + variable.size;
     update_mentions(slot);
   }
-  packed_for_ = &kernel;
+  linkage_->packed_for = &kernel;
 }
 
 std::uint64_t Module::static_shared_bytes(Function& kernel) {
   if (kernel.static_shared_bytes) return *kernel.static_shared_bytes;
   std::uint64_t bytes = 0;
-  for (const std::uint32_t slot : shared_slots_of(kernel)) bytes += shared_variables_[slot].size;
+  for (const std::uint32_t slot : shared_slots_of(kernel)) bytes += (*shared_variables_)[slot].size;
   kernel.static_shared_bytes = bytes;
   return bytes;
 }

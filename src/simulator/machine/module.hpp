@@ -42,17 +42,20 @@ struct SharedVariable {
 /// The kernel and all that it calls by name, decoded.
 std::vector<Function*> reachable_functions(Function& kernel);
 
-/// The PTX of one source file, with its variables in device memory.
+/// The PTX of one source file, with its variables in device memory. Files that are linked, as by
+/// -rdc, share their exported names and their shared memory.
 class Module {
  public:
-  Module(Machine& machine, std::string text);
+  /// All that are to be linked must be made before any of them is used.
+  Module(Machine& machine, std::string text, const Module* linked_with = nullptr);
   ~Module();
   Module(const Module&) = delete;
   Module& operator=(const Module&) = delete;
 
   /// 75 for sm_75.
   int target() const;
-  /// By PTX name; null if there is none.
+  bool is_linked_with(const Module& other) const { return linkage_ == other.linkage_; }
+  /// By PTX name, here or in a linked file; null if there is none.
   Function* function(std::string_view name);
   const Allocation* variable(std::string_view name);
 
@@ -70,7 +73,7 @@ class Module {
   /// Gives the shared variables the addresses that they have in this kernel.
   void pack_shared(Function& kernel);
   /// By slot. Slot 0 stands for dynamic shared memory.
-  const std::vector<SharedVariable>& shared_variables() const { return shared_variables_; }
+  const std::vector<SharedVariable>& shared_variables() const { return *shared_variables_; }
 
   /// Puts a variable in device memory, with its initial value, at its first use.
   const Allocation& place(const ptx::Variable& variable);
@@ -80,6 +83,9 @@ class Module {
   const ptx::Module& syntax() const { return *syntax_; }
 
  private:
+  struct Linkage;
+
+  void define_names();
   void update_mentions(std::uint32_t slot);
   std::uint64_t initial_bits(const ptx::InitialValue& value, ptx::Type type);
 
@@ -88,10 +94,8 @@ class Module {
   std::unique_ptr<const ptx::Module> syntax_;
   std::unordered_map<std::string_view, Function> functions_;
   std::unordered_map<std::string_view, const ptx::Variable*> declarations_;
-  std::unordered_map<const ptx::Variable*, const Allocation*> placed_;
-  std::unordered_map<const ptx::Variable*, std::uint32_t> shared_slots_;
-  std::vector<SharedVariable> shared_variables_;
-  const Function* packed_for_ = nullptr;
+  std::shared_ptr<Linkage> linkage_;
+  std::vector<SharedVariable>* shared_variables_;  ///< the linkage's
 };
 
 }  // namespace casebook::simulator

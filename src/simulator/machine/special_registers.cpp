@@ -64,7 +64,7 @@ constexpr auto special_registers = std::to_array<SpecialRegister>({
     {"%lanemask_gt", [](const Warp&, unsigned lane) { return ~lanes_below(lane) << 1; }},
     {"%lanemask_ge", [](const Warp&, unsigned lane) { return ~lanes_below(lane); }},
     {"%warpid", [](const Warp& warp, unsigned) { return warp.index(); }},
-    {"%nwarpid", [](const Warp&, unsigned) { return 32U; }},
+    {"%nwarpid", [](const Warp&, unsigned) { return 64U; }},
     {"%smid", [](const Warp& warp,
                  unsigned) { return warp.block().seat() % Machine::multiprocessor_count; }},
     {"%nsmid", [](const Warp&, unsigned) { return Machine::multiprocessor_count; }},

@@ -38,6 +38,11 @@ Function parse_function(Lexer& lexer) {
   return function;
 }
 
+Binding parse_binding(Lexer& lexer) {
+  if (lexer.accept(".visible")) return Binding::strong;
+  return lexer.accept(".weak") || lexer.accept(".common") ? Binding::weak : Binding::local;
+}
+
 void parse_target(Lexer& lexer, Module& module) {
   do {
     const std::string_view word = lexer.take(Token::Kind::word);
@@ -96,11 +101,13 @@ Module parse_module(std::string_view text) {
   Lexer lexer(text);
   while (!lexer.at(Token::Kind::end)) {
     const bool is_extern = lexer.accept(".extern");
+    const Binding binding = parse_binding(lexer);
     if (lexer.at(".func") || lexer.at(".entry")) {
-      module.functions.push_back(parse_function(lexer));
+      module.functions.emplace_back(parse_function(lexer)).binding = binding;
     } else if (at_declaration(lexer)) {
       for (Variable& variable : parse_declaration(lexer)) {
         variable.is_extern = is_extern;
+        variable.binding = binding;
         module.variables.push_back(std::move(variable));
       }
     } else if (lexer.accept(".target")) {
@@ -115,7 +122,7 @@ Module parse_module(std::string_view text) {
       lexer.take(Token::Kind::number);
     } else if (lexer.accept(".pragma")) {
       lexer.skip_past(";");
-    } else if (!lexer.accept(".visible") && !lexer.accept(".weak") && !lexer.accept(".common")) {
+    } else {
       lexer.fail("a function, a variable or a directive");
     }
   }

@@ -61,6 +61,9 @@ struct InitialValue {
   std::uint64_t byte_mask = 0;
 };
 
+/// Whether other files see a name, when they are linked. A strong definition beats a weak one.
+enum class Binding : std::uint8_t { local, weak, strong };
+
 struct Variable {
   std::string_view name;
   StateSpace space = StateSpace::global;
@@ -72,6 +75,7 @@ struct Variable {
   bool is_managed = false;
   std::vector<InitialValue> initial;
   std::uint32_t scope = 0;
+  Binding binding = Binding::local;
 };
 
 struct Label {
@@ -99,6 +103,7 @@ struct Function {
   std::vector<Variable> parameters;
   std::optional<std::uint64_t> max_threads;  ///< from __launch_bounds__
   std::string_view body;                     ///< unparsed; empty for a declaration
+  Binding binding = Binding::local;
 };
 
 struct Module {

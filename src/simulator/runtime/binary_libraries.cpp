@@ -11,19 +11,10 @@
 
 #include "evidence/file_name.hpp"
 #include "simulator/runtime/log_reporter.hpp"
+#include "simulator/runtime/other_runtime.hpp"
 
 namespace casebook::simulator {
 namespace {
-
-/// One that is not listed is still caught, when it loads the driver.
-bool is_binary_library(std::string_view file) {
-  constexpr std::array names = {"libcuda.so",  "libcublas",   "libcudnn",  "libcudss",
-                                "libcufft",    "libcufile",   "libcurand", "libcusolver",
-                                "libcusparse", "libcutensor", "libnccl",   "libnpp",
-                                "libnvblas",   "libnvinfer",  "libnvjpeg", "libnvshmem"};
-  return std::any_of(names.begin(), names.end(),
-                     [&](const char* name) { return file.starts_with(name); });
-}
 
 int add_library_name(dl_phdr_info* library, std::size_t, void* names) {
   static_cast<std::vector<std::string>*>(names)->emplace_back(
@@ -32,6 +23,15 @@ int add_library_name(dl_phdr_info* library, std::size_t, void* names) {
 }
 
 }  // namespace
+
+bool is_binary_library(std::string_view file) {
+  constexpr std::array names = {"libcuda.so",  "libcublas",   "libcudnn",  "libcudss",
+                                "libcufft",    "libcufile",   "libcurand", "libcusolver",
+                                "libcusparse", "libcutensor", "libnccl",   "libnpp",
+                                "libnvblas",   "libnvinfer",  "libnvjpeg", "libnvshmem"};
+  return std::any_of(names.begin(), names.end(),
+                     [&](const char* name) { return file.starts_with(name); });
+}
 
 void report_binary_libraries(LogReporter& reporter) {
   std::vector<std::string> names;
@@ -48,7 +48,8 @@ std::string describe_driver_user(const evidence::Frames& host_frames) {
       std::find_if(host_frames.rbegin(), host_frames.rend(),
                    [](const evidence::Frame& frame) { return is_binary_library(frame.module); });
   if (outermost == host_frames.rend() || outermost->module.starts_with("libcuda.so")) {
-    return "the CUDA driver (libcuda.so), which the program loads";
+    return describe_other_runtime().value_or(
+        "the CUDA driver (libcuda.so), which the program loads");
   }
   return fmt::format("{}{}the binary library {}", outermost->function,
                      outermost->function.empty() ? "" : " of ", outermost->module);

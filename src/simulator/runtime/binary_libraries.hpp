@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "evidence/frame.hpp"
 
@@ -9,6 +10,9 @@
 namespace casebook::simulator {
 
 class LogReporter;
+
+/// By the file's base name. One that is not listed is still caught, when it loads the driver.
+bool is_binary_library(std::string_view file);
 
 /// Marks the run as partial for each one that the process has loaded.
 void report_binary_libraries(LogReporter& reporter);

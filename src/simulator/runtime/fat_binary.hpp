@@ -1,11 +1,13 @@
 #pragma once
 
-#include <string_view>
+#include <string>
+#include <vector>
 
 namespace casebook::simulator {
 
-/// The PTX in what nvcc passes to __cudaRegisterFatBinary, for the target closest to the simulated
-/// device. Throws Unsupported, which says how to compile instead.
-std::string_view ptx_of_fat_binary(const void* wrapper);
+/// The PTX in what nvcc passes to __cudaRegisterFatBinary: one text, or with -rdc one for each file
+/// that was linked. Of several targets it takes the one that the simulated device would. Throws
+/// Unsupported, which names the setting to change.
+std::vector<std::string> ptx_of_fat_binary(const void* wrapper);
 
 }  // namespace casebook::simulator

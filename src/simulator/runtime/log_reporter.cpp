@@ -68,6 +68,10 @@ void LogReporter::report_partial(const std::string& sentence) {
   if (partial_.insert(sentence).second) append(evidence::simulator_log::partial_line(sentence));
 }
 
+void LogReporter::report_target(const std::string& target) {
+  if (targets_.insert(target).second) append(evidence::simulator_log::target_line(target));
+}
+
 void LogReporter::report_notice(const std::string& sentence) {
   append(evidence::simulator_log::notice_line(sentence));
 }

@@ -28,6 +28,7 @@ class LogReporter final : public Reporter {
   void report_partial(const std::string& sentence);
   /// Says how the run failed, where its tool has no finding for that.
   void report_notice(const std::string& sentence);
+  void report_target(const std::string& target);
   void write_summary(bool schedule_can_matter);
   std::uint64_t errors() const { return errors_; }
   /// While muted, errors are neither counted nor written.
@@ -44,6 +45,7 @@ class LogReporter final : public Reporter {
   evidence::MemcheckOptions memcheck_;
   std::uint64_t errors_ = 0;
   std::set<std::string> partial_;
+  std::set<std::string> targets_;
   Symbolizer symbolizer_;
 };
 

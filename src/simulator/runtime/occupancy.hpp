@@ -14,11 +14,12 @@ inline int resident_blocks(const Kernel& kernel, int threads, std::uint64_t dyna
     return 0;
   }
   constexpr int lanes = warp_size;
+  constexpr int reserved = device_model::reserved_shared_bytes;
   const int warps = (threads + lanes - 1) / lanes;
   const auto shared_bytes = static_cast<int>(kernel.static_shared_bytes + dynamic_shared_bytes);
-  return std::min({device_model::max_blocks_per_multiprocessor,
+  return std::min({device_model::resident_blocks_per_multiprocessor,
                    device_model::max_threads_per_multiprocessor / lanes / warps,
-                   device_model::max_shared_bytes / std::max(shared_bytes, 1)});
+                   (kernel.max_shared_bytes() + reserved) / (shared_bytes + reserved)});
 }
 
 }  // namespace casebook::simulator

@@ -5,12 +5,18 @@
 #include "simulator/runtime/cuda_api.hpp"
 #include "simulator/runtime/device_model.hpp"
 #include "simulator/runtime/fat_binary.hpp"
+#include "simulator/runtime/log_reporter.hpp"
 
 namespace casebook::simulator {
 
 int Kernel::max_threads() const {
   constexpr std::uint64_t most = device_model::max_threads_per_block;
   return static_cast<int>(std::min(code->max_threads.value_or(most), most));
+}
+
+int Kernel::max_shared_bytes() const {
+  return code->module->target() >= 90 ? device_model::max_shared_bytes_of_sm_90
+                                      : device_model::max_shared_bytes;
 }
 
 Binary& Registry::add_binary(const void* wrapper) {
@@ -28,7 +34,12 @@ void Registry::add_variable(Binary& binary, const void* host_variable, const cha
 
 Module& Registry::load(Binary& binary) {
   if (binary.module != nullptr) return *binary.module;
-  binary.module = &machine_.load(std::string(ptx_of_fat_binary(binary.wrapper)));
+  Module* last = nullptr;
+  for (std::string& ptx : ptx_of_fat_binary(binary.wrapper)) {
+    last = &machine_.load(std::move(ptx), last);
+    reporter_.report_target(ptx_target(last->target()));
+  }
+  binary.module = last;
   for (const Binary::ManagedVariable& managed : binary.managed_variables) {
     if (const Allocation* placed = binary.module->variable(managed.name)) {
       *managed.host_pointer = placed->bytes;

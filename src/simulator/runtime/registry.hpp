@@ -11,7 +11,10 @@
 
 namespace casebook::simulator {
 
-/// The device code of one source file. It is parsed when first needed.
+class LogReporter;
+
+/// The device code of one source file, or of all that were linked by -rdc. It is parsed when first
+/// needed.
 struct Binary {
   struct ManagedVariable {
     void** host_pointer;
@@ -33,12 +36,14 @@ struct Kernel {
   bool was_launched = false;
 
   int max_threads() const;
+  /// Static and dynamic together, by opting in.
+  int max_shared_bytes() const;
 };
 
 /// What nvcc's start-up code registers: which host addresses stand for which kernels and variables.
 class Registry {
  public:
-  explicit Registry(Machine& machine) : machine_(machine) {}
+  Registry(Machine& machine, LogReporter& reporter) : machine_(machine), reporter_(reporter) {}
 
   Binary& add_binary(const void* wrapper);
   void add_kernel(Binary& binary, const void* host_function, const char* name);
@@ -62,6 +67,7 @@ class Registry {
   };
 
   Machine& machine_;
+  LogReporter& reporter_;
   std::deque<Binary> binaries_;
   std::unordered_map<const void*, Kernel> kernels_;
   std::unordered_map<const void*, Variable> variables_;

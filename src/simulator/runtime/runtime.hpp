@@ -105,7 +105,7 @@ class Runtime {
   HostWatch host_watch{*this, Findings(reporter, settings.trace)};
   RunRecording recording{*this};
   StreamRunner work{*this};
-  Registry registry{machine};
+  Registry registry{machine, reporter};
   Allocator allocator{machine};
   DeviceOptions options;
   Handles<cudaStream_t, Stream> streams{0x0A00'0000'0000,

@@ -5,11 +5,9 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
-#include <sstream>
 #include <utility>
 
 #include "evidence/file_name.hpp"
-#include "support/architecture.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "workshop/system/folders.hpp"
@@ -22,8 +20,16 @@ using OwnLines = std::map<std::pair<std::string, int>, std::string>;
 
 constexpr const char* probe_output = "probe.out";
 
+std::vector<int> newer_architectures(const ArchitectureProbe& probe) {
+  std::vector<int> newer = probe.toolchain.architectures();
+  std::erase_if(newer, [&](int number) { return number <= probe.target.architecture; });
+  return newer;
+}
+
 ProcessResult run_for(const ArchitectureProbe& probe, const char* phase, int architecture) {
-  Arguments arguments = {phase, fmt::format("-arch=sm_{}", architecture), "-o", probe_output};
+  const std::string variant = architecture == probe.target.architecture ? probe.target.variant : "";
+  Arguments arguments = {phase, fmt::format("-arch=sm_{}{}", architecture, variant), "-o",
+                         probe_output};
   append(arguments, probe.arguments);
   return probe.run_nvcc(arguments);
 }
@@ -37,12 +43,11 @@ bool is_own_file(const ArchitectureProbe& probe, std::string_view file) {
 }
 
 /// Those lines of the user's files that may choose code by the architecture.
-std::string architecture_tests(const ArchitectureProbe& probe, std::string_view dependencies) {
+std::string architecture_tests(const ArchitectureProbe& probe,
+                               const std::vector<std::string>& files_read) {
   std::string tests;
-  std::istringstream words{std::string(dependencies)};
-  for (std::string file; words >> file;) {
-    if (file.ends_with(".o") || !is_own_file(probe, file) || !is_present(probe.folder / file))
-      continue;
+  for (const std::string& file : files_read) {
+    if (!is_own_file(probe, file) || !is_present(probe.folder / file)) continue;
     const std::string text = read_file(probe.folder / file);
     for (const std::string_view line : split_lines(text)) {
       if (contains(line, "ifdef") || contains(line, "ifndef")) continue;
@@ -86,26 +91,27 @@ std::optional<OwnLines::key_type> first_difference(const OwnLines& earlier, cons
 }
 
 /// A build for the simulator stops before ptxas, which alone checks inline PTX.
-std::string newer_inline_ptx(const ArchitectureProbe& probe) {
-  if (!contains(read_file(probe.folder / probe.source_name), "asm")) return "";
-  const std::string output = run_for(probe, "-cubin", cuda_architecture).output;
+std::string newer_inline_ptx(const ArchitectureProbe& probe,
+                             const std::vector<std::string>& files_read) {
+  const auto has_inline_ptx = [&](const std::string& file) {
+    return is_own_file(probe, file) && is_present(probe.folder / file) &&
+           contains(read_file(probe.folder / file), "asm");
+  };
+  if (probe.target.machine_code == probe.target.architecture ||
+      std::ranges::none_of(files_read, has_inline_ptx)) {
+    return "";
+  }
+  const std::string output = run_for(probe, "-cubin", probe.target.architecture).output;
   constexpr std::string_view mark = "requires .target ";
   const std::size_t at = output.find(mark);
   if (at == output.npos) return "";
   const std::size_t start = at + mark.size();
   return fmt::format(
       "{} has inline PTX that needs {}, and the build is for sm_{}.", probe.source_name,
-      output.substr(start, output.find_first_of(" \n", start) - start), cuda_architecture);
+      output.substr(start, output.find_first_of(" \n", start) - start), probe.target.architecture);
 }
 
 }  // namespace
-
-bool names_architecture(const Arguments& nvcc_flags) {
-  return std::any_of(nvcc_flags.begin(), nvcc_flags.end(), [](const std::string& flag) {
-    return flag.starts_with("-arch") || flag.starts_with("--gpu-architecture") ||
-           flag.starts_with("-gencode") || flag.starts_with("--generate-code");
-  });
-}
 
 void ArchitectureProbe::explain(std::vector<Diagnostic>& errors) const {
   const auto errors_gone_for = [&](int architecture) {
@@ -124,25 +130,28 @@ void ArchitectureProbe::explain(std::vector<Diagnostic>& errors) const {
     return gone;
   };
   // Most errors are plain mistakes, which cost only this one try.
-  const std::vector<int> newer = toolchain.newer_architectures();
+  const std::vector<int> newer = newer_architectures(*this);
   std::size_t unexplained = newer.empty() ? 0 : errors_gone_for(newer.back()).size();
   for (auto next = newer.begin(); next != newer.end() && unexplained > 0; ++next) {
     for (Diagnostic* error : errors_gone_for(*next)) {
       error->needed_architecture = *next;
-      error->message +=
-          fmt::format(" (this needs sm_{}, and the build is for sm_{})", *next, cuda_architecture);
+      error->message += fmt::format(" (this needs sm_{}, and the build is for sm_{})", *next,
+                                    target.architecture);
       unexplained -= std::min<std::size_t>(unexplained, 1);
     }
   }
 }
 
-std::vector<ArchitectureGap> ArchitectureProbe::gaps(std::string_view dependencies) const {
-  if (std::string gap = newer_inline_ptx(*this); !gap.empty()) return {{std::move(gap)}};
-  const std::string tests = architecture_tests(*this, dependencies);
+std::vector<ArchitectureGap> ArchitectureProbe::gaps(
+    const std::vector<std::string>& files_read) const {
+  if (std::string gap = newer_inline_ptx(*this, files_read); !gap.empty())
+    return {{std::move(gap)}};
+  if (!target.stands_for_newer) return {};
+  const std::string tests = architecture_tests(*this, files_read);
   if (tests.empty()) return {};
   std::vector<ArchitectureGap> found;
-  OwnLines before = own_lines_for(*this, cuda_architecture);
-  const std::vector<int> newer = toolchain.newer_architectures();
+  OwnLines before = own_lines_for(*this, target.architecture);
+  const std::vector<int> newer = newer_architectures(*this);
   for (const int architecture : newer) {
     const bool is_named = contains(tests, std::to_string(architecture));
     if (!is_named && architecture % 10 != 0 && architecture != newer.back()) continue;
@@ -151,7 +160,7 @@ std::vector<ArchitectureGap> ArchitectureProbe::gaps(std::string_view dependenci
     if (const auto place = first_difference(before, lines)) {
       found.push_back({fmt::format("{}:{} has code for sm_{}, which a build for sm_{} leaves out.",
                                    evidence::base_name(place->first), place->second, architecture,
-                                   cuda_architecture),
+                                   target.architecture),
                        architecture});
     }
     before = std::move(lines);

@@ -8,12 +8,10 @@
 #include <vector>
 
 #include "workshop/compile/diagnostics.hpp"
+#include "workshop/compile/target.hpp"
 #include "workshop/compile/toolchain.hpp"
 
 namespace casebook::workshop {
-
-/// Whether the user's own flags say what to build for.
-bool names_architecture(const Arguments& nvcc_flags);
 
 /// Code of the user's that our build leaves out, or that is too new for it.
 struct ArchitectureGap {
@@ -22,10 +20,11 @@ struct ArchitectureGap {
   std::optional<int> guarded_for;
 };
 
-/// Casebook builds for one old architecture. This finds what in a source file is meant for a newer
-/// one, by asking nvcc, so it knows no feature by name.
+/// Finds what in a source file is meant for a newer architecture than the build's. It asks nvcc, so
+/// it knows no feature by name.
 struct ArchitectureProbe {
   const Toolchain& toolchain;
+  BuildTarget target;
   std::filesystem::path folder;  ///< where nvcc runs
   std::string source_name;
   Arguments arguments;  ///< that name the source, but no architecture, phase or output
@@ -34,9 +33,9 @@ struct ArchitectureProbe {
   /// Sets `needed_architecture` in those errors that a newer one does not have.
   void explain(std::vector<Diagnostic>& errors) const;
 
-  /// One for each architecture that has code which the one before it lacks. `dependencies` is the
-  /// rule for make that nvcc wrote, or just the source's name.
-  std::vector<ArchitectureGap> gaps(std::string_view dependencies) const;
+  /// One for each architecture that has code which the one before it lacks. `files_read` has the
+  /// source and its headers, as nvcc names them.
+  std::vector<ArchitectureGap> gaps(const std::vector<std::string>& files_read) const;
 };
 
 }  // namespace casebook::workshop

@@ -21,12 +21,17 @@ namespace fs = std::filesystem;
 constexpr std::size_t most_source_bytes = 16 << 20;
 constexpr std::chrono::seconds compile_timeout{900};
 
-/// Both back ends get the same PTX, and the simulator needs it as plain text.
-Arguments flags_for_cuda(const Arguments& architecture, const Arguments& own) {
-  Arguments flags = {"-g", "-no-compress"};
-  if (std::count(own.begin(), own.end(), "-G") == 0) flags.emplace_back("-lineinfo");
-  if (!names_architecture(own)) append(flags, architecture);
-  return flags;
+/// The prerequisites in the rule for make that nvcc writes, one on each line.
+std::vector<std::string> prerequisites_in(std::string_view rule) {
+  std::vector<std::string> files;
+  rule.remove_prefix(std::min(rule.find(':') + 1, rule.size()));
+  for (std::string_view line : split_lines(rule)) {
+    if (line.ends_with('\\')) line.remove_suffix(1);
+    std::string file(trim(line));
+    for (std::size_t at = 0; (at = file.find("\\ ", at)) != file.npos;) file.erase(at, 1);
+    if (!file.empty()) files.push_back(std::move(file));
+  }
+  return files;
 }
 
 /// A shipped file may only call CUB, which is slow to build and to run with -G.
@@ -38,17 +43,22 @@ bool has_own_device_code(const Source& source) {
 
 }  // namespace
 
+std::string plain_name(std::string name) {
+  name.resize(std::min<std::size_t>(name.size(), 100));
+  std::replace_if(
+      name.begin(), name.end(),
+      [](unsigned char letter) { return letter != '-' && std::isalnum(letter) == 0; }, '_');
+  if (name.starts_with('-')) name[0] = '_';
+  if (name == Build::beside || name == "gtest_headers" || name == "gtest_libraries") name += '_';
+  return name;
+}
+
 Source Source::of_user(const fs::path& file) {
   if (is_present(file) && !fs::is_regular_file(file)) {
     throw InputError(fmt::format("{} is not an ordinary file", file.string()));
   }
 
-  std::string name = file.stem().string().substr(0, 100);
-  std::replace_if(
-      name.begin(), name.end(),
-      [](unsigned char letter) { return letter != '-' && std::isalnum(letter) == 0; }, '_');
-  if (name.starts_with('-')) name[0] = '_';
-  return {name + ".cu", read_file(file, most_source_bytes),
+  return {plain_name(file.stem()) + ".cu", read_file(file, most_source_bytes),
           fs::weakly_canonical(fs::absolute(file).parent_path())};
 }
 
@@ -59,7 +69,7 @@ Build::Build(Toolchain toolchain, BuildOptions options)
     : toolchain_(std::move(toolchain)),
       options_(std::move(options)),
       folder_(fs::canonical(temporary_.path()) / "build"),
-      roots_{folder_ / "beside", folder_} {
+      roots_{folder_ / beside, folder_} {
   fs::create_directory(folder_);
   link_folder(toolchain_.gtest_headers, "gtest_headers");
   link_folder(toolchain_.gtest_libraries, "gtest_libraries");
@@ -74,30 +84,57 @@ void Build::add_headers(const fs::path& from, const fs::path& under) {
   }
 }
 
-void Build::compile(const Source& source, const Arguments& own_flags) {
-  Arguments flags = own_flags;
+void Build::add_folder(const fs::path& from, const std::string& name, bool is_root) {
+  link_folder(from, name);
+  roots_.push_back(folder_ / name);
+  if (is_root) roots_.push_back(from);
+}
+
+Arguments Build::flags_for(const Source& source, const Arguments& own) const {
+  Arguments flags = own;
   if (options_.is_debug && has_own_device_code(source) && std::ranges::count(flags, "-G") == 0)
     flags.emplace_back("-G");
+  const auto is_standard = [](const std::string& flag) { return contains(flag, "-std="); };
+  if (source.name.ends_with(".c")) {
+    std::erase_if(flags, is_standard);
+  } else if (std::ranges::none_of(flags, is_standard)) {
+    flags.insert(flags.begin(), "-std=c++17");
+  }
+  return flags;
+}
+
+Arguments Build::target_flags() const {
+  const BuildTarget& target = options_.target;
+  if (!has_relocatable_code_ || target.machine_code != 0) return target.flags();
+  // Only machine code goes through nvlink, which alone finds a symbol that no file defines.
+  return {fmt::format("-arch=sm_{}{}", target.architecture, target.variant)};
+}
+
+void Build::compile(const Source& source, const Arguments& own_flags) {
   if (contains(source.text, {"\0", 1})) {
     throw CompileError({{source.name, 1, "this is not a text file: save it as UTF-8"}});
   }
+  const Arguments flags = flags_for(source, own_flags);
+  for (const std::string& flag : flags) has_relocatable_code_ |= flag.ends_with("-rdc=true");
   const std::string object = fmt::format("{}.o", objects_.size());
-  Arguments arguments = {source.name, "-I.", "-isystem", "gtest_headers"};
-  if (std::none_of(flags.begin(), flags.end(),
-                   [](auto& flag) { return contains(flag, "-std="); })) {
-    arguments.emplace_back("-std=c++17");
-  }
   const bool is_cuda = source.name.ends_with(".cu");
-  const bool is_probed = is_cuda && !names_architecture(flags);
-  ArchitectureProbe probe{toolchain_, folder_, source.name, arguments,
-                          [this](const Arguments& words) { return try_nvcc(words); }};
-  append(probe.arguments, flags);
+  const bool is_shipped = source.folder.empty();
+  Arguments arguments = {source.name, "-I.", "-isystem", "gtest_headers"};
+  append(arguments, flags);
+  ArchitectureProbe probe{toolchain_, options_.target,
+                          folder_,    source.name,
+                          arguments,  [this](const Arguments& words) { return try_nvcc(words); }};
   probe.arguments.emplace_back("-Ibeside");
 
-  arguments.insert(arguments.begin(), "-c");
-  append(arguments, is_cuda ? flags_for_cuda(options_.architecture_flags, flags)
-                            : Arguments{"-O1", "-Xcompiler", "-g1"});
-  append(arguments, flags);
+  arguments.emplace_back("-c");
+  if (is_cuda) {
+    // Plain PTX is quicker both to write and for the simulator to load.
+    append(arguments, {"-g", "-no-compress"});
+    if (std::ranges::count(flags, "-G") == 0) arguments.emplace_back("-lineinfo");
+    append(arguments, target_flags());
+  } else {
+    append(arguments, is_shipped ? Arguments{"-O1", "-Xcompiler", "-g1"} : Arguments{"-g"});
+  }
   const std::string key = fmt::format("{}\n{}\n{}\n{}", toolchain_.identity, headers_hash_,
                                       fmt::join(arguments, "\n"), source.text);
   // Also for a cached object: the simulator's trace reads names from it.
@@ -109,32 +146,43 @@ void Build::compile(const Source& source, const Arguments& own_flags) {
       run_nvcc(arguments, source.name);
     } catch (const CompileError& failure) {
       std::vector<Diagnostic> errors = failure.errors();
-      if (is_probed) probe.explain(errors);
+      if (is_cuda) probe.explain(errors);
       throw CompileError(std::move(errors));
     }
     return read_file(folder_ / object);
   };
 
-  std::string dependencies = source.name;
-  if (source.folder.empty()) {
+  fs::remove(folder_ / beside);  // Cached sources must not depend on it.
+  std::vector<std::string> files_read = {source.name};
+  if (is_shipped) {
     write_file(folder_ / object, cached(key, make, options_.stop));
   } else {
-    link_folder(source.folder, "beside");
+    link_folder(source.folder, beside);
     roots_.push_back(source.folder);
-    append(arguments, {"-MMD", "-MF", "dependencies"});
+    const fs::path rule = folder_ / (object + ".d");
+    append(arguments, {"-MMD", "-MF", rule.filename()});
     make();
-    if (is_present(folder_ / "dependencies")) dependencies = read_file(folder_ / "dependencies");
+    if (is_present(rule)) files_read = prerequisites_in(read_file(rule));
+    note_headers(files_read);
   }
-  if (is_probed) std::ranges::move(probe.gaps(dependencies), std::back_inserter(gaps_));
-  fs::remove(folder_ / "beside");  // Cached sources must not depend on it.
+  if (is_cuda) std::ranges::move(probe.gaps(files_read), std::back_inserter(gaps_));
   objects_.push_back(object);
-  for (const std::string& flag : flags) has_relocatable_code_ |= flag.ends_with("-rdc=true");
+}
+
+void Build::note_headers(const std::vector<std::string>& files_read) {
+  for (const fs::path name : files_read) {
+    if (name.string().starts_with("gtest_headers/")) continue;
+    std::error_code error;
+    fs::path file = fs::canonical((folder_ / name).parent_path(), error) / name.filename();
+    const bool is_copy = file.string().starts_with((folder_ / "").string());
+    if (!error && !is_copy && is_present(file)) headers_read_.push_back(std::move(file));
+  }
 }
 
 void Build::link(const std::string& program, const Arguments& flags) {
   Arguments arguments = objects_;
   append(arguments, {"-o", program, "-cudart", options_.for_simulator ? "shared" : "static"});
-  append(arguments, has_relocatable_code_ ? options_.architecture_flags : Arguments{"-nodlink"});
+  append(arguments, has_relocatable_code_ ? target_flags() : Arguments{"-nodlink"});
   // A RUNPATH, unlike an RPATH, gives way to the simulator's LD_LIBRARY_PATH.
   append(arguments, {"-Xlinker", "--enable-new-dtags"});
   append(arguments, flags);

@@ -9,6 +9,7 @@
 #include "support/files.hpp"
 #include "workshop/compile/architectures.hpp"
 #include "workshop/compile/diagnostics.hpp"
+#include "workshop/compile/target.hpp"
 #include "workshop/compile/toolchain.hpp"
 
 namespace casebook::workshop {
@@ -25,6 +26,9 @@ class CompileError : public std::runtime_error {
   std::vector<Diagnostic> errors_;
 };
 
+/// The name with nothing left in it that nvcc, its shell or a Build would take for something else.
+std::string plain_name(std::string name);
+
 /// A file to compile, as it was when it was read.
 struct Source {
   std::string name;
@@ -39,7 +43,7 @@ struct Source {
 };
 
 struct BuildOptions {
-  Arguments architecture_flags;
+  BuildTarget target;
   bool for_simulator = true;
   bool is_debug = false;  ///< adds -G, for a file that has device code of its own
   std::stop_token stop;
@@ -51,17 +55,25 @@ struct BuildOptions {
 /// Its steps throw CompileError, Cancelled, and EnvironmentError if the disk is full.
 class Build {
  public:
+  /// The link in `folder()` to a source's own folder.
+  static constexpr const char* beside = "beside";
+
   Build(Toolchain toolchain, BuildOptions options);
 
   /// Lets sources include the headers of `from` as `under/NAME`.
   void add_headers(const std::filesystem::path& from, const std::filesystem::path& under = {});
-  /// `flags` are nvcc's.
+  /// Links a user's folder into `folder()`. If `is_root`, its files are named from there.
+  void add_folder(const std::filesystem::path& from, const std::string& name, bool is_root);
+  /// `flags` are nvcc's, and name no architecture.
   void compile(const Source& source, const Arguments& flags = {});
   void link(const std::string& program, const Arguments& flags = {});
   /// Links with GoogleTest, and these options of the host compiler's. Run the result in `folder()`.
   void link_test(const std::string& program, std::string_view linker_options);
 
   const std::filesystem::path& folder() const { return folder_; }
+  const BuildTarget& target() const { return options_.target; }
+  /// Where the headers are that the user's sources read, bar the system's.
+  const std::vector<std::filesystem::path>& headers_read() const { return headers_read_; }
   /// The folders that may lead the names in the program's debug information.
   const std::vector<std::filesystem::path>& roots() const { return roots_; }
   /// Code that is meant for a newer architecture, and so cannot run.
@@ -70,6 +82,9 @@ class Build {
   std::vector<std::string> left_out() const;
 
  private:
+  Arguments flags_for(const Source& source, const Arguments& own) const;
+  Arguments target_flags() const;
+  void note_headers(const std::vector<std::string>& files_read);
   ProcessResult try_nvcc(const Arguments& arguments) const;
   void run_nvcc(const Arguments& arguments, const std::string& own_file) const;
   void link_folder(const std::filesystem::path& target, const std::string& name) const;
@@ -81,6 +96,7 @@ class Build {
   std::vector<std::filesystem::path> roots_;
   std::string headers_hash_;
   Arguments objects_;
+  std::vector<std::filesystem::path> headers_read_;
   std::vector<ArchitectureGap> gaps_;
   bool has_relocatable_code_ = false;
 };

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <optional>
 
+#include "support/demangle.hpp"
 #include "support/text.hpp"
 
 namespace casebook::workshop {
@@ -52,7 +53,18 @@ std::optional<Diagnostic> read_placeless_error(std::string_view line) {
   if (const auto name = symbol_after("multiple definition of `"); !name.empty()) {
     return Diagnostic{.message = fmt::format("{} is defined twice", name)};
   }
-  const bool from_tool = line.starts_with("ptxas") || line.starts_with("nvcc");
+  if (const auto name = symbol_after("Undefined reference to '"); !name.empty()) {
+    return Diagnostic{.message = fmt::format("no device code defines {}", demangle_symbol(name))};
+  }
+  if (const auto name = symbol_after("Multiple definition of '"); !name.empty()) {
+    return Diagnostic{.message = fmt::format("{} is defined twice", demangle_symbol(name))};
+  }
+  if (const auto name = symbol_after("Unresolved extern function '"); !name.empty()) {
+    return Diagnostic{.message = fmt::format("this file does not define {}. To call the device "
+                                             "code of another, build with -rdc",
+                                             demangle_symbol(name))};
+  }
+  const bool from_tool = line.starts_with("ptxas") || line.starts_with("nv");
   if ((from_tool && (contains(line, "error") || contains(line, "fatal"))) ||
       contains(line, "cannot find -l")) {
     return Diagnostic{.message = std::string(line)};

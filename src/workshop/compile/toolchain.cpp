@@ -6,7 +6,6 @@
 #include <charconv>
 #include <cstdlib>
 
-#include "support/architecture.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "workshop/system/environment.hpp"
@@ -88,17 +87,13 @@ Toolchain Toolchain::find() {
   return tools;
 }
 
-bool Toolchain::supports(const std::string& architecture) const {
-  return contains(ask_nvcc(nvcc, "--list-gpu-code"), "sm_" + architecture + "\n");
-}
-
-std::vector<int> Toolchain::newer_architectures() const {
+std::vector<int> Toolchain::architectures() const {
   const std::string listing = ask_nvcc(nvcc, "--list-gpu-arch");
   std::vector<int> numbers;
   for (const std::string_view line : split_lines(listing)) {
     int number = 0;
     std::from_chars(line.begin() + (line.find('_') + 1), line.end(), number);
-    if (number > cuda_architecture) numbers.push_back(number);
+    if (number != 0) numbers.push_back(number);
   }
   std::sort(numbers.begin(), numbers.end());
   return numbers;

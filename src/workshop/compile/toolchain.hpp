@@ -29,10 +29,8 @@ struct Toolchain {
   /// Throws EnvironmentError, with the way to get it, if there is no nvcc of CUDA 12 or later.
   static Toolchain find();
 
-  /// Whether it can make machine code for "90", say.
-  bool supports(const std::string& architecture) const;
-  /// Those after the one that Casebook builds for, in order: 80, 86, ...
-  std::vector<int> newer_architectures() const;
+  /// Those that it can build for, in order: 75, 80, 86, ...
+  std::vector<int> architectures() const;
 };
 
 }  // namespace casebook::workshop

@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "evidence/names.hpp"
 #include "support/files.hpp"
 #include "support/toml_table.hpp"
+#include "workshop/compile/nvcc_flags.hpp"
+#include "workshop/compile/target.hpp"
 #include "workshop/course/causes.hpp"
 #include "workshop/system/folders.hpp"
 
@@ -40,8 +44,14 @@ Upstream read_upstream(const TomlTable& table) {
 }
 
 BuildSettings read_build(const TomlTable& table, const std::filesystem::path& folder) {
-  table.allow_only({"nvcc_flags", "sources"});
+  table.allow_only({"nvcc_flags", "sources", "architecture"});
   BuildSettings build{table.strings("nvcc_flags"), table.strings("sources")};
+  if (table.has("architecture")) {
+    const std::optional<BuildTarget> oldest = target_named(table.string("architecture"));
+    if (!oldest || !oldest->variant.empty())
+      table.fail("architecture", "takes the oldest that the case runs on, as in \"sm_80\"");
+    build.architecture = oldest->architecture;
+  }
   for (const std::string& source : build.sources) {
     if (std::filesystem::path(source).has_parent_path() || !is_present(folder / source)) {
       table.fail("sources", fmt::format("names {}, which is not in the case's folder", source));
@@ -92,6 +102,16 @@ Expectation read_expectation(const TomlTable& table) {
 }
 
 }  // namespace
+
+int oldest_architecture_of(const Case& exercise) {
+  Arguments flags = exercise.build.nvcc_flags;
+  std::optional<int> oldest;
+  for (const std::string& word : take_architectures(flags)) {
+    const int architecture = target_named(word).value_or(BuildTarget{}).architecture;
+    oldest = std::min(oldest.value_or(architecture), architecture);
+  }
+  return std::max(exercise.build.architecture, oldest.value_or(0));
+}
 
 Case read_case(const std::filesystem::path& folder) {
   const std::filesystem::path file = folder / "case.toml";

@@ -31,6 +31,7 @@ struct Upstream {
 struct BuildSettings {
   std::vector<std::string> nvcc_flags;  ///< for the learner's file
   std::vector<std::string> sources;     ///< compiled once, and linked into the test and the repro
+  int architecture = 0;  ///< the oldest that it runs on, as in 80; 0: any that nvcc builds for
 };
 
 struct CheckSettings {
@@ -99,6 +100,9 @@ struct Case {
 inline std::filesystem::path solutions_beside(const std::filesystem::path& cases_folder) {
   return cases_folder.parent_path() / "solutions";
 }
+
+/// What it states, or else what its flags ask for; 0 if any will do. Throws InputError.
+int oldest_architecture_of(const Case& exercise);
 
 /// Throws InputError with the file, line and key of a mistake.
 Case read_case(const std::filesystem::path& folder);

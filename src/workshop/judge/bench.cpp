@@ -1,7 +1,22 @@
 #include "workshop/judge/bench.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/architecture.hpp"
+#include "support/error.hpp"
+
 namespace casebook::workshop {
 namespace {
+
+BuildOptions build_options(const Bench& bench, const BuildTarget& target) {
+  return {.target = target,
+          .for_simulator = bench.device.backend == evidence::Backend::cpu,
+          .is_debug = bench.is_debug,
+          .stop = bench.job.stop,
+          .progress = bench.job.progress};
+}
 
 /// Returns its folder.
 std::filesystem::path add_harness(Build& build, const Installation& installation) {
@@ -13,7 +28,9 @@ std::filesystem::path add_harness(Build& build, const Installation& installation
 /// The kernel comes first, so that its errors show before the slower files are compiled.
 void compile_case(Build& build, const Case& exercise, const Source& kernel, const char* driver) {
   build.add_headers(exercise.folder);
-  build.compile(kernel, exercise.build.nvcc_flags);
+  Arguments flags = exercise.build.nvcc_flags;
+  take_architectures(flags);
+  build.compile(kernel, flags);
   build.compile(Source::shipped(exercise.folder / driver));
   for (const std::string& name : exercise.build.sources) {
     build.compile(Source::shipped(exercise.folder / name));
@@ -28,17 +45,34 @@ Bench::Bench(Installation where, JobOptions options)
       toolchain(Toolchain::find()),
       device(choose_device(installation, job.backend, &toolchain, job.stop)) {}
 
-std::unique_ptr<Build> Bench::new_build() const {
-  return std::make_unique<Build>(
-      toolchain, BuildOptions{.architecture_flags = device.architecture_flags,
-                              .for_simulator = device.backend == evidence::Backend::cpu,
-                              .is_debug = is_debug,
-                              .stop = job.stop,
-                              .progress = job.progress});
+Bench Bench::for_case(const Case& exercise) const {
+  const int needed = oldest_architecture_of(exercise);
+  if (device.backend == evidence::Backend::cpu || needed <= device.architecture) return *this;
+  const std::string reason =
+      fmt::format("{} needs sm_{}, and the {} is sm_{}", exercise.short_name(), needed, device.name,
+                  device.architecture);
+  if (job.backend) throw EnvironmentError(reason + ". `--on cpu` runs it on the simulator");
+  Bench simulator = *this;
+  simulator.device = find_simulator(installation, &toolchain);
+  simulator.why_simulated = reason + ", so it ran on the simulator.";
+  return simulator;
+}
+
+BuildTarget Bench::target_of(const Case& exercise) const {
+  Arguments flags = exercise.build.nvcc_flags;
+  const std::vector<std::string> asked = take_architectures(flags);
+  if (!asked.empty()) return choose_target(asked, device.processor(), toolchain);
+  return portable_target(std::max(case_architecture, exercise.build.architecture),
+                         device.processor());
+}
+
+BuiltProgram Bench::build_program(const Recipe& recipe) const {
+  const BuildTarget target = choose_target(recipe.architectures, device.processor(), toolchain);
+  return workshop::build_program(recipe, toolchain, build_options(*this, target));
 }
 
 std::unique_ptr<Build> Bench::build_test(const Case& exercise, const Source& kernel) const {
-  std::unique_ptr<Build> build = new_build();
+  auto build = std::make_unique<Build>(toolchain, build_options(*this, target_of(exercise)));
   const std::filesystem::path runner = add_harness(*build, installation) / "runner";
   // Before the case's headers are added, so that all cases share these cached objects.
   for (const char* name : test_runner_sources) {
@@ -54,7 +88,7 @@ std::unique_ptr<Build> Bench::build_repro(const Case& exercise) const {
 }
 
 std::unique_ptr<Build> Bench::build_repro(const Case& exercise, const Source& kernel) const {
-  std::unique_ptr<Build> build = new_build();
+  auto build = std::make_unique<Build>(toolchain, build_options(*this, target_of(exercise)));
   add_harness(*build, installation);
   compile_case(*build, exercise, kernel, "repro.cpp");
   build->link("repro");

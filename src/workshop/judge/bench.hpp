@@ -7,6 +7,7 @@
 #include <stop_token>
 #include <string>
 
+#include "workshop/compile/program.hpp"
 #include "workshop/course/case.hpp"
 #include "workshop/run/device.hpp"
 
@@ -35,12 +36,19 @@ struct Bench {
   Toolchain toolchain;
   Device device;
   bool is_debug = false;  ///< builds device code with -G
+  /// Why `for_case` left the GPU for the simulator, as a sentence; else empty.
+  std::string why_simulated;
 
   /// Throws EnvironmentError if this machine cannot do the job.
   Bench(Installation where, JobOptions options);
 
-  /// An empty build for this back end.
-  std::unique_ptr<Build> new_build() const;
+  /// This one, or one with the simulator if the GPU is older than the case needs. Throws
+  /// EnvironmentError if the job asked for that GPU.
+  Bench for_case(const Case& exercise) const;
+  BuildTarget target_of(const Case& exercise) const;
+
+  /// For this back end. Throws CompileError, and InputError for what cannot be honoured.
+  BuiltProgram build_program(const Recipe& recipe) const;
   /// Builds "./test" or "./repro" of a case around the given kernel. Throws CompileError.
   std::unique_ptr<Build> build_test(const Case& exercise, const Source& kernel) const;
   std::unique_ptr<Build> build_repro(const Case& exercise) const;

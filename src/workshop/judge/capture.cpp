@@ -10,6 +10,7 @@
 #include "workshop/compile/cache.hpp"
 #include "workshop/judge/recorder.hpp"
 #include "workshop/run/execution.hpp"
+#include "workshop/run/obstacle.hpp"
 #include "workshop/system/environment.hpp"
 #include "workshop/system/file_lock.hpp"
 #include "workshop/system/folders.hpp"
@@ -30,7 +31,9 @@ struct Plan {
   std::vector<evidence::Tool> tools;
   std::vector<evidence::Schedule> asked_schedules;
   bool may_run_twice = true;
+  bool is_a_case = false;  ///< whose sizes are known to be sane
   std::string toolkit;
+  std::string target;  ///< empty if the user built the program
   bool small_logs = false;
 };
 
@@ -56,6 +59,13 @@ Plan plan_for(const Device& device, const JobOptions& job, const CaptureOptions&
   return plan;
 }
 
+void use_build(Plan& plan, const Bench& bench, const Build& build) {
+  plan.request.roots = build.roots();
+  plan.request.left_out = build.left_out();
+  plan.toolkit = bench.toolchain.version;
+  plan.target = build.target().name();
+}
+
 Execution run_once(const Device& device, const JobOptions& job, Plan plan, evidence::Tool tool) {
   const bool is_hostile = plan.request.schedule == evidence::Schedule::hostile;
   job.report(is_hostile ? "running in a hostile order" : describe_run(tool));
@@ -71,10 +81,30 @@ Execution run_once(const Device& device, const JobOptions& job, Plan plan, evide
   return execute(device, plan.request, job.stop);
 }
 
+/// The sanitizer does not print the size that failed. But if the GPU is mostly free once the
+/// program has ended, it was the program that asked for too much, and that is a finding.
+void judge_lack_of_memory(const JobOptions& job, Execution& execution, Capture& capture) {
+  constexpr std::string_view advice = "`--on cpu` shows how much it asks for";
+  const std::optional<GpuMemory> memory = ask_gpu_memory(job.stop);
+  if (memory && memory->used_mib > memory->total_mib / 2) {
+    execution.obstacle += fmt::format(": other programs hold {} of its {} MiB. {}",
+                                      memory->used_mib, memory->total_mib, advice);
+    return;
+  }
+  execution.obstacle.clear();
+  if (!capture.notes.empty()) return;
+  capture.notes.push_back(fmt::format(
+      "the program asked for more memory than the GPU has free{}. {}",
+      memory ? fmt::format(" ({} MiB)", memory->total_mib - memory->used_mib) : "", advice));
+}
+
 Capture run_tools(const Device& device, const JobOptions& job, const Plan& plan) {
   Capture capture;
   for (const evidence::Tool tool : plan.tools) {
     Execution execution = run_once(device, job, plan, tool);
+    if (!plan.is_a_case && !execution.obstacle.empty() && ran_out_of_gpu_memory(execution.run)) {
+      judge_lack_of_memory(job, execution, capture);
+    }
     capture.obstacle = execution.obstacle;
     const bool timed_out = execution.process.ending == ProcessResult::Ending::timed_out;
     if (!execution.obstacle.empty() && !execution.run.unsupported && !timed_out) break;
@@ -86,6 +116,7 @@ Capture run_tools(const Device& device, const JobOptions& job, const Plan& plan)
           "the program {}, so it is not judged. --timeout gives it more time", capture.bad_ending);
     }
     execution.run.provenance.toolkit = plan.toolkit;
+    if (!plan.target.empty()) execution.run.provenance.target = plan.target;
     capture.pack.runs.push_back(std::move(execution.run));
     if (timed_out) break;
   }
@@ -152,6 +183,7 @@ void add_other_tools(const Bench& bench, Plan plan, evidence::Pack& pack) {
       evidence::mark_partial(run, fmt::format("It is not judged: {}.", execution.obstacle));
     }
     run.provenance.toolkit = plan.toolkit;
+    run.provenance.target = plan.target;
     pack.runs.push_back(std::move(run));
   }
 }
@@ -163,6 +195,13 @@ void lead_to_known_source(evidence::Pack& pack) {
       evidence::frame_judge(pack).user_frame(evidence::primary_run(pack).findings[0]);
   if (frame == nullptr || evidence::find_source(pack, frame->file) != nullptr) return;
   for (const evidence::SourceFile& source : pack.sources) pack.own_files.push_back(source.name);
+}
+
+bool lacks_device_lines(const evidence::Run& run) {
+  if (run.findings.empty()) return false;
+  const evidence::Frames& frames = run.findings[0].site->device_frames;
+  return !frames.empty() &&
+         std::ranges::all_of(frames, [](const evidence::Frame& frame) { return frame.line == 0; });
 }
 
 /// A leak or a failed call has no block to step through.
@@ -180,7 +219,8 @@ void add_recording(const Bench& bench, Recorder::Program program, evidence::Pack
 
 }  // namespace
 
-Capture capture_case(const Bench& bench, const Case& exercise, CaptureOptions options) {
+Capture capture_case(const Bench& given, const Case& exercise, CaptureOptions options) {
+  const Bench bench = given.for_case(exercise);
   const ReproSettings& repro = exercise.repro;
   const bool on_gpu = bench.device.backend == evidence::Backend::gpu;
   const Arguments own_arguments = options.arguments;
@@ -199,11 +239,10 @@ Capture capture_case(const Bench& bench, const Case& exercise, CaptureOptions op
   Plan plan = plan_for(bench.device, bench.job, options, "./repro", exercise.check.plain_run);
   plan.request.folder = build->folder();
   plan.request.harness = harness_name;
-  plan.request.roots = build->roots();
-  plan.request.left_out = build->left_out();
+  plan.is_a_case = true;
+  use_build(plan, bench, *build);
   plan.request.print_limit = options.print_limit.value_or(case_print_limit);
   plan.request.timeout = bench.job.timeout.value_or(2 * exercise.check.timeout);
-  plan.toolkit = bench.toolchain.version;
   plan.small_logs = !options.print_limit;
   // Cases that are captured side by side compile at once, and take turns on the GPU.
   std::optional<FileLock> turn;
@@ -214,6 +253,7 @@ Capture capture_case(const Bench& bench, const Case& exercise, CaptureOptions op
     add_other_tools(bench, plan, capture.pack);
   }
   turn.reset();
+  if (!bench.why_simulated.empty()) capture.notes.push_back(bench.why_simulated);
 
   if (!on_gpu && options.records && capture.obstacle.empty()) {
     Recorder::CaseProgram program{exercise, Source::shipped(exercise.broken_file()), own_arguments};
@@ -233,27 +273,18 @@ Capture capture_case(const Bench& bench, const Case& exercise, CaptureOptions op
   return capture;
 }
 
-Capture capture_file(const Bench& bench, const std::filesystem::path& file,
-                     CaptureOptions options) {
-  const Source source = Source::of_user(file);
-  const std::unique_ptr<Build> build = bench.new_build();
-  const std::string program = std::filesystem::path(source.name).stem().string() + ".out";
-  build->compile(source, options.nvcc_flags);
-  build->link(program, options.nvcc_flags);
-
+Capture capture_recipe(const Bench& bench, const Recipe& recipe, CaptureOptions options) {
+  const BuiltProgram program = bench.build_program(recipe);
   options.leak_check = true;  // As on the simulator.
   // It runs in the user's folder, where the files that its arguments name are.
-  Plan plan = plan_for(bench.device, bench.job, options, build->folder() / program);
-  plan.request.roots = build->roots();
-  plan.request.left_out = build->left_out();
-  plan.toolkit = bench.toolchain.version;
+  Plan plan = plan_for(bench.device, bench.job, options, program.executable);
+  use_build(plan, bench, *program.build);
   Capture capture = run_plan(bench.device, bench.job, plan);
 
   if (bench.device.backend == evidence::Backend::cpu && options.records &&
       capture.obstacle.empty() && concerns_a_kernel(capture.pack.runs.at(0))) {
     try {
-      add_recording(bench, Recorder::FileProgram{file, options.arguments, options.nvcc_flags},
-                    capture.pack);
+      add_recording(bench, Recorder::FileProgram{recipe, options.arguments}, capture.pack);
     } catch (const Cancelled&) {
       throw;
     } catch (const std::runtime_error& error) {
@@ -262,8 +293,8 @@ Capture capture_file(const Bench& bench, const std::filesystem::path& file,
     }
   }
 
-  capture.pack.sources = {{source.name, source.text}};
-  evidence::gather_sources(capture.pack, options.source_root.value_or(source.folder));
+  program.put_sources_in(capture.pack);
+  evidence::gather_sources(capture.pack, options.source_root.value_or(program.source_folder));
   evidence::record_source_hashes(capture.pack);
   return capture;
 }
@@ -283,6 +314,11 @@ Capture capture_program(const Installation& installation, const JobOptions& job,
   Capture capture = run_plan(device, job, plan);
   evidence::gather_sources(capture.pack, root);
   lead_to_known_source(capture.pack);
+  if (!capture.pack.runs.empty() && lacks_device_lines(evidence::primary_run(capture.pack))) {
+    capture.notes.emplace_back(
+        "the kernel has no line numbers. Build with `-lineinfo`; in CMake, add it to "
+        "CMAKE_CUDA_FLAGS");
+  }
   evidence::record_source_hashes(capture.pack);
   return capture;
 }

@@ -15,7 +15,6 @@ struct CaptureOptions {
   Arguments arguments;  ///< for the program
   std::vector<evidence::Tool> tools;
   Arguments sanitizer_flags;
-  Arguments nvcc_flags;
   bool leak_check = false;
   std::optional<int> print_limit;
   std::optional<SingleBlock> only_block;
@@ -37,6 +36,8 @@ struct Capture {
   std::string bad_ending;
   /// What the user should know of the hostile schedule, after a clean run; else empty.
   std::string schedule_note;
+  /// Likewise of how the program was built, or where it ran.
+  std::vector<std::string> notes;
 };
 
 // Each throws Cancelled, InputError and EnvironmentError, and the first two also CompileError.
@@ -45,8 +46,8 @@ struct Capture {
 /// tools come first, and then the others and a plain run.
 Capture capture_case(const Bench& bench, const Case& exercise, CaptureOptions options);
 
-/// Compiles and runs a single-file program.
-Capture capture_file(const Bench& bench, const std::filesystem::path& file, CaptureOptions options);
+/// Builds a user's program and runs it. The pack keeps the recipe, and every file that it read.
+Capture capture_recipe(const Bench& bench, const Recipe& recipe, CaptureOptions options);
 
 /// Runs `options.arguments`, the program first. It needs no nvcc.
 Capture capture_program(const Installation& installation, const JobOptions& job,

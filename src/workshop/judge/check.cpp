@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "support/architecture.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "workshop/judge/test_runs.hpp"
+#include "workshop/run/obstacle.hpp"
 
 namespace casebook::workshop {
 namespace {
@@ -22,11 +22,12 @@ CheckResult rule_on_compile_error(const Bench& bench, const Case& exercise, cons
                 .next_step = "Fix the first error: the later ones often follow from it.",
                 .line = own == errors.end() ? 0 : own->line};
   if (const int needed = errors[0].needed_architecture) {
+    const int built_for = bench.target_of(exercise).architecture;
     ruling.reason =
         fmt::format("{} uses something that needs sm_{}, and the case is built for sm_{}.",
-                    kernel.name, needed, cuda_architecture);
-    ruling.next_step = fmt::format("Write it with what sm_{} has: the case's fix needs no more.",
-                                   cuda_architecture);
+                    kernel.name, needed, built_for);
+    ruling.next_step =
+        fmt::format("Write it with what sm_{} has: the case's fix needs no more.", built_for);
   } else if (own == errors.end()) {
     try {
       bench.build_test(exercise, Source::shipped(exercise.fixed_file()));
@@ -84,11 +85,31 @@ void judge_guarded_code(const Bench& bench, const Case& exercise, const Source& 
   }
 }
 
+/// A GPU that is short of memory may be busy, or the fix may ask for an absurd size. The simulator
+/// has 80 GiB to itself, so a failure there is the fix's own.
+void judge_lack_of_gpu_memory(const Bench& bench, const Case& exercise, const Source& kernel,
+                              CheckResult& result) {
+  const auto is_out_of_memory = [](const CheckResult& checked) {
+    return std::ranges::any_of(checked.attempt.runs, failed_to_allocate);
+  };
+  if (result.verdict == Verdict::fail || bench.device.backend != evidence::Backend::gpu ||
+      !is_out_of_memory(result)) {
+    return;
+  }
+  Bench simulator = bench;
+  simulator.device = find_simulator(bench.installation, &bench.toolchain);
+  CheckResult simulated = check_source(simulator, exercise, kernel).front();
+  if (simulated.verdict == Verdict::fail && is_out_of_memory(simulated)) {
+    result = std::move(simulated);
+  }
+}
+
 }  // namespace
 
-std::vector<CheckResult> check_source(const Bench& bench, const Case& exercise,
+std::vector<CheckResult> check_source(const Bench& given, const Case& exercise,
                                       const Source& kernel, int repeats) {
   try {
+    const Bench bench = given.for_case(exercise);
     std::unique_ptr<Build> build;
     try {
       build = bench.build_test(exercise, kernel);
@@ -98,13 +119,15 @@ std::vector<CheckResult> check_source(const Bench& bench, const Case& exercise,
     std::vector<CheckResult> results(repeats);
     for (CheckResult& result : results) {
       result = run_tests(bench, exercise, kernel, *build);
+      judge_lack_of_gpu_memory(bench, exercise, kernel, result);
       judge_guarded_code(bench, exercise, kernel, *build, result);
+      if (!bench.why_simulated.empty()) result.remarks.push_back(bench.why_simulated);
     }
     return results;
   } catch (const EnvironmentError& error) {
-    return {unrun_result(kernel, bench.device.backend, cannot_judge(error.what()))};
+    return {unrun_result(kernel, given.device.backend, cannot_judge(error.what()))};
   } catch (const std::filesystem::filesystem_error& error) {
-    return {unrun_result(kernel, bench.device.backend, cannot_judge(error.what()))};
+    return {unrun_result(kernel, given.device.backend, cannot_judge(error.what()))};
   }
 }
 

@@ -176,7 +176,7 @@ ExperimentResult run_experiment(const Installation& installation, const JobOptio
   }
   check_repro_arguments(exercise, experiment.changes);
   const Source kernel = kernel_to_run(exercise, experiment.file);
-  const Bench bench(installation, job);
+  const Bench bench = Bench(installation, job).for_case(exercise);
   const bool on_gpu = bench.device.backend == evidence::Backend::gpu;
   Case built = exercise;
   if (experiment.debug) built.build.nvcc_flags.emplace_back("-G");
@@ -210,7 +210,7 @@ ExperimentResult run_experiment(const Installation& installation, const JobOptio
       nvcc_command(exercise,
                    {.kernel = experiment.file.empty() ? exercise.broken_file() : experiment.file,
                     .harness = installation.shipped_cases / harness_name,
-                    .architecture_flags = on_gpu ? bench.device.architecture_flags : Arguments{},
+                    .architecture_flags = on_gpu ? build->target().flags() : Arguments{},
                     .debug = experiment.debug,
                     .is_test = is_test},
                    bench.toolchain));
@@ -229,9 +229,11 @@ ExperimentResult run_experiment(const Installation& installation, const JobOptio
     if (!on_gpu) append(result.remarks, run.notices);
     evidence::note_failed_program(run);
     run.provenance.toolkit = bench.toolchain.version;
+    run.provenance.target = build->target().name();
     result.pack.runs.push_back(std::move(run));
     result.commands.push_back(tool_command(exercise, tool, request.arguments));
   }
+  if (!bench.why_simulated.empty()) result.remarks.push_back(bench.why_simulated);
   add_remarks(exercise, experiment, bench.device, result);
   evidence::gather_sources(result.pack, exercise.folder);
   evidence::record_source_hashes(result.pack);

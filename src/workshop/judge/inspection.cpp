@@ -50,10 +50,12 @@ std::unique_ptr<Inspection> Inspection::of_case(const Case& exercise,
 }
 
 std::unique_ptr<Inspection> Inspection::of_path(const std::filesystem::path& path,
-                                                Arguments arguments, Arguments nvcc_flags) {
+                                                Arguments arguments, const Arguments& nvcc_flags) {
   if (is_cuda_source(path)) {
+    Recipe recipe{.sources = {path}};
+    add_nvcc_flags(recipe, nvcc_flags);
     return std::make_unique<Inspection>(
-        Recorder::FileProgram{path, std::move(arguments), std::move(nvcc_flags)});
+        Recorder::FileProgram{std::move(recipe), std::move(arguments)});
   }
   if (!std::filesystem::is_directory(path) && path.filename() != "pack.json") {
     throw InputError("only a case, a pack or a .cu file can be inspected; a log holds no program");

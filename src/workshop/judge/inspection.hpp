@@ -20,7 +20,8 @@ class Inspection {
                                              Arguments arguments = {}, std::string test = {});
   /// A .cu file, with its arguments and nvcc's, or a pack. Throws InputError for anything else.
   static std::unique_ptr<Inspection> of_path(const std::filesystem::path& path,
-                                             Arguments arguments = {}, Arguments nvcc_flags = {});
+                                             Arguments arguments = {},
+                                             const Arguments& nvcc_flags = {});
   explicit Inspection(Recorder::Program program);
 
   /// Whether `play` would build and run the program.

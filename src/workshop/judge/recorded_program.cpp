@@ -8,6 +8,7 @@
 #include "evidence/pack/portable.hpp"
 #include "evidence/pack/sources.hpp"
 #include "evidence/recording/file.hpp"
+#include "support/architecture.hpp"
 #include "support/error.hpp"
 #include "workshop/judge/test_report.hpp"
 #include "workshop/system/folders.hpp"
@@ -84,17 +85,14 @@ void RecordedProgram::prepare(const Bench& bench, const Recorder::CaseProgram& p
 }
 
 void RecordedProgram::prepare(const Bench& bench, const Recorder::FileProgram& program) {
-  const Source source = Source::of_user(program.file);
-  const std::string name = std::filesystem::path(source.name).stem().string() + ".out";
-  build_ = bench.new_build();
-  build_->compile(source, program.nvcc_flags);
-  build_->link(name, program.nvcc_flags);
+  BuiltProgram built = bench.build_program(program.recipe);
   // It runs in the user's folder, where the files that its arguments name are.
-  request_.arguments = {build_->folder() / name};
+  request_.arguments = {built.executable};
   append(request_.arguments, program.arguments);
-  source_root_ = source.folder;
-  pack_.name = program.file.filename();
-  pack_.sources = {{source.name, source.text}};
+  source_root_ = built.source_folder;
+  pack_.name = program.recipe.sources[0].filename();
+  built.put_sources_in(pack_);
+  build_ = std::move(built.build);
 }
 
 void RecordedProgram::prepare(const Bench& bench, const Recorder::PackProgram& program) {
@@ -103,15 +101,19 @@ void RecordedProgram::prepare(const Bench& bench, const Recorder::PackProgram& p
   const bool is_test = !command.empty() && command[0] == "./test";
   const bool is_case = is_test || (!command.empty() && command[0] == "./repro");
   const auto has = [&](const std::string& name) { return find_source(pack, name) != nullptr; };
-  if (command.empty() || pack.sources.empty() || !pack.sources[0].name.ends_with(".cu") ||
+  if (command.empty() || pack.sources.empty() ||
+      !(pack.recipe || pack.sources[0].name.ends_with(".cu")) ||
       (is_case && !has(is_test ? "test.cpp" : "repro.cpp"))) {
     throw InputError(
         "this pack does not hold a whole program, so it cannot be run again. Inspect the .cu file "
         "that it was made from");
   }
 
-  const TemporaryFolder folder;
+  unpacked_ = std::make_unique<TemporaryFolder>();
+  const TemporaryFolder& folder = *unpacked_;
   Case exercise{.folder = folder.path()};
+  exercise.build.architecture =
+      target_named(primary_run(pack).provenance.target).value_or(BuildTarget{}).architecture;
   for (const evidence::SourceFile& source : pack.sources) {
     if (evidence::stays_inside(source.name)) write_file(folder.path() / source.name, source.text);
     if (&source != pack.sources.data() && source.name.ends_with(".cu"))
@@ -129,7 +131,11 @@ void RecordedProgram::prepare(const Bench& bench, const Recorder::PackProgram& p
     prepare(bench, {exercise, kernel, arguments, is_test ? "*" : ""});
     request_.arguments = command;
   } else {
-    prepare(bench, Recorder::FileProgram{main_file, arguments});
+    // A pack with no recipe is of one file, which was built as a case is.
+    Recipe recipe = pack.recipe.value_or(Recipe{.sources = {pack.sources[0].name},
+                                                .architectures = {ptx_target(case_architecture)}});
+    recipe.folder = folder.path();
+    prepare(bench, Recorder::FileProgram{recipe, arguments});
   }
   source_root_.clear();
   pack_ = pack;
@@ -167,6 +173,7 @@ RecordedProgram::Recorded RecordedProgram::record(
   }
   Recorded recorded{std::move(execution.run), evidence::recording::from_file(read_file(file))};
   recorded.run.provenance.toolkit = bench.toolchain.version;
+  recorded.run.provenance.target = build_->target().name();
   if (!recorded.run.exit_status) recorded.recording.has_all_launches = false;
   evidence::make_portable(recorded.recording, request.roots, request.harness);
   return recorded;

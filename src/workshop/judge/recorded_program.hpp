@@ -37,6 +37,7 @@ class RecordedProgram {
   void prepare(const Bench& bench, const Recorder::FileProgram& program);
   void prepare(const Bench& bench, const Recorder::PackProgram& program);
 
+  std::unique_ptr<TemporaryFolder> unpacked_;  ///< a pack's sources
   std::unique_ptr<Build> build_;
   RunRequest request_;
   evidence::Pack pack_;  ///< with no run

@@ -32,9 +32,8 @@ class Recorder {
     std::string test;
   };
   struct FileProgram {
-    std::filesystem::path file;
+    Recipe recipe;
     Arguments arguments;
-    Arguments nvcc_flags;
   };
   /// Built from the pack's sources, and run as its simulated run was.
   struct PackProgram {

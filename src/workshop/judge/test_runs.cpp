@@ -91,6 +91,7 @@ StageResult run_stage(const Bench& bench, const Case& exercise, const Build& bui
                .left_out = too_new_for(build)},
               bench.job.stop);
   execution.run.provenance.toolkit = bench.toolchain.version;
+  execution.run.provenance.target = build.target().name();
   TestReport report = TestReport::read(is_present(file) ? read_file(file) : "");
   if (stage.tool == Tool::simulator) report.add_remarks(execution.run.remarks);
   return {std::move(execution), std::move(report)};

@@ -9,6 +9,7 @@
 #include "support/files.hpp"
 #include "support/shell.hpp"
 #include "support/text.hpp"
+#include "workshop/compile/nvcc_flags.hpp"
 #include "workshop/system/folders.hpp"
 
 namespace casebook::workshop {
@@ -67,7 +68,12 @@ bool is_built_for_debugging(const Case& exercise) {
 Arguments flags_but_for_debugging(const Case& exercise) {
   Arguments flags = exercise.build.nvcc_flags;
   std::erase(flags, "-G");
+  take_architectures(flags);
   return flags;
+}
+
+int architecture_by_hand(const Case& exercise) {
+  return std::max(case_architecture, oldest_architecture_of(exercise));
 }
 
 }  // namespace
@@ -91,7 +97,7 @@ std::string nvcc_command(const Case& exercise, const HandBuild& build, const Too
                  build.debug || is_built_for_debugging(exercise) ? "-G" : "-lineinfo"});
   append(flags, build.architecture_flags);
   if (build.architecture_flags.empty())
-    flags.push_back(fmt::format("-arch=sm_{}", cuda_architecture));
+    flags.push_back(fmt::format("-arch=sm_{}", architecture_by_hand(exercise)));
   append(flags, flags_but_for_debugging(exercise));
   if (build.kernel.extension() != ".cu") append(flags, {"-x", "cu"});
 
@@ -131,7 +137,8 @@ std::string makefile_for(const Case& exercise) {
     tools += fmt::format("\n{}: repro\n\t{} $(ARGS)\n", name_of(tool),
                          for_make(tool_command(exercise, tool, {"./repro"})));
   }
-  return fmt::format(fmt::runtime(makefile_form), fmt::arg("architecture", cuda_architecture),
+  return fmt::format(fmt::runtime(makefile_form),
+                     fmt::arg("architecture", architecture_by_hand(exercise)),
                      fmt::arg("arguments", for_make(quoted_words(exercise.repro.args))),
                      fmt::arg("flags", for_make(quoted_words(flags_but_for_debugging(exercise)))),
                      fmt::arg("sources", for_make(quoted_words(exercise.build.sources))),

@@ -2,6 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <charconv>
+#include <sstream>
+
+#include "support/architecture.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "workshop/compile/cache.hpp"
@@ -29,12 +34,21 @@ Device listed_gpu(const std::stop_token& stop) {
   return {evidence::Backend::gpu, line.substr(0, comma), line.substr(comma + 2)};
 }
 
+/// One of another toolkit may not read what this nvcc builds.
 std::filesystem::path find_sanitizer() {
+  constexpr const char* variable = "CASEBOOK_SANITIZER";
+  if (const std::string chosen = environment_variable(variable); !chosen.empty()) {
+    if (auto found = find_program(chosen)) return *found;
+    throw EnvironmentError(fmt::format("{} names {}, which is not a program", variable, chosen));
+  }
   const std::filesystem::path name = "compute-sanitizer";
-  for (const auto& place : {name, find_nvcc().value_or("").parent_path() / name}) {
+  const std::filesystem::path nvcc = find_nvcc().value_or("");
+  std::error_code ignored;
+  const std::filesystem::path linked_nvcc = std::filesystem::canonical(nvcc, ignored);
+  for (const auto& place : {nvcc.parent_path() / name, linked_nvcc.parent_path() / name, name}) {
     if (auto found = find_program(place)) return *found;
   }
-  throw EnvironmentError("compute-sanitizer is neither on the PATH nor beside nvcc");
+  throw EnvironmentError("compute-sanitizer is neither beside nvcc nor on the PATH");
 }
 
 /// The probe's line, as in "90 NVIDIA H100".
@@ -69,18 +83,28 @@ Device find_gpu(const Installation& installation, const Toolchain* toolchain,
                   toolchain->identity, environment_variable("CUDA_VISIBLE_DEVICES"));
   const std::string line = cached(
       key, [&] { return try_gpu(installation, *toolchain, gpu, stop); }, stop);
-  const std::string architecture = line.substr(0, line.find(' '));
+  std::from_chars(line.data(), line.data() + line.size(), gpu.architecture);
   gpu.name = line.substr(line.find(' ') + 1);
-  if (architecture.size() == 2 && architecture < std::to_string(cuda_architecture)) {
-    if (!toolchain->supports(architecture)) {
-      throw EnvironmentError(
-          fmt::format("the {} is too old for nvcc {}", gpu.name, toolchain->version));
-    }
-    gpu.architecture_flags = {"-arch=sm_" + architecture};
-  } else if (toolchain->supports(architecture)) {
-    gpu.architecture_flags.back() = "-code=sm_" + architecture;
-  }  // Else the device is newer than nvcc, and its driver compiles the PTX.
+  const std::vector<int> known = toolchain->architectures();
+  if (known.empty() || gpu.architecture < known.front()) {
+    throw EnvironmentError(
+        fmt::format("the {} is too old for nvcc {}", gpu.name, toolchain->version));
+  }
+  gpu.is_known_to_nvcc = std::ranges::binary_search(known, gpu.architecture);
   return gpu;
+}
+
+std::optional<GpuMemory> ask_gpu_memory(const std::stop_token& stop) {
+  std::istringstream answer(
+      run_process({.arguments = {"nvidia-smi", "--query-gpu=memory.used,memory.total",
+                                 "--format=csv,noheader,nounits"},
+                   .timeout = std::chrono::seconds(30)},
+                  stop)
+          .output);
+  GpuMemory memory;
+  char comma = 0;
+  if (answer >> memory.used_mib >> comma >> memory.total_mib) return memory;
+  return std::nullopt;
 }
 
 Device find_simulator(const Installation& installation, const Toolchain* toolchain) {
@@ -99,7 +123,7 @@ Device find_simulator(const Installation& installation, const Toolchain* toolcha
           toolchain->nvcc.string(), major, nvcc_variable));
     }
   }
-  return {.name = "CPU simulator", .checker = folder};
+  return {.name = "CPU simulator", .checker = folder, .architecture = simulated_architecture};
 }
 
 Device choose_device(const Installation& installation, std::optional<evidence::Backend> wanted,

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "evidence/run.hpp"
-#include "support/architecture.hpp"
 #include "workshop/compile/build.hpp"
 #include "workshop/system/installation.hpp"
 
@@ -18,8 +17,13 @@ struct Device {
   std::string driver;
   /// Compute Sanitizer, or the folder of the simulator's library.
   std::filesystem::path checker;
-  /// Both back ends start from the same PTX, so that they judge the same code.
-  Arguments architecture_flags = {"-arch=" + ptx_target(), "-code=" + ptx_target()};
+  /// A GPU's is known only if it was found with a toolchain.
+  int architecture = 0;
+  bool is_known_to_nvcc = true;
+
+  Processor processor() const {
+    return {name, architecture, backend == evidence::Backend::cpu, is_known_to_nvcc};
+  }
 };
 
 /// Each throws EnvironmentError with what is missing. With a toolchain, they also make sure that
@@ -27,6 +31,13 @@ struct Device {
 Device find_gpu(const Installation& installation, const Toolchain* toolchain,
                 const std::stop_token& stop = {});
 Device find_simulator(const Installation& installation, const Toolchain* toolchain);
+
+struct GpuMemory {
+  int used_mib = 0;
+  int total_mib = 0;
+};
+/// None where the driver does not say, as when the GPU shares the host's.
+std::optional<GpuMemory> ask_gpu_memory(const std::stop_token& stop);
 
 /// With no wish, the GPU where it works, and else the simulator.
 Device choose_device(const Installation& installation, std::optional<evidence::Backend> wanted,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <mutex>
 #include <utility>
 
@@ -82,6 +83,12 @@ Arguments sanitizer_arguments(const Device& device, const RunRequest& request) {
   if (request.leak_check && request.tool == Tool::memcheck) {
     append(arguments, {"--leak-check", "full"});
   }
+  // Before 2024.1 it followed no child, so a script or a test runner seemed clean.
+  if (std::ranges::none_of(request.sanitizer_flags, [](const std::string& flag) {
+        return flag.substr(0, flag.find('=')) == "--target-processes";
+      })) {
+    append(arguments, {"--target-processes", "all"});
+  }
   append(arguments, request.sanitizer_flags);
   return arguments;
 }
@@ -156,6 +163,7 @@ Execution execute(const Device& device, const RunRequest& request, const std::st
   if (request.tool == Tool::none && run.log.empty()) run.complete = run.exit_status.has_value();
   run.provenance = {.device = device.name,
                     .driver = device.driver,
+                    .target = run.provenance.target,
                     .command = recorded,
                     .date = evidence::date_now()};
   if (device.backend == evidence::Backend::gpu) mark_filtered(run, request.sanitizer_flags);

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <array>
 
-#include "support/architecture.hpp"
 #include "support/text.hpp"
+#include "workshop/system/environment.hpp"
+#include "workshop/system/folders.hpp"
 
 namespace casebook::workshop {
 namespace {
@@ -24,22 +25,42 @@ std::string_view sentence_with(std::string_view text, std::string_view phrase) {
 std::string simulator_obstacle(const evidence::Run& run) {
   if (run.unsupported) {
     const evidence::Frame& where = run.unsupported->where;
-    return fmt::format("the simulator does not support {}{}", run.unsupported->what,
-                       where.line == 0 ? "" : fmt::format(" ({}:{})", where.file, where.line));
+    // A second sentence says what to do about it.
+    std::string what = run.unsupported->what;
+    if (where.line != 0) {
+      what.insert(std::min(what.find(". "), what.size()),
+                  fmt::format(" ({}:{})", where.file, where.line));
+    }
+    return "the simulator does not support " + what;
   }
   if (run.exit_status == 127) {
     for (const char* phrase : {"undefined symbol: ", "error while loading shared libraries"}) {
       const std::string_view cause = sentence_with(run.program_output, phrase);
-      if (!cause.empty()) return fmt::format("the simulator cannot run this program: {}", cause);
+      if (cause.empty()) continue;
+      return fmt::format("the simulator cannot run this program: {}{}", cause,
+                         contains(cause, "libcudart.so")
+                             ? ". Build the program and Casebook with the same CUDA Toolkit"
+                             : "");
     }
   }
   if (!run.log.empty()) return "";
-  return "the program did not load the simulator, so nothing was checked. The simulator runs what "
-         "is built with `nvcc -g -lineinfo -cudart shared -no-compress -arch=" +
-         ptx_target() + "`";
+  return "the program did not load the simulator, so nothing was checked. A CUDA program does if "
+         "it "
+         "is linked with `-cudart shared`; in CMake, set CMAKE_CUDA_RUNTIME_LIBRARY to Shared";
+}
+
+/// Windows keeps a GPU's debugging interface closed until an administrator opens it.
+bool is_refused_by_windows(const evidence::Run& run) {
+  if (contains(run.log, "WDDM debugger interface")) return true;
+  const bool is_wsl = !environment_variable("WSL_DISTRO_NAME").empty() || is_present("/dev/dxg");
+  return is_wsl && contains(run.log, "Device not supported");
 }
 
 std::string gpu_obstacle(const evidence::Run& run) {
+  if (is_refused_by_windows(run)) {
+    return "Compute Sanitizer refuses the device. Under WSL2, run EnableDebuggerInterface.bat in "
+           "Windows, as an administrator. It comes with the CUDA Toolkit for Windows";
+  }
   // With no device to attach to, the sanitizer has no record of the call that failed.
   for (const char* name :
        {"cudaErrorNoDevice", "cudaErrorDevicesUnavailable", "cudaErrorInsufficientDriver"}) {
@@ -71,13 +92,17 @@ std::string gpu_obstacle(const evidence::Run& run) {
 
 }  // namespace
 
+bool failed_to_allocate(const evidence::Run& run) {
+  if (run.findings.empty()) return false;
+  const std::optional<evidence::ApiError>& error = run.findings[0].site->api_error;
+  return error && error->code == out_of_memory_code;
+}
+
 bool ran_out_of_gpu_memory(const evidence::Run& run) {
   if (run.tool == evidence::Tool::none) {
     return contains(run.program_output, "cudaErrorMemoryAllocation");
   }
-  if (run.backend != evidence::Backend::gpu || run.findings.empty()) return false;
-  const std::optional<evidence::ApiError>& error = run.findings[0].site->api_error;
-  return error && error->code == out_of_memory_code;
+  return run.backend == evidence::Backend::gpu && failed_to_allocate(run);
 }
 
 std::string obstacle_in(const evidence::Run& run) {

@@ -33,7 +33,7 @@ class RecorderOfAFile : public ::testing::Test {
     write_file(folder_.path() / "limit.cuh",
                definition + "\n__device__ int shifted(int index, int by) { return index + by; }");
     write_file(folder_.path() / "bug.cu", three_launches);
-    return {folder_.path() / "bug.cu"};
+    return {{.sources = {folder_.path() / "bug.cu"}}};
   }
 
   Recording recorded(Recorder& recorder, const BlockChoice& choice) const {

@@ -69,8 +69,10 @@ TEST(Runtime, NamesAnUnsupportedInstruction) {
                     line_in("host", "the unsupported instruction"));
 }
 
-TEST(Runtime, SaysHowToAvoidCompressedCode) {
-  expect_not_judged(run_of("compressed", ""), "-no-compress", line_in("compressed", "the launch"));
+TEST(Runtime, RunsCompressedCode) {
+  const SimulatedRun run = run_of("compressed", "");
+  EXPECT_TRUE(evidence::is_clean(run.log));
+  EXPECT_EQ(run.log.provenance.target, "compute_75");
 }
 
 TEST(Runtime, CountsErrorsBeyondThePrintLimit) {

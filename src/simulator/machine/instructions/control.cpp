@@ -94,8 +94,8 @@ void execute_call(Warp& warp, const Instruction& instruction, LaneMask lanes) {
     Function* callee = warp.block().machine().function_at(address);
     if (callee == nullptr || callee->is_kernel)
       abort_launch({warp, group, Abort::Cause::bad_call, "", address});
-    if (callee->module != running_function(warp).module) {
-      throw Unsupported("a call through a pointer to a function of another file",
+    if (!callee->module->is_linked_with(*running_function(warp).module)) {
+      throw Unsupported("a call through a pointer to a function of another file, without -rdc",
                         warp.running().frames());
     }
     enter_function(warp, call, group, *callee);
@@ -132,7 +132,9 @@ Handler decode_call(Decoder& decoder) {
     call.builtin = name;
     handler = find_builtin(name, call);
     if (handler == nullptr)
-      throw Unsupported(fmt::format("a call to the external function {}", demangle(name)));
+      throw Unsupported(fmt::format(
+          "a call to the external function {}{}", demangle(name),
+          name.starts_with("_Z") ? ". If another file defines it, build with -rdc" : ""));
   }
   decoder.require(call.callee == nullptr || !call.callee->is_kernel);
   decoder.instruction.detail = static_cast<std::uint32_t>(function.calls.size());

@@ -40,7 +40,7 @@ void check_new_limit(const Runtime& runtime, cudaLimit limit, std::size_t value)
   } else if (limit == cudaLimitMaxL2FetchGranularity) {
     require(value <= 128, "The granularity is at most 128 bytes.");
   } else if (limit == cudaLimitPersistingL2CacheSize && value != 0) {
-    throw Unsupported("cudaLimitPersistingL2CacheSize, which needs sm_80");
+    throw Unsupported("a persisting L2 cache (cudaLimitPersistingL2CacheSize)");
   }
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "simulator/runtime/api_call.hpp"
 #include "simulator/runtime/device_model.hpp"
@@ -30,8 +31,13 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
   return device_call([&](Runtime& runtime) {
     Kernel& kernel = runtime.registry.kernel(function);
     if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-      require(value >= 0 && kernel.static_shared_bytes + value <= device_model::max_shared_bytes,
-              "A block of the simulated device can have at most 227 KiB of shared memory.");
+      if (value < 0 ||
+          std::cmp_greater(kernel.static_shared_bytes + value, kernel.max_shared_bytes())) {
+        throw ApiFailure{
+            cudaErrorInvalidValue,
+            fmt::format("A block of the simulated device can have at most {} KiB of shared memory.",
+                        kernel.max_shared_bytes() / 1024)};
+      }
       kernel.max_dynamic_shared_bytes = value;
     } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
       require(value >= -1 && value <= 100, "The carve-out is a percentage, or -1.");
@@ -92,8 +98,9 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, cons
     const Kernel& kernel = runtime.registry.kernel(function);
     require(blocks > 0 && threads > 0 && blocks <= resident_blocks(kernel, threads, 0),
             "So many blocks do not fit a multiprocessor.");
+    constexpr int reserved = device_model::reserved_shared_bytes;
+    const int share = (kernel.max_shared_bytes() + reserved) / blocks - reserved;
     output(shared_bytes) =
-        std::min(kernel.max_dynamic_shared_bytes,
-                 device_model::max_shared_bytes / blocks - kernel.static_shared_bytes);
+        std::min(kernel.max_dynamic_shared_bytes, share - kernel.static_shared_bytes);
   });
 }

@@ -59,10 +59,12 @@ class DeviceDescription {
     set(cudaDevAttrMaxSharedMemoryPerBlockOptin, device.sharedMemPerBlockOptin,
         model::max_shared_bytes);
     set(cudaDevAttrMaxSharedMemoryPerMultiprocessor, device.sharedMemPerMultiprocessor,
-        model::max_shared_bytes);
+        model::max_shared_bytes + model::reserved_shared_bytes);
+    set(cudaDevAttrReservedSharedMemoryPerBlock, device.reservedSharedMemPerBlock,
+        model::reserved_shared_bytes);
     set(cudaDevAttrMaxPitch, device.memPitch, model::max_pitch);
-    set(cudaDevAttrL2CacheSize, device.l2CacheSize, 4 << 20);
-    set(cudaDevAttrGlobalMemoryBusWidth, device.memoryBusWidth, 256);
+    set(cudaDevAttrL2CacheSize, device.l2CacheSize, 40 << 20);
+    set(cudaDevAttrGlobalMemoryBusWidth, device.memoryBusWidth, 5120);
     set(cudaDevAttrAsyncEngineCount, device.asyncEngineCount, 2);
   }
 
@@ -133,9 +135,8 @@ class DeviceDescription {
           cudaDevAttrHostNativeAtomicSupported, cudaDevAttrPageableMemoryAccess,
           cudaDevAttrPageableMemoryAccessUsesHostPageTables,
           cudaDevAttrDirectManagedMemAccessFromHost, cudaDevAttrMaxPersistingL2CacheSize,
-          cudaDevAttrMaxAccessPolicyWindowSize, cudaDevAttrReservedSharedMemoryPerBlock,
-          cudaDevAttrHostRegisterReadOnlySupported, cudaDevAttrMemoryPoolSupportedHandleTypes,
-          cudaDevAttrClusterLaunch}) {
+          cudaDevAttrMaxAccessPolicyWindowSize, cudaDevAttrHostRegisterReadOnlySupported,
+          cudaDevAttrMemoryPoolSupportedHandleTypes, cudaDevAttrClusterLaunch}) {
       attributes[lacking] = 0;
     }
   }

@@ -79,13 +79,13 @@ cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_b
   return cudaSuccess;
 }
 
-// A kernel's handle is its host function.
-cudaError_t __cudaGetKernel(cudaKernel_t* kernel, void* host_function) {
-  *kernel = static_cast<cudaKernel_t>(host_function);
+// A kernel's handle is its host function. CUDA 12.0 has no type for it.
+cudaError_t __cudaGetKernel(void** kernel, void* host_function) {
+  *kernel = host_function;
   return cudaSuccess;
 }
 
-cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments,
+cudaError_t __cudaLaunchKernel(void* kernel, dim3 grid, dim3 block, void** arguments,
                                size_t shared_bytes, cudaStream_t stream) {
   return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
 }

@@ -55,7 +55,7 @@ SCENARIO(attributes) {
 
 SCENARIO(large_shared_memory) {
   const Buffer<int> out(1);
-  for (const int bytes : {96 << 10, 227 << 10}) {
+  for (const int bytes : {96 << 10, 163 << 10}) {
     SHOW(cudaFuncSetAttribute(use_shared, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
     use_shared<<<1, 1, bytes>>>(out, bytes / 4 - 1);
     SHOW(cudaGetLastError());

@@ -1,5 +1,3 @@
 __global__ void nothing() {}
 
-int main() {
-  nothing<<<1, 1>>>();  // the launch
-}
+int main() { nothing<<<1, 1>>>(); }
