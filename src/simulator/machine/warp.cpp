@@ -98,6 +98,15 @@ Activation& Warp::activate(const Function& function, Activation* caller, LaneMas
   activation.depth = caller != nullptr ? caller->depth + 1 : 0;
   activation.stack_bytes =
       (caller != nullptr ? caller->stack_bytes : 0) + gpu_frame_bytes(function);
+  activation.lanes = 0;
+  // Once the slots have come round, a long call may still have the next one.
+  const auto has_next_slot = [this](const std::unique_ptr<Activation>& other) {
+    return other->lanes != 0 &&
+           Activation::local_slot(other->serial) == Activation::local_slot(calls_made_);
+  };
+  while (Activation::local_slot(calls_made_) != calls_made_ &&
+         std::ranges::any_of(activations_, has_next_slot))
+    ++calls_made_;
   activation.serial = calls_made_++;
   activation.lanes = lanes;
   // Like a GPU's, they keep what an earlier call left in them.
