@@ -28,6 +28,7 @@ bool stopped_at_a_fault(const Run& run) {
   const auto is_fault = [&](const Finding& finding) {
     if (finding.kind == Kind::barrier) {
       return finding.site->title == stop_titles::caller_not_in_mask ||
+             finding.site->title == stop_titles::bad_mbarrier ||
              finding.site->title == stop_titles::bad_barrier ||
              finding.site->title == stop_titles::partial_warp;
     }

@@ -56,6 +56,9 @@ std::string_view synccheck_title(const Finding& finding) {
   if (contains(title, "at different barriers")) {
     return "Barrier error detected. Divergent thread(s) in block.";
   }
+  const std::vector<std::string>& details = finding.site->details;
+  if (contains(title, "mbarrier") && !details.empty() && details[0].starts_with("Nothing has init"))
+    return "Barrier error detected. Missing init.";
   return is_illegal_instruction(finding) ? "Barrier error detected. Invalid arguments." : "";
 }
 

@@ -16,7 +16,14 @@ enum class AbortCause : std::uint8_t {
   not_in_mask,     ///< a lane ran a `_sync` operation whose mask leaves it out
   bad_call,        ///< through a pointer that is no function
   bad_free,
-  bad_barrier,  ///< its number or thread count is out of range
+  copy_source_size,  ///< a cp.async of `other` bytes is told to read `value`
+  mbarrier_not_shared,
+  mbarrier_unset,
+  mbarrier_invalidated,
+  mbarrier_overwritten,
+  mbarrier_count,    ///< `value` is out of range
+  mbarrier_overrun,  ///< `value` arrivals are too many for a phase that lacks `other`
+  bad_barrier,       ///< its number or thread count is out of range
   /// A matrix instruction lacks the lanes `value`, which are gone, and `other`, which wait
   /// elsewhere.
   partial_warp,
@@ -44,6 +51,23 @@ enum class RaceCause : std::uint8_t {
   fence_scope,    ///< its writer's fence was of block scope, and its reader is of another block
 };
 
-enum class SyncKind : std::uint8_t { barrier, partial_barrier, warp_sync, warp_exchange, fence };
+enum class SyncKind : std::uint8_t {
+  barrier,
+  partial_barrier,
+  warp_sync,
+  warp_exchange,
+  fence,
+  phase_wait
+};
+
+/// How far an asynchronous copy has come.
+enum class CopyStage : std::uint8_t {
+  starting,
+  uncommitted,
+  committed,
+  tracked,  ///< by an mbarrier
+  waited_for,
+  landed_with_phase,
+};
 
 }  // namespace casebook::evidence::facts

@@ -29,8 +29,11 @@ constexpr auto words(AccessFault) {
 }
 constexpr auto words(AbortCause) {
   return word_list("assertion", "trap", "stack_overflow", "not_in_mask", "bad_call", "bad_free",
-                   "bad_barrier", "partial_warp", "tile_pointers_differ", "tile_strides_differ",
-                   "tile_pointer_misaligned", "tile_stride_misaligned", "tile_in_local_memory");
+                   "copy_source_size", "mbarrier_not_shared", "mbarrier_unset",
+                   "mbarrier_invalidated", "mbarrier_overwritten", "mbarrier_count",
+                   "mbarrier_overrun", "bad_barrier", "partial_warp", "tile_pointers_differ",
+                   "tile_strides_differ", "tile_pointer_misaligned", "tile_stride_misaligned",
+                   "tile_in_local_memory");
 }
 constexpr auto words(UseKind) { return word_list("branch", "address", "result", "argument"); }
 constexpr auto words(Distance) {
@@ -40,7 +43,12 @@ constexpr auto words(RaceCause) {
   return word_list("unordered", "only_volatile", "access_scope", "no_fence", "fence_scope");
 }
 constexpr auto words(SyncKind) {
-  return word_list("barrier", "partial_barrier", "warp_sync", "warp_exchange", "fence");
+  return word_list("barrier", "partial_barrier", "warp_sync", "warp_exchange", "fence",
+                   "phase_wait");
+}
+constexpr auto words(CopyStage) {
+  return word_list("starting", "uncommitted", "committed", "tracked", "waited_for",
+                   "landed_with_phase");
 }
 constexpr auto words(MemoryObject::Kind) {
   return word_list("device", "managed", "pinned", "heap", "device_variable", "constant_variable",
@@ -152,11 +160,16 @@ void fields(auto& io, Of<Synchronisation> auto& sync) {
   io("kind", sync.kind)("frames", sync.frames);
 }
 
+void fields(auto& io, Of<RacingCopy> auto& copy) {
+  io("stage", copy.stage)("meets_copy", copy.meets_copy)("commit", copy.commit)("wait", copy.wait);
+  io("allowed", copy.allowed)("newer_groups", copy.newer_groups)("others_wait", copy.others_wait);
+}
+
 void fields(auto& io, Of<Race> auto& race) {
   io("object", race.object)("distance", race.distance)("earlier", race.earlier);
   io("last_barrier", race.last_barrier)("between", race.between)("cause", race.cause);
   io("earlier_has_block_scope", race.earlier_has_block_scope)("flag_set", race.flag_set);
-  io("flag_read", race.flag_read)("block_fence", race.block_fence);
+  io("flag_read", race.flag_read)("block_fence", race.block_fence)("copy", race.copy);
 }
 
 void fields(auto& io, Of<Crowd> auto& crowd) {
@@ -178,10 +191,16 @@ void fields(auto& io, Of<SkippedBarrier> auto& barrier) {
   io("bypass", barrier.bypass)("block_size", barrier.block_size);
 }
 
+void fields(auto& io, Of<AwaitedPhase> auto& phase) {
+  io("object", phase.object).hex("address", phase.address)("number", phase.number);
+  io("initialised", phase.initialised)("expected", phase.expected)("missing", phase.missing);
+  io("arrived", phase.arrived)("waiting", phase.waiting)("exited", phase.exited);
+}
+
 void fields(auto& io, Of<Stall> auto& stall) {
   io("cycle_steps", stall.cycle_steps)("awaits_memory", stall.awaits_memory);
   io("blocks_not_started", stall.blocks_not_started);
-  io("crowds", stall.crowds)("block_size", stall.block_size);
+  io("crowds", stall.crowds)("block_size", stall.block_size)("phases", stall.phases);
 }
 
 void fields(auto& io, Of<Abort> auto& abort) {

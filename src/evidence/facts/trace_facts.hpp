@@ -78,6 +78,18 @@ struct Synchronisation {
   Frames frames;
 };
 
+/// The asynchronous copy in a race. It is the later access if it is starting, else the earlier one.
+/// In global memory the race is on its source.
+struct RacingCopy {
+  CopyStage stage = CopyStage::starting;
+  bool meets_copy = false;  ///< the other access is a copy's write too
+  Frames commit;            ///< to a group, or to an mbarrier
+  Frames wait;              ///< that it landed at; else its own thread's last one since it started
+  std::uint32_t allowed = 0;       ///< the groups that this wait lets pend
+  std::uint32_t newer_groups = 0;  ///< than the copy's, at this wait
+  Frames others_wait;              ///< of the thread that meets it, for that thread's own copies
+};
+
 /// Within a launch. The finding is the later access.
 struct Race {
   MemoryObject object;
@@ -91,6 +103,7 @@ struct Race {
   Frames flag_set;
   Frames flag_read;
   Frames block_fence;  ///< between the earlier access and the flag
+  std::optional<RacingCopy> copy;
 };
 
 /// Threads of a block, as a mask of lanes for each warp.
@@ -128,12 +141,26 @@ struct SkippedBarrier {
   std::uint32_t block_size = 0;
 };
 
+/// A phase of an mbarrier that threads wait for in vain.
+struct AwaitedPhase {
+  MemoryObject object;
+  std::uint64_t address = 0;
+  std::uint64_t number = 0;  ///< from 0
+  Frames initialised;
+  std::uint32_t expected = 0;
+  std::uint32_t missing = 0;
+  Crowd arrived;  ///< at the place of the last arrival
+  Crowd waiting;
+  ThreadSet exited;  ///< with no arrival in this phase
+};
+
 struct Stall {
   std::uint64_t cycle_steps = 0;  ///< after which the state repeats; 0 if every thread waits
   bool awaits_memory = false;     ///< global memory steers the cycle, and nothing can change it
   std::uint64_t blocks_not_started = 0;
   std::vector<Crowd> crowds;
   std::uint32_t block_size = 0;
+  std::vector<AwaitedPhase> phases;  ///< whose waiting threads are in no crowd
 };
 
 struct Abort {

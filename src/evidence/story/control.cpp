@@ -6,6 +6,7 @@
 
 #include "evidence/names.hpp"
 #include "evidence/stop_titles.hpp"
+#include "evidence/story/async.hpp"
 #include "evidence/story/events.hpp"
 #include "evidence/story/phrases.hpp"
 #include "support/text.hpp"
@@ -113,6 +114,7 @@ Trace steps_of(const Scene& scene, const facts::SplitBarrier& barrier) {
 }
 
 Record record_of(const Scene& scene, const facts::Stall& stall) {
+  if (waits_only_at_barriers(stall)) return awaited_phase_record(steps_of(scene, stall));
   Record record{stall.cycle_steps != 0 ? "The kernel does not finish: an endless loop"
                                        : "Deadlock: every thread waits for another"};
   if (stall.cycle_steps != 0) {
@@ -137,7 +139,7 @@ Record record_of(const Scene& scene, const facts::Stall& stall) {
 }
 
 Trace steps_of(const Scene& scene, const facts::Stall& stall) {
-  Trace trace;
+  Trace trace = awaited_phase_steps(scene, stall);
   for (const Crowd& crowd : stall.crowds)
     trace.push_back(stalled_step(scene, crowd, stall.block_size));
   return trace;
@@ -178,6 +180,14 @@ Record record_of(const Scene&, const facts::Abort& abort) {
     case AbortCause::bad_free:
       return {"Invalid free in a kernel",
               {fmt::format("{} is not the start of a live allocation of the device heap.", value)}};
+    case AbortCause::copy_source_size:
+    case AbortCause::mbarrier_not_shared:
+    case AbortCause::mbarrier_unset:
+    case AbortCause::mbarrier_invalidated:
+    case AbortCause::mbarrier_overwritten:
+    case AbortCause::mbarrier_count:
+    case AbortCause::mbarrier_overrun:
+      return async_misuse_record(abort);
     case AbortCause::bad_barrier:
       break;
   }

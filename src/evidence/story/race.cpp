@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "evidence/story/async.hpp"
 #include "evidence/story/events.hpp"
 #include "evidence/story/phrases.hpp"
 
@@ -69,6 +70,9 @@ std::string_view why_no_help(SyncKind kind) {
              "mask names, in one warp.";
     case SyncKind::warp_exchange:
       return "This shuffle or vote lies between the accesses, but it orders no memory.";
+    case SyncKind::phase_wait:
+      return "This wait at an mbarrier lies between the accesses, but it orders only what threads "
+             "did before their arrivals, and only for those that wait.";
     case SyncKind::fence:
       break;
   }
@@ -105,6 +109,7 @@ void add_flag(const Scene& scene, Trace& trace, const facts::Race& race) {
 }  // namespace
 
 Record record_of(const Scene& scene, const facts::Race& race) {
+  if (race.copy) return racing_copy_record(scene, race, *race.copy);
   std::vector<std::string> details = reasons_for(race);
   details.insert(details.begin(),
                  fmt::format("Both accesses touch {}.",
@@ -115,6 +120,7 @@ Record record_of(const Scene& scene, const facts::Race& race) {
 }
 
 Trace steps_of(const Scene& scene, const facts::Race& race) {
+  if (race.copy) return racing_copy_steps(scene, race, *race.copy);
   const std::uint64_t address = scene.finding.address.value_or(0);
   const RelatedPlace& earlier = race.earlier;
   Trace trace;

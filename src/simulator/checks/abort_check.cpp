@@ -14,6 +14,12 @@ evidence::Kind kind_of(Abort::Cause cause) {
       return evidence::Kind::assertion;
     case Abort::Cause::trap:
       return evidence::Kind::trap;
+    case Abort::Cause::mbarrier_not_shared:
+    case Abort::Cause::mbarrier_unset:
+    case Abort::Cause::mbarrier_invalidated:
+    case Abort::Cause::mbarrier_overwritten:
+    case Abort::Cause::mbarrier_count:
+    case Abort::Cause::mbarrier_overrun:
     case Abort::Cause::not_in_mask:
     case Abort::Cause::bad_barrier:
     case Abort::Cause::partial_warp:
@@ -27,6 +33,7 @@ evidence::Kind kind_of(Abort::Cause cause) {
     case Abort::Cause::stack_overflow:
     case Abort::Cause::bad_call:
     case Abort::Cause::bad_free:
+    case Abort::Cause::copy_source_size:
       break;
   }
   return evidence::Kind::other;

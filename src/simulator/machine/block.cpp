@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "simulator/machine/async/copy_queue.hpp"
+#include "simulator/machine/async/mbarrier.hpp"
 #include "simulator/machine/instructions/barrier.hpp"
 #include "simulator/machine/machine.hpp"
 #include "simulator/machine/parameter_layout.hpp"
@@ -19,10 +21,16 @@ constexpr int shared_poison = 0x6b;
 }  // namespace
 
 Block::Block(Machine& machine, const Launch& launch, unsigned seat)
-    : machine_(machine), launch_(launch), seat_(seat) {
+    : machine_(machine),
+      launch_(launch),
+      seat_(seat),
+      copies_(std::make_unique<CopyQueue>()),
+      mbarriers_(std::make_unique<Mbarriers>()) {
   for (unsigned warp = 0; warp * warp_size < thread_count(); ++warp)
     warps_.emplace_back(*this, warp);
 }
+
+Block::~Block() = default;
 
 unsigned Block::thread_count() const {
   const auto [x, y, z] = launch_.shape.block;
@@ -64,6 +72,8 @@ void Block::start(Index3 index) {
       std::memset(shared_storage() + region.storage_offset, 0, region.size);
   }
   for (Barrier& barrier : barriers_) barrier.arrivals.clear();
+  copies_->clear();
+  mbarriers_->clear();
   machine_.notify(&Observer::on_block_begin, *this);
   for (Warp& warp : warps_) warp.start();
 }
@@ -73,7 +83,7 @@ Block::Round Block::run_round() {
   const auto give_turn = [&](Warp& warp) {
     round.steps += warp.run(steps_per_warp_turn);
     round.paused |= warp.has_paused();
-    round.polled |= warp.seems_to_spin() && warp.alive() != 0;
+    round.polled |= warp.polls_memory() && warp.alive() != 0;
   };
   // The first warp often prepares for the others, so after a pause it comes last.
   if (has_paused_) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <vector>
 
 #include "simulator/machine/launch.hpp"
@@ -12,7 +13,9 @@
 
 namespace casebook::simulator {
 
+class CopyQueue;
 class Machine;
+struct Mbarriers;
 
 /// Lanes that came to a barrier together.
 struct Arrival {
@@ -37,6 +40,7 @@ class Block {
   Block(Machine& machine, const Launch& launch, unsigned seat);
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
+  ~Block();
 
   Machine& machine() const { return machine_; }
   const Launch& launch() const { return launch_; }
@@ -51,6 +55,8 @@ class Block {
   /// The variable whose slot holds a shared address; null if there is none.
   const SharedRegion* shared_region(std::uint64_t address);
   std::byte* shared_storage() const { return shared_storage_.data(); }
+  CopyQueue& copies() { return *copies_; }
+  Mbarriers& mbarriers() { return *mbarriers_; }
 
   void start(Index3 index);
   struct Round {
@@ -91,6 +97,8 @@ class Block {
   LazyPages shared_storage_{shared_capacity};
   std::uint64_t shared_bytes_used_ = 0;
   std::vector<SharedRegion> shared_regions_;
+  std::unique_ptr<CopyQueue> copies_;
+  std::unique_ptr<Mbarriers> mbarriers_;
 };
 
 }  // namespace casebook::simulator

@@ -23,6 +23,13 @@ Outcome outcome_of(Abort::Cause cause) {
     case Abort::Cause::tile_strides_differ:
     case Abort::Cause::not_in_mask:
     case Abort::Cause::bad_call:
+    case Abort::Cause::copy_source_size:
+    case Abort::Cause::mbarrier_not_shared:
+    case Abort::Cause::mbarrier_unset:
+    case Abort::Cause::mbarrier_invalidated:
+    case Abort::Cause::mbarrier_overwritten:
+    case Abort::Cause::mbarrier_count:
+    case Abort::Cause::mbarrier_overrun:
     case Abort::Cause::bad_barrier:
       break;
   }

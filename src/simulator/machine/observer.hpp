@@ -14,6 +14,11 @@
 
 namespace casebook::simulator {
 
+// See the headers in async/.
+struct AsyncCopy;
+struct CopyLanding;
+struct MbarrierEvent;
+
 /// A valid access by some lanes of the running strand to one object, just before it happens.
 /// Constant memory is reported only for watched warps, and local memory for those or on request.
 struct MemoryAccess {
@@ -110,6 +115,13 @@ class Observer {
   virtual bool sees_local_accesses() const { return false; }
   virtual void on_access(const MemoryAccess&) {}
   virtual void on_bad_access(const BadAccess&) {}
+  /// A `cp.async` has been seen as a read of its source. Its write never comes to on_access.
+  virtual void on_copy_start(const AsyncCopy&) {}
+  virtual void on_copy_landing(const CopyLanding&) {}
+  virtual void on_copy_commit(const Warp&, LaneMask) {}
+  /// After the landings that it caused. So many groups may still pend.
+  virtual void on_copy_wait(const Warp&, LaneMask, std::uint32_t /*allowed*/) {}
+  virtual void on_mbarrier(const MbarrierEvent&) {}
   virtual void on_fence(const Warp&, const Instruction&, LaneMask) {}
   /// A block barrier opens. Threads that are not among the arrivals have exited, unless the
   /// instruction has a thread count. The activation of a `bar.arrive` may be gone by now.

@@ -6,10 +6,14 @@ namespace casebook::simulator {
 Effects effects_of(Opcode opcode) {
   switch (opcode) {
     case Opcode::load:
+    case Opcode::async_copy:
+    case Opcode::mbarrier_test:
       return {.memory = evidence::Access::read};
     case Opcode::store:
+    case Opcode::mbarrier_set:
       return {.memory = evidence::Access::write};
     case Opcode::atomic:
+    case Opcode::mbarrier_arrive:
       return {.memory = evidence::Access::atomic};
 
     case Opcode::fence:
@@ -66,6 +70,7 @@ Effects effects_of(Opcode opcode) {
     case Opcode::active_lanes:
     case Opcode::sleep:
     case Opcode::prefetch:
+    case Opcode::copy_group:
       break;
   }
   return {};

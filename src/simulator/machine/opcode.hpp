@@ -47,6 +47,12 @@ enum class Opcode : std::uint8_t {
   prefetch,
   fence,
 
+  async_copy,       ///< it reads its source; see async/copy_queue.hpp for its write
+  copy_group,       ///< commits such copies, or waits for them
+  mbarrier_set,     ///< initialises or invalidates one, as a store of its last source
+  mbarrier_arrive,  ///< its destination, if it has one, gets a token
+  mbarrier_test,
+
   barrier,
   warp_barrier,
   shuffle,

@@ -137,6 +137,10 @@ class Warp {
   unsigned polls = 0;
   /// After so many polls it gives up its turn.
   bool seems_to_spin() const { return polls >= 32; }
+  /// Ends its turn as a spin does, though it waits only for threads of its own block.
+  void give_way() { polls += giving_way; }
+  /// Whether it may be waiting for another block.
+  bool polls_memory() const { return polls % giving_way >= 32; }
   /// An observer that needs its instructions only for a while puts itself here for that while.
   mutable Observer* follower = nullptr;
   /// The lanes that have exited because they faulted: see Launch::outlives_faults.
@@ -147,6 +151,9 @@ class Warp {
   std::uint64_t clock = 0;
 
  private:
+  /// Its multiples are kept in `polls`, so that a strand has only that to test as it runs.
+  static constexpr unsigned giving_way = 1 << 16;
+
   void park(const Strand& strand);
   Strand split(LaneMask lanes);
   bool resume_strand();

@@ -183,7 +183,7 @@ std::uint64_t Warp::run_turn(std::uint64_t limit, Gate may_run) {
   std::uint64_t steps = 0;
   has_paused_ = false;
   // The count carries over, since a long loop polls only a few times in one turn.
-  if (seems_to_spin()) polls = 0;
+  polls = polls_memory() ? 0 : polls % giving_way;
   while (steps < limit && !seems_to_spin() && !has_paused_ && resume_strand()) {
     steps += watched_ ? run_strand<true>(limit - steps, may_run)
                       : run_strand<false>(limit - steps, may_run);

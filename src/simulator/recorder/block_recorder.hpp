@@ -23,6 +23,10 @@ class BlockRecorder {
   void before(const Warp& warp, const Instruction& instruction, LaneMask lanes);
   void after(const Warp& warp, const Instruction& instruction, LaneMask lanes);
   void add(const MemoryAccess& access);
+  /// Follows its write.
+  void add(const AsyncCopy& copy) {
+    if (!is_closed_) memory_.take_copied(copy);
+  }
   void add(const BadAccess& bad);
   void add(const Abort& abort);
   void add_barrier(std::span<const Arrival> arrivals);

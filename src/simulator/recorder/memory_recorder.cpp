@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "simulator/machine/async/copy_queue.hpp"
 #include "simulator/machine/machine.hpp"
 
 namespace casebook::simulator::recorder {
@@ -114,6 +115,13 @@ void MemoryRecorder::copy_values(const rec::MemoryAccess& access, const std::byt
 void MemoryRecorder::take_written() {
   for (const auto& [access, start] : unfinished_) copy_values(out_.accesses[access], start);
   unfinished_.clear();
+}
+
+void MemoryRecorder::take_copied(const AsyncCopy& copy) {
+  std::byte* next = &out_.bytes[out_.accesses.back().bytes];
+  for (const unsigned lane : EachLane{copy.lanes})
+    next = std::copy_n(copy.bytes(lane).begin(), copy.size, next);
+  unfinished_.pop_back();
 }
 
 void MemoryRecorder::add(const BadAccess& bad) {

@@ -18,6 +18,8 @@ class MemoryRecorder {
   /// It is about to happen, in the last visit.
   void add(const MemoryAccess& access);
   void add(const BadAccess& bad);
+  /// Gives the last write the bytes that this copy will bring, so that they are its line's.
+  void take_copied(const AsyncCopy& copy);
   /// Takes the bytes that the instruction's writes have left.
   void finish_instruction() {
     if (!unfinished_.empty()) take_written();

@@ -9,6 +9,7 @@
 #include "evidence/names.hpp"
 #include "evidence/recording/file.hpp"
 #include "evidence/recording/windows.hpp"
+#include "simulator/machine/async/copy_queue.hpp"
 #include "simulator/machine/launch_stopped.hpp"
 #include "simulator/machine/machine.hpp"
 #include "support/files.hpp"
@@ -226,6 +227,11 @@ void Session::on_access(const MemoryAccess& access) {
   if (access.access == evidence::Access::read || access.space == evidence::Space::local) return;
   if (recorder_ && (recorder_->is_closed() || (is_own && recorder_->is_in_wanted_window()))) return;
   if (is_own || access.space == evidence::Space::global) writes_.add(access, running_);
+}
+
+void Session::on_copy_start(const AsyncCopy& copy) {
+  on_access(copy.write(copy.lanes));
+  if (recorder_ && is_recorded(*copy.warp)) recorder_->add(copy);
 }
 
 void Session::on_bad_access(const BadAccess& bad) {

@@ -50,6 +50,7 @@ class Session final : public Observer, public FindingTap::Listener {
   void on_block_begin(const Block& block) override;
   void on_block_end(const Block& block) override;
   void on_access(const MemoryAccess& access) override;
+  void on_copy_start(const AsyncCopy& copy) override;
   void on_bad_access(const BadAccess& bad) override;
   void on_barrier(const Block& block, std::span<const Arrival> arrivals) override;
   void on_warp_sync(const Warp& warp, std::span<const Strand> strands, LaneMask members,

@@ -36,6 +36,11 @@ const std::map<std::string_view, std::string_view> special_forms{
     {"brkpt", ""},
     {"brx", ".idx %thread, targets"},
     {"call", " callee, ()"},
+    {"cp.async", ".ca.shared.global [cell], [%words], 4"},
+    {"cp.async.commit_group", ""},
+    {"cp.async.mbarrier.arrive", ".shared.b64 [cell]"},
+    {"cp.async.wait_all", ""},
+    {"cp.async.wait_group", " 1"},
     {"createpolicy", ".fractional.L2::evict_last.b64 %rd0, 0.5"},
     {"cvt", ".rn.f32.s32 %f0, %r1"},
     {"cvt.pack", ".sat.s16.s32 %r0, %r1, %r2"},
@@ -51,6 +56,12 @@ const std::map<std::string_view, std::string_view> special_forms{
     {"ldmatrix.deal", " {%r0}, {%r1, %r2, %r3, %r4}"},
     {"ldu", ".global.u32 %r0, [%words]"},
     {"match", ".any.sync.b32 %r0, %r1, 1"},
+    {"mbarrier.arrive", ".shared.b64 %rd0, [cell]"},
+    {"mbarrier.arrive_drop", ".shared.b64 %rd0, [cell]"},
+    {"mbarrier.init", ".shared.b64 [cell], 9"},
+    {"mbarrier.inval", ".shared.b64 [cell]"},
+    {"mbarrier.pending_count", ".b64 %r0, %rd0"},
+    {"mbarrier.test_wait", ".parity.shared.b64 %p0, [cell], 0"},
     {"membar", ".gl"},
     {"mma", ".sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%r4, %r5}, {%r1}, {%r2}, {%r3, %r3}"},
     {"movmatrix", ".sync.aligned.m8n8.trans.b16 %r0, %r1"},
@@ -121,8 +132,14 @@ class Witness final : public Observer {
   void after_instruction(const Warp& warp, const Instruction& instruction, LaneMask) override {
     if (at_sample_ && !instruction.destinations().empty())
       seen.result = warp.read(instruction.destinations()[0], 0);
+    if (at_sample_) seen.changed_memory = !std::equal(before_.begin(), before_.end(), accessed_);
   }
-  void on_access(const MemoryAccess& access) override { seen.effects.memory = access.access; }
+  void on_access(const MemoryAccess& access) override {
+    if (!at_sample_) return;
+    seen.effects.memory = access.access;
+    accessed_ = access.storage + access.offsets[0];
+    before_.assign(accessed_, accessed_ + access.size);
+  }
   void on_fence(const Warp&, const Instruction&, LaneMask) override {
     seen.effects.sync = Effects::Sync::fence;
   }
@@ -137,13 +154,15 @@ class Witness final : public Observer {
 
  private:
   bool at_sample_ = false;
+  const std::byte* accessed_ = nullptr;
+  std::vector<std::byte> before_;
 };
 
 // No two of the arithmetic opcodes give the same result for these.
 constexpr int first_source = 13, second_source = 6, third_source = 3;
 
 Behaviour behaviour_of(const std::string& sample) {
-  std::string setup;
+  std::string setup = "mbarrier.init.shared.b64 [cell], 5;";
   int number = 0;
   for (const int value : {first_source, second_source, third_source}) {
     setup +=
@@ -159,11 +178,11 @@ Behaviour behaviour_of(const std::string& sample) {
     .loc 1 3 0
     target: exit;)",
                                setup, sample),
-                   ".func callee() { ret; }");
+                   ".shared .align 8 .b64 cell; .func callee() { ret; }");
   Witness witness;
   kernel.machine.add_observer(witness);
   kernel.run(contains(sample, "matrix") || contains(sample, "mma") ? warp_size : 1);
-  witness.seen.changed_memory = kernel.words(1)[0] != 0;
+  witness.seen.changed_memory |= kernel.words(1)[0] != 0;
   return witness.seen;
 }
 

@@ -86,6 +86,7 @@ class InitialisationCheck final : public Observer {
 
   ValueUse use_of_element(const MemoryAccess& access, unsigned element) {
     if (access.instruction.update == AtomicUpdate::exchange) return ValueUse::none;
+    if (access.instruction.opcode == Opcode::async_copy) return ValueUse::moved;
     // Other atomics, and built-ins such as printf, use the bytes themselves.
     if (access.instruction.opcode != Opcode::load) return ValueUse::computed;
     const Operand& destination = access.instruction.destinations()[element];

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <utility>
 
 namespace casebook::simulator::races {
 namespace {
@@ -66,17 +67,47 @@ bool HappensBefore::barrier(const Block& block, std::span<const Arrival> arrival
     for (const Arrival& arrival : arrivals) clock_of(*arrival.warp).known = pooled;
     return true;
   }
-  for (const Arrival& arrival : arrivals) {
-    Known brought = clock_of(*arrival.warp).known;
-    const bool is_secure = brought.secured == brought.acquired;
-    brought.secured = publish(*arrival.warp, arrival.strand.lanes, brought.secured);
-    brought.acquired = is_secure ? brought.secured : graph_.join(brought.acquired, brought.secured);
-    learn(pooled, brought);
-  }
+  for (const Arrival& arrival : arrivals)
+    learn(pooled, brought_by(*arrival.warp, arrival.strand.lanes));
   for (const Arrival& arrival : arrivals) {
     if (waits(arrival)) clock_of(*arrival.warp).known = pooled;
   }
   return false;
+}
+
+HappensBefore::Known HappensBefore::brought_by(const Warp& warp, LaneMask lanes) {
+  Known brought = clock_of(warp).known;
+  const bool is_secure = brought.secured == brought.acquired;
+  brought.secured = publish(warp, lanes, brought.secured);
+  brought.acquired = is_secure ? brought.secured : graph_.join(brought.acquired, brought.secured);
+  return brought;
+}
+
+void HappensBefore::follow(const MbarrierEvent& event) {
+  Phases& phases = phases_[&event.barrier];
+  switch (event.kind) {
+    case MbarrierEvent::Kind::initialisation:
+      phases = {};
+      break;
+    case MbarrierEvent::Kind::arrival:
+    case MbarrierEvent::Kind::copy_arrival:
+    case MbarrierEvent::Kind::copy_tracking:
+      learn(phases.arrived, brought_by(event.warp, event.lanes));
+      break;
+    case MbarrierEvent::Kind::phase_end:
+      if (landing_moment_ != 0) {
+        const Knowledge landed = graph_.add_moment(std::exchange(landing_moment_, 0));
+        learn(phases.arrived, {.acquired = landed, .secured = landed});
+        ++now_;
+      }
+      phases.ended = phases.arrived;
+      break;
+    case MbarrierEvent::Kind::passed_test:
+      learn(clock_of(event.warp).known, phases.ended);
+      break;
+    case MbarrierEvent::Kind::failed_test:
+      break;
+  }
 }
 
 void HappensBefore::learn(Known& known, const Known& news) {

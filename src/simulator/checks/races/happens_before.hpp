@@ -10,6 +10,7 @@
 #include "simulator/checks/races/flag_log.hpp"
 #include "simulator/checks/races/release_graph.hpp"
 #include "simulator/checks/races/stamp.hpp"
+#include "simulator/machine/async/mbarrier.hpp"
 #include "simulator/machine/observer.hpp"
 
 namespace casebook::simulator::races {
@@ -36,6 +37,13 @@ class HappensBefore {
   void fence(const Warp& warp, LaneMask lanes, const Instruction& fence, SiteId site);
   /// An atomic or volatile access, which passes on what fences have published.
   void communicate(const MemoryAccess& access, const Horizon& horizon, Hearing hearing);
+  /// A test that passes learns what came before the arrivals of the phases that have ended.
+  void follow(const MbarrierEvent& event);
+  /// The time of the copies that land as a phase ends. No other access has it, so the phase can
+  /// pass on these copies without what their threads have done since they arrived.
+  Time landing_moment() {
+    return landing_moment_ != 0 ? landing_moment_ : landing_moment_ = ++now_;
+  }
 
   /// Its stamp tells on which side of every flag it lies. Only a plain read keeps the time of its
   /// warp's last synchronisation, so that the reads of a loop stay one entry of the ReadLog.
@@ -115,6 +123,8 @@ class HappensBefore {
   void secure(Known& known, Scope scope);
   void exchange(const MemoryAccess& access, const Horizon& horizon, bool hears);
   void learn(Known& known, const Known& news);
+  /// What lanes that arrive at a counted barrier or an mbarrier tell those that wait.
+  Known brought_by(const Warp& warp, LaneMask lanes);
 
   Time now_ = 0;
   std::vector<BlockClock> blocks_;                        ///< by seat
@@ -130,6 +140,12 @@ class HappensBefore {
   using Channels = std::unordered_map<std::uint64_t, Channel>;
   Channels device_channels_;
   std::vector<Channels> block_channels_;
+  struct Phases {
+    Known arrived;
+    Known ended;
+  };
+  std::unordered_map<const Mbarrier*, Phases> phases_;
+  Time landing_moment_ = 0;
 };
 
 }  // namespace casebook::simulator::races

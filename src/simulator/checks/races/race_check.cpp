@@ -4,6 +4,7 @@
 #include "simulator/checks/check_factories.hpp"
 #include "simulator/checks/races/access_history.hpp"
 #include "simulator/checks/races/conflict_rules.hpp"
+#include "simulator/checks/races/copy_races.hpp"
 #include "simulator/checks/races/happens_before.hpp"
 #include "simulator/checks/races/race_judge.hpp"
 #include "simulator/checks/races/race_report.hpp"
@@ -13,21 +14,29 @@ namespace casebook::simulator::races {
 namespace {
 
 Effect effect_of(const CodeSite& site, evidence::Space space) {
+  // A test conflicts with no arrival, so a poll need not meet each of them.
+  if (site.instruction().opcode == Opcode::mbarrier_test) return Effect::atomic_write;
   if (site.access == evidence::Access::read) return Effect::read;
   if (!is_strong(site, space)) return Effect::write;
   return space == evidence::Space::global && site.has_block_scope() ? Effect::block_atomic_write
                                                                     : Effect::atomic_write;
 }
 
+bool is_flag_access(const Instruction& instruction) {
+  return instruction.ordering != Ordering::weak && instruction.opcode != Opcode::mbarrier_arrive &&
+         instruction.opcode != Opcode::mbarrier_test;
+}
+
 class RaceCheck final : public Observer {
  public:
-  explicit RaceCheck(Findings findings) : report_(findings, sites_, order_) {}
+  explicit RaceCheck(Findings findings) : report_(findings, sites_, order_, copy_log_) {}
 
   void on_launch_begin(const Launch&) override {
     sites_.recycle();
     order_.begin_launch();
     report_.begin_launch();
     judge_.begin_launch();
+    copy_log_.begin_launch();
   }
 
   void on_launch_end(const Launch&, Outcome) override {
@@ -42,6 +51,7 @@ class RaceCheck final : public Observer {
 
   void on_block_begin(const Block& block) override {
     order_.begin_block(block);
+    copies_.begin_block(block);
     while (shared_.size() <= block.seat()) shared_.emplace_back(Block::shared_capacity);
     shared_[block.seat()].restart(order_.now());
   }
@@ -73,19 +83,50 @@ class RaceCheck final : public Observer {
     note(SyncEvent::Kind::fence, warp, warp.running());
   }
 
+  void on_copy_start(const AsyncCopy& copy) override {
+    copies_.start(copy, shared_[copy.warp->block().seat()]);
+  }
+
+  void on_copy_landing(const CopyLanding& landing) override {
+    const Allocation* const source = landing.copy.source;
+    copies_.land(landing, shared_[landing.waiter.block().seat()],
+                 source != nullptr && source->live ? &history_of(*source) : nullptr);
+  }
+
+  void on_copy_commit(const Warp& warp, LaneMask lanes) override {
+    copy_log_.note(CopyLog::Kind::commit, warp, lanes);
+  }
+
+  void on_copy_wait(const Warp& warp, LaneMask lanes, std::uint32_t allowed) override {
+    copy_log_.note(CopyLog::Kind::wait, warp, lanes, allowed);
+  }
+
+  void on_mbarrier(const MbarrierEvent& event) override {
+    using enum MbarrierEvent::Kind;
+    order_.follow(event);
+    if (event.kind == copy_arrival || event.kind == copy_tracking)
+      copy_log_.note(CopyLog::Kind::track, event.warp, event.lanes);
+    if (event.kind == passed_test && report_.wants_events()) {
+      const SiteId site = sites_.identify(event.warp.running());
+      report_.note({SyncEvent::Kind::phase_wait,
+                    Stamp(order_.now(), site, event.warp.block().seat(), event.warp.index())});
+    }
+  }
+
   void on_access(const MemoryAccess& access) override {
     const bool is_shared = access.space == evidence::Space::shared;
     if (!is_shared && access.space != evidence::Space::global) return;
     const SiteId site = sites_.identify(access.warp.running());
     const Horizon horizon = order_.begin_access(access, site);
     if (site != Sites::unknown) {
+      copies_.check(access, horizon);
       AccessHistory& history =
           is_shared ? shared_[access.warp.block().seat()] : history_of(*access.allocation);
       history.record(access, effect_of(sites_[site], access.space), horizon, suspects_);
       for (const Suspect& suspect : suspects_) judge_.judge(access, horizon, suspect);
       suspects_.clear();
     }
-    if (access.instruction.ordering != Ordering::weak) {
+    if (is_flag_access(access.instruction)) {
       order_.communicate(access, horizon, hearing_of(site, access));
     }
   }
@@ -121,8 +162,10 @@ class RaceCheck final : public Observer {
 
   Sites sites_;
   HappensBefore order_;
+  CopyLog copy_log_{sites_};
   RaceReport report_;
   RaceJudge judge_{sites_, order_, report_};
+  CopyRaces copies_{sites_, order_, copy_log_, report_, judge_};
   std::deque<AccessHistory> shared_;                    ///< by seat
   std::vector<std::unique_ptr<AccessHistory>> global_;  ///< by allocation
   std::vector<std::uint32_t> touched_;

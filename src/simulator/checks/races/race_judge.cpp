@@ -51,7 +51,7 @@ void RaceJudge::judge(const MemoryAccess& access, const Horizon& horizon, const 
   }
   const std::pair stamps(earlier, horizon.stamp);
   if (conflict == Conflict::if_announced && stamps == last_unannounced_) return;
-  if (own.access == Access::write && other.access == Access::write &&
+  if (own.access == Access::write && other.access == Access::write && !own.is_copys_write() &&
       stores_same_value(access, horizon, suspect)) {
     return;
   }

@@ -18,7 +18,7 @@ void RaceReport::note(SyncEvent event) {
 
 evidence::Frames RaceReport::last_barrier(const Horizon& horizon) const {
   const auto barrier = std::find_if(events_.rbegin(), events_.rend(), [&](const SyncEvent& event) {
-    return event.stamp.time() == horizon.block_synced;
+    return event.kind == SyncEvent::Kind::barrier && event.stamp.time() == horizon.block_synced;
   });
   return barrier == events_.rend() ? evidence::Frames() : sites_[barrier->stamp.site()].frames();
 }
@@ -54,7 +54,8 @@ std::vector<facts::Synchronisation> RaceReport::events_between(Stamp earlier,
 }
 
 void RaceReport::report(const MemoryAccess& access, const Horizon& horizon, const Suspect& suspect,
-                        facts::RaceCause cause, const std::optional<Announcement>& flag) {
+                        facts::RaceCause cause, const std::optional<Announcement>& flag,
+                        std::optional<facts::RacingCopy> in_flight) {
   const CodeSite& other_site = sites_[suspect.earlier.site()];
   seen_sites_.insert(std::minmax({horizon.stamp.site(), suspect.earlier.site()}));
   const Block& block = access.warp.block();
@@ -82,7 +83,12 @@ void RaceReport::report(const MemoryAccess& access, const Horizon& horizon, cons
     race.flag_read = sites_[flag->read.site()].frames();
     if (flag->block_fence) race.block_fence = sites_[flag->block_fence->site()].frames();
   }
-  if (race.distance != Distance::other_block) race.last_barrier = last_barrier(horizon);
+  if (race.distance != Distance::other_block) {
+    race.last_barrier = last_barrier(horizon);
+    race.copy = std::move(in_flight);
+    if (!race.copy && !flag)
+      race.copy = copies_.describe(suspect.earlier.site(), horizon.stamp.site());
+  }
 
   evidence::Site site = findings_.kernel_site(block.launch(), std::move(frames));
   site.related = {other};

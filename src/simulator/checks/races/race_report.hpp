@@ -10,6 +10,7 @@
 
 #include "simulator/checks/findings.hpp"
 #include "simulator/checks/races/access_history.hpp"
+#include "simulator/checks/races/copy_log.hpp"
 #include "simulator/checks/races/happens_before.hpp"
 #include "simulator/checks/races/sites.hpp"
 
@@ -26,8 +27,9 @@ struct SyncEvent {
 /// Reports races as findings, one for each pair of places.
 class RaceReport {
  public:
-  RaceReport(Findings findings, const Sites& sites, const HappensBefore& order)
-      : findings_(findings), sites_(sites), order_(order) {}
+  RaceReport(Findings findings, const Sites& sites, const HappensBefore& order,
+             const CopyLog& copies)
+      : findings_(findings), sites_(sites), order_(order), copies_(copies) {}
 
   void begin_launch();
   bool wants_events() const { return findings_.traced(); }
@@ -37,7 +39,8 @@ class RaceReport {
     return !seen_sites_.empty() && seen_sites_.contains(std::minmax(one, other));
   }
   void report(const MemoryAccess& access, const Horizon& horizon, const Suspect& suspect,
-              facts::RaceCause cause, const std::optional<Announcement>& flag = std::nullopt);
+              facts::RaceCause cause, const std::optional<Announcement>& flag = std::nullopt,
+              std::optional<facts::RacingCopy> in_flight = std::nullopt);
 
   bool has_remarked(SiteId flag, SiteId access) const { return remarked_.contains({flag, access}); }
   /// The access relies on that read of a flag, and no fence lies between them.
@@ -50,6 +53,7 @@ class RaceReport {
   Findings findings_;
   const Sites& sites_;
   const HappensBefore& order_;
+  const CopyLog& copies_;
   std::deque<SyncEvent> events_;
   std::set<std::pair<SiteId, SiteId>> seen_sites_;
   std::set<std::pair<std::string, std::string>> seen_places_;

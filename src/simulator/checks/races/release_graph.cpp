@@ -5,7 +5,7 @@
 namespace casebook::simulator::races {
 
 bool ReleaseGraph::Node::covers(Stamp access) const {
-  if (lanes == 0) return false;
+  if (lanes == 0) return is_moment && access.time() + 1 == newest;
   // Its own lane is the same thread, whose later accesses the search has already ruled out.
   const unsigned lane = has_lane(lanes, access.lane()) ? access.lane() : first_lane(lanes);
   return horizon.follows(access, lane);
@@ -14,6 +14,11 @@ bool ReleaseGraph::Node::covers(Stamp access) const {
 ReleaseGraph::Knowledge ReleaseGraph::add(const Horizon& horizon, LaneMask lanes,
                                           Knowledge inherited) {
   nodes_.push_back({horizon, lanes, horizon.stamp.time(), inherited});
+  return static_cast<Knowledge>(nodes_.size() - 1);
+}
+
+ReleaseGraph::Knowledge ReleaseGraph::add_moment(Time moment) {
+  nodes_.push_back({.newest = moment + 1, .is_moment = true});
   return static_cast<Knowledge>(nodes_.size() - 1);
 }
 

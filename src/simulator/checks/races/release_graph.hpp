@@ -23,6 +23,8 @@ class ReleaseGraph {
 
   /// All that `lanes` have done before the horizon's stamp, and all that lies in their past.
   Knowledge add(const Horizon& horizon, LaneMask lanes, Knowledge inherited);
+  /// Only the accesses with exactly this time, whoever made them.
+  Knowledge add_moment(Time moment);
   Knowledge join(Knowledge one, Knowledge other);
   /// A search that grows too long answers yes: a race may be missed, but none is invented.
   bool includes(Knowledge knowledge, Stamp access);
@@ -35,6 +37,7 @@ class ReleaseGraph {
     Knowledge left = nothing;
     Knowledge right = nothing;
     std::uint32_t visit = 0;
+    bool is_moment = false;
 
     bool covers(Stamp access) const;
   };

@@ -21,6 +21,9 @@ struct CodeSite {
 
   const Instruction& instruction() const { return *calls.front().second; }
   bool has_block_scope() const { return instruction().scope == Scope::block; }
+  bool is_copys_write() const {
+    return access == evidence::Access::write && instruction().opcode == Opcode::async_copy;
+  }
   ReadUse use() const { return known_use ? *known_use : known_use.emplace(use_of_read(calls)); }
   evidence::Frames frames() const;
 };
@@ -32,6 +35,15 @@ class Sites {
     const std::uint64_t key = call_path_key(*strand.at, *strand.activation);
     const Recent& recent = recent_[slot_of(key)];
     return recent.key == key ? recent.id : look_up(key, strand);
+  }
+  /// A `cp.async` has this site beside that of its read.
+  SiteId identify_copys_write(const Strand& strand) {
+    const std::uint64_t key = ~call_path_key(*strand.at, *strand.activation);
+    const Recent& recent = recent_[slot_of(key)];
+    if (recent.key == key) return recent.id;
+    const SiteId id = look_up(key, strand);
+    if (id != unknown) sites_[id].access = evidence::Access::write;
+    return id;
   }
   const CodeSite& operator[](SiteId id) const { return sites_[id]; }
   /// Makes room if the numbers are running out. No stamp may be in use.

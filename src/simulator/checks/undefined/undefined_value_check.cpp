@@ -8,6 +8,7 @@
 #include "simulator/checks/undefined/bit_flow.hpp"
 #include "simulator/checks/undefined/exchanges.hpp"
 #include "simulator/checks/undefined/transfers.hpp"
+#include "simulator/machine/async/copy_queue.hpp"
 #include "simulator/machine/module.hpp"
 
 namespace casebook::simulator {
@@ -46,6 +47,9 @@ class UndefinedValueCheck final : public Observer {
       transfer_of(access.warp, access.instruction, access.lanes).publish();
     }
   }
+
+  /// A read before the landing is a race, and needs no second finding.
+  void on_copy_start(const AsyncCopy& copy) override { access_shared(copy.write(copy.lanes)); }
 
   void on_warp_sync(const Warp& warp, std::span<const Strand> strands, LaneMask members,
                     LaneMask mask) override {
@@ -168,6 +172,13 @@ class UndefinedValueCheck final : public Observer {
       case Opcode::atomic:
         transfer.update(target);
         break;
+      case Opcode::mbarrier_set:
+        target.memory.define(target.offsets, target.shift, access.size, access.lanes);
+        break;
+      // The machine refuses a barrier that has not been initialised.
+      case Opcode::mbarrier_arrive:
+      case Opcode::mbarrier_test:
+        break;
       default:
         transfer.print(target, access.size);
     }
@@ -178,6 +189,9 @@ class UndefinedValueCheck final : public Observer {
   void follow_access(const Warp& warp, const Instruction& instruction, LaneMask lanes) {
     if (instruction.named == Instruction::Named::no)
       use(warp, instruction.sources()[0], lanes, Use::address);
+    if (instruction.opcode == Opcode::async_copy) {
+      for (const Operand source : instruction.sources()) use(warp, source, lanes, Use::address);
+    }
     const Transfer transfer = transfer_of(warp, instruction, lanes);
     for (const Operand destination : instruction.destinations())
       transfer.call.define(destination, lanes);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "simulator/machine/async/mbarrier.hpp"
+
 namespace casebook::simulator {
 namespace {
 
@@ -22,6 +24,7 @@ void CycleSearch::take_snapshot(std::uint64_t patience) {
   patience_ = patience;
   steps_ = 0;
   slice_ = {};
+  tests_mbarrier_ = has_copies_ = false;
   if (memory_) memory_.emplace();
   lanes_run_ = {};
   held_warps_ = 0;
@@ -31,11 +34,13 @@ Block::Round CycleSearch::run_round() {
   const auto follow = [this](const Warp& warp, const Instruction& instruction, LaneMask lanes) {
     lanes_run_[warp.index()] |= warp.running().lanes;
     slice_.note(instruction, *warp.running().activation->function);
+    tests_mbarrier_ |= instruction.opcode == Opcode::mbarrier_test;
+    has_copies_ |= instruction.opcode == Opcode::async_copy;
+    if (!path_before_leap_.empty() && !path_before_leap_.contains(&instruction))
+      path_before_leap_.clear();
     if (memory_ && instruction.is_address(0)) memory_->note(warp, instruction, lanes);
   };
-  const Lap lap{follow, lanes_take_turns_};
-  Block::Round round = block_.run_laps(lap, held_warps_);
-  if (round.steps == 0) round = block_.run_laps(lap, 0);
+  const Block::Round round = run_laps({follow, lanes_take_turns_});
   steps_ += round.steps;
   slice_.update();
   // After a free, some of the followed words are gone.
@@ -47,6 +52,19 @@ Block::Round CycleSearch::run_round() {
   if (hold_warps_that_are_back() && round.steps != 0 && arrivals_ == block_.arrived_lanes())
     examine_return();
   if (!found_ && steps_ > patience_) try_again();
+  return round;
+}
+
+/// libcu++ reads the clock in every wait at an mbarrier, to choose how long to sleep. So time
+/// stands still for a block that has one, and its state can repeat.
+Block::Round CycleSearch::run_laps(const Lap& lap) {
+  Lanes<std::uint64_t> clocks{};
+  for (const Warp& warp : block_.warps()) clocks[warp.index()] = warp.clock;
+  Block::Round round = block_.run_laps(lap, held_warps_);
+  if (round.steps == 0) round = block_.run_laps(lap, 0);
+  if (!block_.mbarriers().empty()) {
+    for (Warp& warp : block_.warps()) warp.clock = clocks[warp.index()];
+  }
   return round;
 }
 
@@ -81,12 +99,32 @@ void CycleSearch::examine_return() {
     memory_->widen(slice_);
     if (!hold_warps_that_are_back() || !memory_->holds(slice_, warps_)) return;
   }
-  if (slice_.includes_clock()) {
+  if (has_copies_ && slice_.includes_memory()) {
     has_given_up_ = true;
     return;
   }
-  found_ = Cycle{.steps = steps_, .heap = heap_};
-  if (memory_) memory_->describe(slice_, *found_);
+  Cycle cycle{.steps = steps_, .heap = heap_};
+  if (memory_) memory_->describe(slice_, cycle);
+  if (!slice_.includes_clock() || outlasts_the_clock(cycle)) found_ = std::move(cycle);
+}
+
+/// Unless the block polls global memory, only time could free it, so over an hour is let pass. A
+/// wait with a limit then leaves its path, and one without does not.
+bool CycleSearch::outlasts_the_clock(const Cycle& cycle) {
+  constexpr unsigned most_leaps = 3;
+  // The low bits are for a clock of 32.
+  constexpr std::uint64_t leap = (1ULL << 42) + 0x7000'0000;
+  if (!path_before_leap_.empty()) return true;
+  if (!tests_mbarrier_ || cycle.polls || cycle.awaits_host_memory || clock_leaps_++ == most_leaps) {
+    has_given_up_ = true;
+    return false;
+  }
+  for (const auto& [instruction, function] : slice_.executed())
+    path_before_leap_.insert(instruction);
+  for (Warp& warp : block_.warps()) warp.clock += leap;
+  memory_.reset();
+  take_snapshot(2 * steps_);
+  return false;
 }
 
 void CycleSearch::try_again() {

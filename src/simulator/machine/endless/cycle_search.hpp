@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -27,13 +28,20 @@ class CycleSearch {
   /// Returns whether all warps are back.
   bool hold_warps_that_are_back();
   void examine_return();
+  /// For a cycle that a clock steers. Returns whether it is known to hold at any later time.
+  bool outlasts_the_clock(const Cycle& cycle);
   void try_again();
+  Block::Round run_laps(const Lap& lap);
 
   Block& block_;
   std::uint64_t reach_;
   bool lanes_take_turns_ = false;
   bool has_given_up_ = false;
   std::optional<Cycle> found_;
+  bool has_copies_ = false;  ///< in flight they are state that no snapshot holds
+  unsigned clock_leaps_ = 0;
+  /// The cycle's instructions before the last leap; emptied once any other has run.
+  std::unordered_set<const Instruction*> path_before_leap_;
 
   // Of the snapshot, or since it.
   std::vector<WarpState> warps_;
@@ -42,6 +50,7 @@ class CycleSearch {
   std::uint64_t patience_ = 0;
   std::uint64_t steps_ = 0;
   SteeringSlice slice_;
+  bool tests_mbarrier_ = false;
   std::optional<TouchedMemory> memory_;
   Lanes<LaneMask> lanes_run_{};  ///< by warp
   std::uint32_t held_warps_ = 0;

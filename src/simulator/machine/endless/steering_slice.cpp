@@ -37,6 +37,7 @@ std::vector<ValueHolder> channels_of(const Instruction& instruction, bool into) 
 std::span<const Operand> steering_sources(const Instruction& instruction) {
   const std::span<const Operand> sources = instruction.sources();
   if (instruction.effects.flow != Effects::Flow::next) return sources;
+  if (instruction.opcode == Opcode::async_copy) return sources;
   if (instruction.opcode == Opcode::barrier) return sources.first(2);
   if (instruction.meeting == Meeting::matrix) return {};
   if (instruction.effects.steers()) return sources.last(1);

@@ -32,6 +32,9 @@ class SteeringSlice {
   /// Brings the answers below up to date. Returns whether there was anything new.
   bool update();
 
+  const std::unordered_map<const Instruction*, const Function*>& executed() const {
+    return executed_;
+  }
   std::span<const SteeringRegister> registers_of(const Function& function) const;
   /// Whether its result steers.
   bool includes(const Instruction& instruction) const { return included_.contains(&instruction); }

@@ -34,9 +34,10 @@ bool fits(const OpcodeRow& row, Domain domain, const Decoder& decoder) {
 std::vector<const OpcodeRow*> all_opcode_rows() {
   std::vector<const OpcodeRow*> rows;
   for (const auto family :
-       {atomic_opcodes, barrier_opcodes, bit_opcodes, cache_opcodes, compare_opcodes,
-        control_opcodes, convert_opcodes, float_opcodes, half_opcodes, integer_opcodes,
-        load_store_opcodes, matrix_opcodes, move_opcodes, packed_opcodes, warp_sync_opcodes}) {
+       {async_copy_opcodes, atomic_opcodes, barrier_opcodes, bit_opcodes, cache_opcodes,
+        compare_opcodes, control_opcodes, convert_opcodes, float_opcodes, half_opcodes,
+        integer_opcodes, load_store_opcodes, matrix_opcodes, mbarrier_opcodes, move_opcodes,
+        packed_opcodes, warp_sync_opcodes}) {
     for (const OpcodeRow& row : family()) rows.push_back(&row);
   }
   return rows;

@@ -34,6 +34,7 @@ std::vector<const OpcodeRow*> all_opcode_rows();
 const OpcodeRow& take_row(Decoder& decoder);
 
 // One table for each family, in the file of that name.
+std::span<const OpcodeRow> async_copy_opcodes();
 std::span<const OpcodeRow> atomic_opcodes();
 std::span<const OpcodeRow> barrier_opcodes();
 std::span<const OpcodeRow> bit_opcodes();
@@ -46,6 +47,7 @@ std::span<const OpcodeRow> half_opcodes();
 std::span<const OpcodeRow> integer_opcodes();
 std::span<const OpcodeRow> load_store_opcodes();
 std::span<const OpcodeRow> matrix_opcodes();
+std::span<const OpcodeRow> mbarrier_opcodes();
 std::span<const OpcodeRow> move_opcodes();
 std::span<const OpcodeRow> packed_opcodes();
 std::span<const OpcodeRow> warp_sync_opcodes();
