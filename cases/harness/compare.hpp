@@ -10,6 +10,11 @@
 #include "harness/device_buffer.hpp"
 #include "harness/text.hpp"
 
+// The simulator has it, and can then say which store wrote that element. CUDA's own runtime has
+// not.
+extern "C" __attribute__((weak)) void casebook_wrong_output(const void* buffer, std::size_t size,
+                                                            std::size_t offset, const char* name);
+
 namespace harness {
 
 // A value passes within `absolute + relative * |expected|`. The default asks for equality.
@@ -50,6 +55,10 @@ std::string differences(const std::vector<T>& actual, const std::vector<T>& expe
   std::string examples;
   for (std::size_t i = 0; i < actual.size(); ++i) {
     if (is_close(actual[i], expected[i], tolerance) || ++wrong > kShown) continue;
+    if (casebook_wrong_output != nullptr) {
+      casebook_wrong_output(actual.data(), actual.size() * sizeof(T), i * sizeof(T),
+                            text(describe(i)).c_str());
+    }
     examples += text("\n  ", describe(i), ": got ", actual[i], ", expected ", expected[i],
                      is_poison(actual[i]) ? " (it was never written)" : "");
   }

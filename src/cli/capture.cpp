@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <iostream>
 #include <set>
 
@@ -8,6 +9,7 @@
 #include "cli/commands.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/json_reports.hpp"
+#include "cli/shared/story.hpp"
 #include "cli/shared/verdict_report.hpp"
 #include "evidence/pack/sources.hpp"
 #include "evidence/render/json.hpp"
@@ -49,22 +51,51 @@ void ask_before_renewing(const Context& context, const workshop::Case& exercise,
   }
 }
 
+evidence::facts::Question question_of(const CaptureOptions& options) {
+  const std::size_t colon = options.why.rfind(':');
+  const std::string_view number = std::string_view(options.why).substr(colon + 1);
+  evidence::facts::Question question{.block = options.block, .thread = options.thread};
+  const auto [end, error] =
+      std::from_chars(number.data(), number.data() + number.size(), question.line);
+  if (error != std::errc{} || end != number.data() + number.size() || question.line < 1) {
+    throw InputError(
+        fmt::format("--why takes LINE or FILE:LINE, and '{}' is neither", options.why));
+  }
+  // The build knows a file by another folder.
+  if (colon != std::string::npos)
+    question.file = std::filesystem::path(options.why.substr(0, colon)).filename();
+  return question;
+}
+
+workshop::CaptureOptions settings_of(const CaptureOptions& options) {
+  workshop::CaptureOptions settings = options.settings;
+  if (!options.why.empty()) settings.why = question_of(options);
+  if (options.block && !options.kernel.empty())
+    settings.only_block = {options.kernel, *options.block};
+  if (options.block && !settings.only_block && !settings.why)
+    throw InputError("--block requires --kernel or --why");
+  return settings;
+}
+
 workshop::Capture make_capture(const Context& context, const CaptureSubject& subject,
                                const CaptureOptions& options) {
   StatusLine status;
   workshop::JobOptions job = job_for(options.run, &status);
-  if (options.settings.only_block || !options.settings.schedules.empty()) {
-    if (job.backend == evidence::Backend::gpu) {
-      throw InputError(options.settings.only_block
-                           ? "--kernel and --block steer the simulator, so they need --on cpu"
-                           : "--schedule steers the simulator, so it needs --on cpu");
-    }
+  const workshop::CaptureOptions settings = settings_of(options);
+  const char* const steering =
+      settings.only_block ? "--kernel and --block steer the simulator, so they need --on cpu"
+      : !settings.schedules.empty() ? "--schedule steers the simulator, so it needs --on cpu"
+      : settings.why                ? "only the simulator follows values, so --why needs --on cpu"
+      : settings.floats ? "only the simulator follows values, so --floats needs --on cpu"
+                        : nullptr;
+  if (steering != nullptr) {
+    if (job.backend == evidence::Backend::gpu) throw InputError(steering);
     job.backend = evidence::Backend::cpu;
   }
-  if (options.targets.empty()) return capture_program(context.installation, job, options.settings);
+  if (options.targets.empty()) return capture_program(context.installation, job, settings);
   const workshop::Bench bench(context.installation, job);
-  return subject.exercise ? capture_case(bench, *subject.exercise, options.settings)
-                          : capture_recipe(bench, subject.recipe, options.settings);
+  return subject.exercise ? capture_case(bench, *subject.exercise, settings)
+                          : capture_recipe(bench, subject.recipe, settings);
 }
 
 void refuse_bad_request(const evidence::Pack& pack) {
@@ -128,7 +159,21 @@ void print_capture(const Context& context, const evidence::Pack& pack,
       print_beside("\n  " + paint(Style::yellow, fit("Partial", 11)), 13, sentence);
     }
   }
-  print_findings(evidence::primary_run(pack), evidence::frame_judge(pack));
+  const evidence::Run& primary = evidence::primary_run(pack);
+  if (!primary.findings.empty() && evidence::fails_without_cause(primary)) {
+    print_paragraph(
+        fmt::format(
+            "\nThe program failed with exit code {}. It also leaks, which does not explain that.",
+            primary.exit_status.value_or(0)),
+        2);
+  } else {
+    print_findings(primary, evidence::frame_judge(pack));
+  }
+  const evidence::Finding* const traced = evidence::traced_finding(pack);
+  if (traced != nullptr && evidence::is_answer(*traced)) {
+    fmt::print("\n");
+    print_story(evidence::inspect::story_of(evidence::traced_run(pack)->retrace.get(), {}));
+  }
   print_next({{context.command("show " + target), "read it here"},
               {context.command("view " + target), "open it beside the source"},
               {context.command("export " + target + " -o report.html"), "make a page to share"}});

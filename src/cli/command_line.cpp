@@ -16,6 +16,7 @@
 #include "cli/run.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "cli/show.hpp"
+#include "evidence/prompt/prompt.hpp"
 #include "support/error.hpp"
 #include "workshop/learner/subject.hpp"
 
@@ -206,6 +207,7 @@ class CommandLine {
     command->add_flag("--shipped", inspect_.shipped, "The shipped kernel, not your copy")
         ->excludes(file);
     command->add_option("--test", inspect_.test, "That test, not the repro")->type_name("NAME");
+    command->add_flag("--why", inspect_.why, "Only tell which store wrote the first wrong output");
     command->add_option("--kernel", inspect_.kernel, "A part of its name")->type_name("K");
     add_number(command, "--launch", inspect_.launch, "From 1; with --kernel, among its launches");
     command->add_option("--block", inspect_.block, "By default, the fault's")->type_name("X,Y,Z");
@@ -302,8 +304,6 @@ class CommandLine {
     workshop::CaptureOptions& settings = capture_.settings;
     CLI::App* command =
         add("capture", "Run CUDA code under the checks, and write a pack", [this](auto& now) {
-          if (!kernel_.empty())
-            capture_.settings.only_block = {kernel_, {block_[0], block_[1], block_[2]}};
           workshop::append(capture_.nvcc_flags, nvcc_flags_);
           return run_capture(now, capture_);
         });
@@ -345,15 +345,26 @@ class CommandLine {
                  settings.schedules = {word == "hostile" ? hostile : lockstep};
                  if (word == "both") settings.schedules.push_back(hostile);
                });
+    const auto add_index = [&](const char* flag, std::optional<evidence::Index3>& index,
+                               const char* help) {
+      const auto take = [&index](const std::string& text) {
+        index = evidence::prompt::parse_index(text);
+      };
+      return command->add_option_function<std::string>(flag, take, help)->type_name("X,Y,Z");
+    };
+    command->add_flag("--floats", settings.floats,
+                      "Report a NaN or an infinity that a kernel makes and stores");
+    CLI::Option* why =
+        command->add_option("--why", capture_.why, "Tell how that line got its value")
+            ->type_name("[FILE:]LINE");
+    command
+        ->add_flag("!--no-trace", settings.traces,
+                   "Do not run a failing program again for its story")
+        ->excludes(why);
     CLI::Option* kernel =
-        command->add_option("--kernel", kernel_, "Simulate just one block of this kernel");
-    CLI::Option* block = command->add_option("--block", block_, "That block, as a log names it")
-                             ->delimiter(',')
-                             ->expected(3)
-                             ->allow_extra_args(false)
-                             ->type_name("X,Y,Z");
-    kernel->needs(block);
-    block->needs(kernel);
+        command->add_option("--kernel", capture_.kernel, "Simulate just one block of this kernel");
+    kernel->needs(add_index("--block", capture_.block, "That block, or the one for --why"));
+    add_index("--thread", capture_.thread, "The thread for --why")->needs(why);
   }
 
   void add_author_commands() {
@@ -414,8 +425,6 @@ class CommandLine {
   std::string place_flags_;
   std::string word_;  ///< the command's CASE, TARGET or NAME
   std::optional<int> hints_wanted_;
-  std::string kernel_;
-  std::vector<std::uint32_t> block_;
   workshop::SubjectOptions subject_;
   CheckOptions check_;
   RunOptions run_;

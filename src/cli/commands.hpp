@@ -44,6 +44,10 @@ struct CaptureOptions {
   std::filesystem::path output;
   bool force = false;
   workshop::CaptureOptions settings;
+  std::string why;  ///< [FILE:]LINE
+  std::string kernel;
+  std::optional<evidence::Index3> block;
+  std::optional<evidence::Index3> thread;
   RunFlags run;
 };
 

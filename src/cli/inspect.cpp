@@ -6,6 +6,7 @@
 
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/line_reader.hpp"
+#include "cli/shared/story.hpp"
 #include "evidence/inspect/notices.hpp"
 #include "evidence/prompt/prompt.hpp"
 #include "evidence/render/steps_json.hpp"
@@ -52,17 +53,27 @@ class Inspected {
   bool may_tell_answers() const { return may_tell_answers_; }
 
   std::shared_ptr<const evidence::inspect::Playback> play(const BlockRequest& request) {
+    ask_to_run(request);
+    StatusLine status;
+    return inspection_->play(context_.installation, job_for(options_.run, &status), request);
+  }
+
+  evidence::inspect::Story explain(const BlockRequest& request) {
+    ask_to_run(request);
+    StatusLine status;
+    return inspection_->explain(context_.installation, job_for(options_.run, &status), request);
+  }
+
+ private:
+  void ask_to_run(const BlockRequest& request) {
     if (is_foreign_ && inspection_->must_run(request) && can_ask()) {
       if (!user_agrees("To record this, Casebook builds and runs the pack's code. Go on?")) {
         throw InputError("nothing was run");
       }
       is_foreign_ = false;
     }
-    StatusLine status;
-    return inspection_->play(context_.installation, job_for(options_.run, &status), request);
   }
 
- private:
   void choose_case(const workshop::Case& exercise, workshop::Arguments parameters) {
     if (!options_.nvcc_flags.empty()) throw InputError("--nvcc-flag is for a .cu file, not a case");
     may_tell_answers_ = context_.workspace.progress().of(exercise.name).spoilers_open();
@@ -101,6 +112,17 @@ void print_notices(const Debugger& debugger) {
   }
 }
 
+int tell_wrong_output(const Context& context, Inspected& inspected) {
+  const evidence::inspect::Story story =
+      inspected.explain({.question = evidence::facts::Question{.wrong_output = true}});
+  if (context.json) {
+    evidence::write_story_json(std::cout, story);
+  } else {
+    print_story(story);
+  }
+  return exit_code::done;
+}
+
 void converse(Inspected& inspected, Debugger& debugger) {
   LineReader reader("(casebook) ", workshop::cache_folder() / "inspect_history");
   print_paragraph(fmt::format("Inspecting {}.{}", inspected.name(),
@@ -120,6 +142,10 @@ void converse(Inspected& inspected, Debugger& debugger) {
       fmt::print("{}", reply.text);
       if (!reply.wanted) continue;
       std::fflush(stdout);
+      if (reply.wanted->question) {
+        print_story(inspected.explain(*reply.wanted));
+        continue;
+      }
       debugger.receive(inspected.play(*reply.wanted), *reply.wanted);
       if (reply.wanted->window) print_notices(debugger);
       fmt::print("{}", evidence::prompt::announce(debugger, *reply.wanted));
@@ -143,6 +169,7 @@ int run_inspect(const Context& context, const InspectOptions& options) {
   Inspected inspected(context, options);
   std::shared_ptr<const evidence::inspect::Playback> playback;
   try {
+    if (options.why) return tell_wrong_output(context, inspected);
     playback = inspected.play(request);
   } catch (const workshop::CompileError& failure) {
     warn(fmt::format("{} does not compile: {}", inspected.name(), failure.what()));

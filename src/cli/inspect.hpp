@@ -16,6 +16,7 @@ struct InspectOptions {
   workshop::Arguments nvcc_flags;
   std::filesystem::path file;  ///< in place of the learner's copy
   bool shipped = false;
+  bool why = false;  ///< tell of the first wrong output, and take no commands
   std::string test;
   std::string kernel;
   std::optional<int> launch;  ///< from 1, as is the window

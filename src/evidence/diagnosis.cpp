@@ -27,8 +27,9 @@ struct Stray {
 
 std::optional<Stray> stray_of(const Finding& finding) {
   const std::uint64_t size = finding.size.value_or(0);
-  if (finding.kind != Kind::out_of_bounds || !finding.nearest || finding.nearest->size == 0 ||
-      !finding.address || size == 0 || size > 4096) {
+  // What a log calls the nearest object in local memory is a whole frame, and no array.
+  if (finding.kind != Kind::out_of_bounds || finding.space == Space::local || !finding.nearest ||
+      finding.nearest->size == 0 || !finding.address || size == 0 || size > 4096) {
     return std::nullopt;
   }
   const NearestAllocation& nearest = *finding.nearest;
@@ -121,10 +122,16 @@ MaybeSuggestion negative_as_unsigned(const Stray& stray) {
 
 MaybeSuggestion at_the_edge(const Stray& stray, std::uint64_t furthest_before) {
   if (stray.relation == Relation::after && stray.distance == 1) {
-    return Suggestion{Pattern::just_past_end,
-                      fmt::format("An access is to the first element past the end: index {} of {}.",
-                                  stray.allocation / stray.size, stray.allocation / stray.size),
-                      "A bounds check may be missing or off by one, or the allocation too small."};
+    // A wide access may cover several elements, so only bytes are certain.
+    const std::uint64_t count = stray.allocation / stray.size;
+    return Suggestion{
+        Pattern::just_past_end,
+        stray.size > 4
+            ? fmt::format("An access starts at the first byte past the end: byte {0} of {0}.",
+                          stray.allocation)
+            : fmt::format("An access is to the first element past the end: index {0} of {0}.",
+                          count),
+        "An index may get one too far, or the allocation be too small."};
   }
   if (stray.relation == Relation::before && stray.distance == stray.size) {
     const std::uint64_t furthest = furthest_before / stray.size;
@@ -133,7 +140,7 @@ MaybeSuggestion at_the_edge(const Stray& stray, std::uint64_t furthest_before) {
         furthest > 1
             ? fmt::format("The accesses lie just before the start: from index -{} to -1.", furthest)
             : "An access is to the element just before the start: index -1.",
-        "A negative index, or a negative row, may be unguarded."};
+        "A negative index, or a negative row, may get this far."};
   }
   if (stray.relation == Relation::inside && stray.offset < stray.allocation &&
       stray.allocation - stray.offset < stray.size) {
@@ -168,7 +175,7 @@ MaybeSuggestion only_last_block(std::span<const Finding* const> group,
   if (!first.block || !std::all_of(group.begin(), group.end(), same_block)) return {};
   Suggestion suggestion{
       .pattern = Pattern::last_block,
-      .inference = "The grid may be rounded up, with no guard for the spare threads."};
+      .inference = "The grid may be rounded up, and its spare threads get this far."};
   const std::string block = format_index(*first.block);
   if (launch) {
     const Index3 last = {launch->grid[0] - 1, launch->grid[1] - 1, launch->grid[2] - 1};

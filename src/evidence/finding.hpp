@@ -26,6 +26,7 @@ enum class Kind : std::uint8_t {
   dead_frame,
   deadlock,
   other,
+  not_finite,
 };
 enum class Space : std::uint8_t { global, shared, local, constant };
 enum class Access : std::uint8_t { read, write, atomic };

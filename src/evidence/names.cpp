@@ -17,7 +17,7 @@ constexpr auto word_list(Words... words) {
 constexpr auto words_for(Kind) {
   return word_list("out_of_bounds", "misaligned", "use_after_free", "uninitialized", "race",
                    "barrier", "leak", "api_error", "assert", "trap", "dead_frame", "deadlock",
-                   "other");
+                   "other", "not_finite");
 }
 constexpr auto words_for(Space) { return word_list("global", "shared", "local", "constant"); }
 constexpr auto words_for(Access) { return word_list("read", "write", "atomic"); }
@@ -26,7 +26,8 @@ constexpr auto words_for(RelatedPlace::Role) {
   return word_list("other_access", "allocation", "release");
 }
 constexpr auto words_for(OriginKind) {
-  return word_list("wrap", "narrowing", "saturation", "dead_frame", "freed");
+  return word_list("wrap", "narrowing", "saturation", "dead_frame", "freed", "not_finite",
+                   "host_pointer", "division_by_zero");
 }
 constexpr auto words_for(ValueType) { return word_list("signed", "unsigned", "float", "address"); }
 constexpr auto words_for(Backend) { return word_list("gpu", "cpu"); }

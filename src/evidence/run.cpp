@@ -4,6 +4,7 @@
 #include <array>
 #include <ctime>
 
+#include "evidence/facts/trace_facts.hpp"
 #include "evidence/stop_titles.hpp"
 
 namespace casebook::evidence {
@@ -19,6 +20,23 @@ void mark_partial(Run& run, const std::string& sentence) {
       std::count(run.partial.begin(), run.partial.end(), sentence) == 0) {
     run.partial.push_back(sentence);
   }
+}
+
+bool fails_without_cause(const Run& run) {
+  const auto is_leak = [](const Finding& finding) { return finding.kind == Kind::leak; };
+  return run.exit_status.value_or(0) != 0 && !run.unsupported &&
+         std::ranges::all_of(run.findings, is_leak);
+}
+
+const Finding* finding_with_history(const Run& run) {
+  const auto found = std::ranges::find_if(run.findings, [](const Finding& finding) {
+    return finding.site->facts && finding.site->facts->history;
+  });
+  return found != run.findings.end() ? &*found : nullptr;
+}
+
+bool is_answer(const Finding& finding) {
+  return finding.site->facts && std::holds_alternative<facts::Answer>(finding.site->facts->event);
 }
 
 bool stopped_at_a_fault(const Run& run) {

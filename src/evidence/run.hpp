@@ -62,6 +62,8 @@ struct Run {
   std::vector<std::string> partial;
   /// One block of the same program, built with -G; may be null.
   recording::Stored recording;
+  /// A further run that followed values, up to this one's first finding or a question; may be null.
+  std::shared_ptr<const Run> retrace;
 
   // The rest is read from the log.
   std::vector<Finding> findings;
@@ -81,6 +83,15 @@ bool is_clean(const Run& run);
 
 /// Adds to `Run::partial`, unless that has the sentence or is full.
 void mark_partial(Run& run, const std::string& sentence);
+
+/// Whether the program failed, and no finding but a leak stands beside that.
+bool fails_without_cause(const Run& run);
+
+/// The first whose values the simulator followed; else null.
+const Finding* finding_with_history(const Run& run);
+
+/// Whether it is no error, but answers a question about a value.
+bool is_answer(const Finding& finding);
 
 /// Whether the simulator ended a launch at a fault, so that later warps never ran.
 bool stopped_at_a_fault(const Run& run);

@@ -15,6 +15,12 @@ namespace casebook::evidence::simulator_log {
 inline constexpr const char* log_variable = "CASEBOOK_SIM_LOG";        ///< a path; else stderr
 inline constexpr const char* append_variable = "CASEBOOK_SIM_APPEND";  ///< 1: add to that log
 inline constexpr const char* trace_variable = "CASEBOOK_SIM_TRACE";    ///< 1: trace the findings
+inline constexpr const char* facts_variable =
+    "CASEBOOK_SIM_FACTS";  ///< 1: log facts, but follow no value
+inline constexpr const char* question_variable =
+    "CASEBOOK_SIM_ASK";  ///< a facts::Question, as JSON
+inline constexpr const char* floats_variable =
+    "CASEBOOK_SIM_FLOATS";  ///< 1: report NaN and infinity
 inline constexpr const char* kernel_variable = "CASEBOOK_SIM_KERNEL";  ///< a kernel's name...
 inline constexpr const char* block_variable = "CASEBOOK_SIM_BLOCK";    ///< ...and its X,Y,Z to run
 inline constexpr const char* budget_variable = "CASEBOOK_SIM_BUDGET";  ///< warp steps for a block

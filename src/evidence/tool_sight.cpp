@@ -44,6 +44,7 @@ bool memcheck_sees(const Finding& finding, MemcheckOptions options) {
     case Kind::uninitialized:
     case Kind::dead_frame:
     case Kind::deadlock:
+    case Kind::not_finite:
       break;
   }
   return false;

@@ -9,7 +9,16 @@
 
 namespace casebook::evidence {
 
-enum class OriginKind : std::uint8_t { wrap, narrowing, saturation, dead_frame, freed };
+enum class OriginKind : std::uint8_t {
+  wrap,
+  narrowing,
+  saturation,
+  dead_frame,
+  freed,
+  not_finite,
+  host_pointer,
+  division_by_zero
+};
 
 enum class ValueType : std::uint8_t { signed_integer, unsigned_integer, floating, address };
 
@@ -17,12 +26,17 @@ enum class ValueType : std::uint8_t { signed_integer, unsigned_integer, floating
 struct TraceValue {
   std::string name;
   ValueType type = ValueType::signed_integer;
-  int width = 32;  ///< in bits
+  int width = 32;  ///< in bits; 1 for a truth value
   std::uint64_t bits = 0;
   std::optional<std::string> true_value;  ///< in decimal, where the register could not hold it
 
   bool operator==(const TraceValue&) const = default;
 };
+
+std::uint64_t low_bits(std::uint64_t bits, int width);
+std::int64_t sign_extended(std::uint64_t bits, int width);
+/// As C++ would write it, and an address in hex.
+std::string text_of(const TraceValue& value);
 
 /// What happened on one source line.
 struct TraceStep {

@@ -10,6 +10,7 @@ struct RecordingDesk::Program {
   std::filesystem::path kernel;
   InspectedProgram choice;
   std::unique_ptr<workshop::Inspection> inspection;
+  std::shared_ptr<const evidence::inspect::Playback> playback;  ///< the last one
 
   workshop::Inspection& open() {
     if (inspection) return *inspection;
@@ -70,10 +71,16 @@ void RecordingDesk::record(const workshop::Target& target, const InspectedProgra
           if (!may_run && held->open().must_run(request)) {
             return finish([this, request] { recordings_.awaiting_consent = request; });
           }
-          const auto playback = held->open().play(
-              installation_, {.stop = stop, .progress = report, .headway = report}, request);
-          finish([this, playback, request] {
-            recordings_.last = {playback, request, !std::exchange(has_shown_program_, true)};
+          const workshop::JobOptions job{.stop = stop, .progress = report, .headway = report};
+          Recorded recorded{.request = request};
+          if (request.question) recorded.story = held->open().explain(installation_, job, request);
+          if (!request.question || !held->playback)
+            held->playback = held->open().play(
+                installation_, job, request.question ? evidence::inspect::BlockRequest{} : request);
+          recorded.playback = held->playback;
+          finish([this, recorded] {
+            recordings_.last = recorded;
+            recordings_.last->is_new_program = !std::exchange(has_shown_program_, true);
             ++recordings_.count;
           });
         } catch (const std::exception& error) {

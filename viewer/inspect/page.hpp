@@ -32,7 +32,12 @@ Color heat_color(const Palette& colors, float heat);
 /// A row of a list that is a control. Returns the part for its text.
 Rect pressable_row(Column& column, const Request& request, bool is_chosen = false);
 
+inline constexpr float value_row_height = 25;
+/// The same, with controls that go back from the expression's value, unless it is empty.
+Rect value_row(Column& column, const Request& request, const std::string& expression);
+
 // Its parts, a file each.
+void story_section(Column& column, const inspect::Story& story);
 void step_bar(const Column& canvas, const Rect& area, const Inspected& page);
 void program_buttons(const Column& canvas, Rect& row, const Content& content);
 void inspected_source(const Column& canvas, const Rect& area, const Inspected& page);

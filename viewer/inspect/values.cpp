@@ -3,19 +3,23 @@
 #include <algorithm>
 
 #include "evidence/names.hpp"
+#include "support/text.hpp"
 #include "viewer/inspect/page.hpp"
 #include "viewer/widgets/panels.hpp"
 
 namespace casebook::viewer {
 namespace {
 
-constexpr float value_row_height = 25;
-
 void touch_rows(Column& column, std::span<const inspect::Touch> touches) {
   constexpr std::size_t most_shown = 8;
   const Palette& colors = column.ui.colors;
   for (const inspect::Touch& touch : touches.first(std::min(touches.size(), most_shown))) {
-    Rect row = pressable_row(column, {Action::show_buffer, static_cast<int>(touch.where.object)});
+    // What a step reads has a story; several elements at once have no name to ask by.
+    const bool has_story = touch.access != evidence::Access::write &&
+                           touch.value.look != inspect::ValueText::Look::wrong &&
+                           !contains(touch.place, " ");
+    Rect row = value_row(column, {Action::show_buffer, static_cast<int>(touch.where.object)},
+                         has_story ? touch.place : "");
     const bool reads = touch.access == evidence::Access::read;
     put_text(column, row.left, row, reads ? "reads" : "writes",
              {Font::small, reads ? colors.accent : colors.origin});
@@ -43,8 +47,10 @@ void variable_rows(Column& column, std::span<const inspect::VariableRow> rows) {
   name_width = std::ceil(std::min(name_width + ui.px(16), column.width() * 0.4F));
 
   for (const inspect::VariableRow& row : rows) {
-    Rect area = pressable_row(
-        column, {row.has_parts ? Action::open_value : Action::show_across, 0, row.expression});
+    const bool is_scalar = !row.has_parts || row.type.ends_with("*");
+    Rect area = value_row(
+        column, {row.has_parts ? Action::open_value : Action::show_across, 0, row.expression},
+        is_scalar ? row.expression : "");
     if (!column.shows(area)) continue;
     if (row.has_parts) {
       put_icon(column, row.is_open ? Icon::down : Icon::right,
@@ -128,6 +134,7 @@ Rect pressable_row(Column& column, const Request& request, bool is_chosen) {
 }
 
 void draw_panel(Column& column, const ValuesPanel& panel, const Inspected& page) {
+  if (page.screen.inspector.story()) story_section(column, *page.screen.inspector.story());
   section(column, "This step");
   list_panel(column, [&](Column& rows) { touch_rows(rows, panel.touches); });
   section(column, "Variables");

@@ -24,7 +24,7 @@ Request request_for(const evidence::Offer& offer) {
     case copy:
       return {Action::copy};
     case inspect_test:
-      return {Action::inspect_test, 0, offer.test_name};
+      return {Action::inspect_test, offer.number, offer.test_name};
     case simulator_hint:
       return {Action::simulator_hint};
     case show_run:

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "evidence/inspect/block_request.hpp"
+#include "evidence/inspect/why.hpp"
 #include "evidence/pages/attempt.hpp"
 #include "evidence/pages/trial.hpp"
 #include "evidence/walkthrough/walkthrough.hpp"
@@ -77,6 +78,7 @@ struct Recorded {
   std::shared_ptr<const evidence::inspect::Playback> playback;
   evidence::inspect::BlockRequest request;
   bool is_new_program = false;
+  std::optional<evidence::inspect::Story> story;  ///< if the request has a question
 };
 
 struct Recordings {

@@ -27,6 +27,9 @@ bool Controller::perform_on_inspect(const Request& request) {
 
   if (request.action == Action::inspect_test) {
     inspect_program({.is_own_copy = true, .test = request.text});
+    if (request.number != 0)
+      ask_for({.question = evidence::facts::Question{.wrong_output = true}},
+              Workbench::Consent::not_asked);
   } else if (request.action == Action::inspect_run) {
     inspect_program({.is_own_copy = content().started(),
                      .arguments = edited_arguments(navigation_, content())});

@@ -38,7 +38,13 @@ void Inspector::forget_recording() {
 void Inspector::receive(const Recorded& recorded) {
   view_.reset();
   if (recorded.playback->recording.visits.empty()) return forget_recording();
+  if (recorded.story || recorded.is_new_program) story_ = recorded.story;
+  if (recorded.story) {
+    show(Panel::values);
+    panel_scroll = {.to_top = true};
+  }
   if (debugger_ && !recorded.is_new_program) {
+    if (recorded.story) return;
     debugger_->receive(recorded.playback, recorded.request);
   } else {
     debugger_ = Debugger(recorded.playback, recorded.request);
@@ -180,6 +186,9 @@ Inspector::Outcome Inspector::look(Debugger& debugger, const Request& request) {
             memory->cells.front().index + request.number * MemoryPanel::most_cells, 0,
             std::max<std::int64_t>(memory->elements - 1, 0) / 8 * 8);
       }
+      break;
+    case Action::close_story:
+      story_.reset();
       break;
     case Action::follow_cell:
       return follow_cell(debugger, number);

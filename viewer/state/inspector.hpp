@@ -35,6 +35,8 @@ class Inspector {
   const InspectView& view() const;
   void tell_answers(bool wanted);
 
+  /// Of the value that was last asked about.
+  const std::optional<inspect::Story>& story() const { return story_; }
   const std::string& last_command() const { return last_command_; }
   const std::vector<std::string>& console() const { return console_; }
   /// What Ctrl+C copies.
@@ -57,6 +59,7 @@ class Inspector {
   evidence::prompt::Prompt prompt_;
   InspectChoices choices_;
   bool with_answer_ = false;
+  std::optional<inspect::Story> story_;
   std::string last_command_;
   std::vector<std::string> console_;
   mutable std::optional<InspectView> view_;

@@ -50,7 +50,7 @@ enum class Action : std::uint8_t {
   check,
   reveal,
   simulator_hint,  ///< show what only the simulator knows of the attempt
-  inspect_test,    ///< `text`: a test that the learner's copy fails
+  inspect_test,    ///< `text`: a test that the learner's copy fails; `number`: 1 to ask why
   point_at_cause,  ///< `number`: a line of the shipped kernel, or 0 for the one in sight
   name_cause,      ///< `number`: that line; `text`: why
   // Inspect.
@@ -73,6 +73,7 @@ enum class Action : std::uint8_t {
   toggle_hex,
   show_buffer,  ///< `number`: an object, or -1 for the one that the step touches
   turn_cells,   ///< `number`: 1 or -1
+  close_story,
   follow_cell,  ///< `number`: among those in sight
   go_to_spot,   ///< `spot`
   swap_threads,

@@ -86,6 +86,24 @@ std::size_t position_of(const std::string& word, const auto& words) {
   return static_cast<std::size_t>(found - words.begin());
 }
 
+void check_limits(const auto&) {}
+
+void check_limits(const TraceValue& value) {
+  expect(value.width >= 1 && value.width <= 64, "a value of 1 to 64 bits");
+  expect(value.name.size() <= 2 * History::longest_text, "a value with a shorter name");
+}
+
+void check_limits(const Deed& deed) {
+  expect(deed.operands.size() <= History::most_operands,
+         fmt::format("a deed with at most {} operands", History::most_operands));
+  expect(deed.expression.size() <= 2 * History::longest_text, "a deed with a shorter expression");
+}
+
+void check_limits(const History& history) {
+  expect(history.deeds.size() <= History::most_deeds,
+         fmt::format("a history of at most {} deeds", History::most_deeds));
+}
+
 /// What is missing is empty, zero or false.
 class Reader {
  public:
@@ -149,7 +167,7 @@ class Reader {
     } else {
       Reader reader(json);
       schema::fields(reader, item);
-      if constexpr (std::same_as<Item, ValueSlice>) validate(item);
+      check_limits(item);
     }
   }
 
@@ -170,16 +188,28 @@ Json encode(const TraceFacts& facts) {
   Json json;
   json[std::string(schema::event_words.at(facts.event.index()))] =
       std::visit([](const auto& event) { return Writer::write(event); }, facts.event);
+  if (facts.history) json["history"] = Writer::write(*facts.history);
   return json;
 }
 
 TraceFacts decode(const Json& json) {
-  expect(json.is_object() && json.size() == 1 && json.front().is_object(),
+  expect(json.is_object() && json.size() == 1 + json.count("history") && json.front().is_object(),
          "an object that holds one event");
   const std::string& word = json.get_ref<const Json::object_t&>().front().first;
   TraceFacts facts{blank_event(position_of(word, schema::event_words))};
   std::visit([&](auto& event) { Reader{json}(word.c_str(), event); }, facts.event);
+  Reader{json}("history", facts.history);
   return facts;
+}
+
+std::string to_text(const Question& question) { return dump_json(Writer::write(question)); }
+
+Question question_from(std::string_view text) {
+  const Json json = Json::parse(text, nullptr, false);
+  Question question;
+  Reader reader(json);
+  schema::fields(reader, question);
+  return question;
 }
 
 }  // namespace casebook::evidence::facts

@@ -6,7 +6,7 @@
 
 namespace casebook::evidence::facts {
 
-/// An object with one key, which names the event.
+/// An object whose first key names the event. "history" may follow.
 nlohmann::ordered_json encode(const TraceFacts& facts);
 
 /// Throws InputError, which names the field, for what the simulator cannot have written.

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <variant>
 
+#include "evidence/facts/question.hpp"
 #include "evidence/facts/trace_facts.hpp"
 
 // The log's name for each field and each enum's value, listed once for both writing and reading.
@@ -18,10 +19,11 @@ constexpr auto word_list(Words... words) {
 }
 
 // Each list is in the order of its enum, or of the variant.
-constexpr auto event_words = word_list(
-    "bad_access", "uninitialized_read", "unwritten_value", "outside_shuffle", "uneven_rounds",
-    "skipped_barrier", "leak", "race", "split_barrier", "stall", "abort", "stream_race",
-    "freed_in_use", "used_before_allocation", "host_race", "bad_host_access");
+constexpr auto event_words =
+    word_list("bad_access", "uninitialized_read", "unwritten_value", "outside_shuffle",
+              "uneven_rounds", "skipped_barrier", "leak", "race", "split_barrier", "stall", "abort",
+              "stream_race", "freed_in_use", "used_before_allocation", "host_race",
+              "bad_host_access", "not_finite", "failed_call", "answer");
 static_assert(event_words.size() == std::variant_size_v<Event>);
 
 constexpr auto words(AccessFault) {
@@ -55,15 +57,18 @@ constexpr auto words(MemoryObject::Kind) {
                    "parameters", "shared_variable", "dynamic_shared", "other_shared", "frame");
 }
 constexpr auto words(Crowd::State) { return word_list("running", "at_warp_sync", "at_barrier"); }
-constexpr auto words(Comparison::Relation) { return word_list("eq", "ne", "lt", "le", "gt", "ge"); }
-constexpr auto words(Operation) {
-  return word_list("literal", "special", "parameter", "loaded", "frame", "omitted", "unknown",
-                   "add", "subtract", "multiply", "divide", "remainder", "shift_left",
-                   "shift_right", "and", "or", "xor", "multiply_high", "negate", "not", "absolute",
-                   "extend", "narrow", "to_integer", "to_float", "select", "rebase", "skipped",
-                   "minimum", "maximum", "other");
+constexpr auto words(Deed::Kind) {
+  return word_list("assignment", "argument", "returned", "computed", "test", "store", "atomic",
+                   "address", "untraced_store", "launch", "host_write", "allocation",
+                   "host_overflow", "definition", "declaration");
 }
-static_assert(words(Operation{}).size() == static_cast<std::size_t>(Operation::other) + 1);
+constexpr auto words(Deed::Bearing) {
+  return word_list("none", "skips_line", "skips_write", "ends_writes", "nearest_write");
+}
+constexpr auto words(Answer::Outcome) {
+  return word_list("of_line", "of_value", "not_run", "unwritten", "only_by_host", "divided",
+                   "unknown");
+}
 
 /// The struct, const for writing or not for reading.
 template <typename Given, typename Struct>
@@ -82,42 +87,62 @@ void fields(auto& io, Of<MemoryObject> auto& object) {
   io("is_freed", object.is_freed)("allocated", object.allocated)("released", object.released);
 }
 
-void fields(auto& io, Of<Number> auto& number) {
-  io("type", number.type)("width", number.width).hex("bits", number.bits);
+void fields(auto& io, Of<TraceValue> auto& value) {
+  io("name", value.name)("type", value.type)("width", value.width).hex("bits", value.bits);
+  io("true_value", value.true_value);
 }
 
-void fields(auto& io, Of<Comparison> auto& test) {
-  io("relation", test.relation)("left", test.left)("right", test.right)("holds", test.holds);
+void fields(auto& io, Of<LaunchShape> auto& shape) { io("grid", shape.grid)("block", shape.block); }
+
+void fields(auto& io, Of<Actor> auto& actor) {
+  io("launch", actor.launch)("kernel", actor.kernel)("block", actor.block)("thread", actor.thread);
 }
 
-void fields(auto& io, Of<Damage> auto& damage) {
-  io.hex("true_bits", damage.true_bits)("loss", damage.loss)("is_signed", damage.is_signed);
+void fields(auto& io, Of<Turn> auto& turn) {
+  io("kind", turn.kind)("operation", turn.operation)("inputs", turn.inputs)("result", turn.result);
 }
 
-void fields(auto& io, Of<Load> auto& load) {
-  io.hex("address", load.address)("object", load.object);
+void fields(auto& io, Of<Deed> auto& deed) {
+  io("kind", deed.kind)("where", deed.where)("actor", deed.actor)("name", deed.name);
+  io("target", deed.target)("expression", deed.expression)("is_statement", deed.is_statement);
+  io("value", deed.value)("operands", deed.operands);
+  io("relation", deed.relation)("compared", deed.compared);
+  io("bearing", deed.bearing)("skipped_line", deed.skipped_line);
+  io("object", deed.object)("offset", deed.offset)("size", deed.size)("shape", deed.shape);
+  io("turn", deed.turn)("repeats", deed.repeats)("distance", deed.distance);
 }
 
-void fields(auto& io, Of<Line> auto& line) { io("scope", line.scope)("line", line.number); }
-
-void fields(auto& io, Of<Value> auto& value) {
-  io("op", value.operation);
-  fields(io, value.number);
-  io("is_address", value.is_address)("inputs", value.inputs)("stack", value.stack);
-  io("instruction", value.instruction)("name", value.name)("damage", value.damage);
-  io("test", value.test)("load", value.load)("named_on", value.named_on);
+void fields(auto& io, Of<WantedBlock> auto& wanted) {
+  io("launch", wanted.launch)("block", wanted.block).hex("address", wanted.address);
 }
 
-void fields(auto& io, Of<Assignment> auto& assignment) {
-  fields(io, assignment.line);
-  io("variable", assignment.variable)("declares_pointer", assignment.declares_pointer);
-  io("operators", assignment.operators)("calls", assignment.calls)("is_load", assignment.is_load);
+void fields(auto& io, Of<History> auto& history) {
+  io("deeds", history.deeds)("is_of_debug_build", history.is_of_debug_build);
+  io("untraced", history.untraced);
 }
 
-void fields(auto& io, Of<ValueSlice> auto& slice) {
-  io("values", slice.values)("scopes", slice.scopes)("stacks", slice.stacks);
-  io("objects", slice.objects)("assignments", slice.assignments);
-  io("kernel", slice.kernel)("user", slice.user);
+void fields(auto& io, Of<Question> auto& question) {
+  io("finding", question.finding)("file", question.file)("line", question.line);
+  io("block", question.block)("thread", question.thread)("visit", question.visit);
+  io("variable", question.variable).hex("address", question.address)("size", question.size);
+  io("wrong_output", question.wrong_output)("division_by_zero", question.division_by_zero);
+  io("blocks", question.blocks);
+}
+
+void fields(auto& io, Of<NotFinite> auto& stored) {
+  io("object", stored.object)("value", stored.value);
+}
+
+void fields(auto& io, Of<FailedCall::Pointer> auto& pointer) {
+  io("role", pointer.role).hex("address", pointer.address)("span", pointer.span);
+  io("nearest", pointer.nearest);
+}
+
+void fields(auto& io, Of<FailedCall> auto& call) { io("pointers", call.pointers); }
+
+void fields(auto& io, Of<Answer> auto& answer) {
+  io("outcome", answer.outcome)("asked", answer.asked)("subject", answer.subject);
+  io("object", answer.object);
 }
 
 void fields(auto& io, Of<ReturnedCall> auto& call) {
@@ -131,14 +156,15 @@ void fields(auto& io, Of<SharedPacking> auto& packing) {
 
 void fields(auto& io, Of<BadAccess> auto& bad) {
   io("cause", bad.cause)("nearest", bad.nearest)("returned_call", bad.returned_call);
-  io("address", bad.address)("intended", bad.intended)("packing", bad.packing);
+  io("intended", bad.intended)("packing", bad.packing);
   io.hex("lossless_address", bad.lossless_address);
-  io("pointer", bad.pointer)("pointer_is_null", bad.pointer_is_null);
+  io("element_size", bad.element_size)("pointer_is_null", bad.pointer_is_null);
+  io("pointer_is_hosts", bad.pointer_is_hosts);
 }
 
 void fields(auto& io, Of<UninitializedRead> auto& read) {
   io("allocation", read.allocation)("gap_begin", read.gap_begin)("gap_end", read.gap_end);
-  io("bytes_written", read.bytes_written)("address", read.address);
+  io("bytes_written", read.bytes_written);
 }
 
 void fields(auto& io, Of<ValueUse> auto& use) {
@@ -170,6 +196,7 @@ void fields(auto& io, Of<Race> auto& race) {
   io("last_barrier", race.last_barrier)("between", race.between)("cause", race.cause);
   io("earlier_has_block_scope", race.earlier_has_block_scope)("flag_set", race.flag_set);
   io("flag_read", race.flag_read)("block_fence", race.block_fence)("copy", race.copy);
+  io("loop_end", race.loop_end);
 }
 
 void fields(auto& io, Of<Crowd> auto& crowd) {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "evidence/facts/causes.hpp"
+#include "evidence/facts/history.hpp"
 #include "evidence/facts/memory_object.hpp"
-#include "evidence/facts/value_slice.hpp"
 #include "evidence/finding.hpp"
 
 // What the simulator knows of a finding beyond the finding's own fields. There is no sentence here,
@@ -29,12 +29,12 @@ struct BadAccess {
   std::optional<ReturnedCall> returned_call;  ///< empty if it returned too long ago
   std::optional<SharedPacking> packing;  ///< if the variable itself is misaligned for the access
 
-  // For a wrong address.
-  std::optional<ValueSlice> address;
+  // What the trace knows of a wrong address.
   std::optional<MemoryObject> intended;           ///< what the thread meant to reach
   std::optional<std::uint64_t> lossless_address;  ///< set if that one lies in the intended object
-  std::string pointer;                            ///< the parameter that the address started from
+  std::uint64_t element_size = 0;                 ///< as the pointer's type has it
   bool pointer_is_null = false;
+  bool pointer_is_hosts = false;
 };
 
 /// By a thread, or by a copy to the host if the finding has no thread.
@@ -43,7 +43,6 @@ struct UninitializedRead {
   std::uint64_t gap_begin = 0;
   std::uint64_t gap_end = 0;
   std::uint64_t bytes_written = 0;
-  std::optional<ValueSlice> address;
 };
 
 /// Where an undefined value first matters. The finding is where it came from.
@@ -104,6 +103,7 @@ struct Race {
   Frames flag_read;
   Frames block_fence;  ///< between the earlier access and the flag
   std::optional<RacingCopy> copy;
+  std::optional<Frame> loop_end;  ///< which just one of the threads has passed since that barrier
 };
 
 /// Threads of a block, as a mask of lanes for each warp.
@@ -212,9 +212,45 @@ struct BadHostAccess {
   MemoryObject nearest;
 };
 
-using Event = std::variant<BadAccess, UninitializedRead, UnwrittenValue, OutsideShuffle,
-                           UnevenRounds, SkippedBarrier, Leak, Race, SplitBarrier, Stall, Abort,
-                           StreamRace, FreedInUse, UsedBeforeAllocation, HostRace, BadHostAccess>;
+/// A NaN or an infinity that a kernel made, as it is stored to global memory.
+struct NotFinite {
+  MemoryObject object;
+  TraceValue value;
+};
+
+struct FailedCall {
+  struct Pointer {
+    std::string role;  ///< "destination"
+    std::uint64_t address = 0;
+    std::uint64_t span = 0;
+    std::optional<MemoryObject> nearest;
+  };
+
+  std::vector<Pointer> pointers;
+};
+
+/// To a Question about a value. It is no error, and only a trace's own log holds one.
+struct Answer {
+  enum class Outcome : std::uint8_t {
+    of_line,
+    of_value,
+    not_run,
+    unwritten,
+    only_by_host,
+    divided,
+    unknown
+  };
+
+  Outcome outcome = Outcome::unknown;
+  Frame asked;
+  std::string subject;
+  std::optional<MemoryObject> object;
+};
+
+using Event =
+    std::variant<BadAccess, UninitializedRead, UnwrittenValue, OutsideShuffle, UnevenRounds,
+                 SkippedBarrier, Leak, Race, SplitBarrier, Stall, Abort, StreamRace, FreedInUse,
+                 UsedBeforeAllocation, HostRace, BadHostAccess, NotFinite, FailedCall, Answer>;
 
 }  // namespace casebook::evidence::facts
 
@@ -223,6 +259,7 @@ namespace casebook::evidence {
 /// A struct, so that finding.hpp can name it without all of the above.
 struct TraceFacts {
   facts::Event event;
+  std::optional<facts::History> history;
 };
 
 }  // namespace casebook::evidence

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "evidence/facts/question.hpp"
 #include "evidence/finding.hpp"
 #include "evidence/recording/ids.hpp"
 
@@ -20,6 +21,10 @@ struct BlockRequest {
   std::optional<Index3> thread;
   std::optional<int> line;  ///< to open on the thread's last visit of it
   bool is_for_comparison = false;
+
+  /// With one, what is wanted is a story. Its visit is one of so many in that block's recording.
+  std::optional<facts::Question> question;
+  std::size_t visit_count = 0;
 };
 
 }  // namespace casebook::evidence::inspect

@@ -57,15 +57,19 @@ class PackFiles {
   std::size_t total_ = 0;
 };
 
+Run load_log(const std::string& name, PackFiles& files) {
+  std::string bytes = files.read(name, max_log_bytes);
+  try {
+    return read_log(std::move(bytes));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", printable_line(name), error.what()));
+  }
+}
+
 Run load_run(const Json& entry, PackFiles& files) {
   Run run;
   if (const auto log = field<std::string>(entry, "log")) {
-    std::string bytes = files.read(*log, max_log_bytes);
-    try {
-      run = read_log(std::move(bytes));
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}", printable_line(*log), error.what()));
-    }
+    run = load_log(*log, files);
   } else {
     // A run that was stopped may have left no log. Where there is one, it tells the back end.
     run.backend = field_or<Backend>(entry, "backend");
@@ -79,6 +83,8 @@ Run load_run(const Json& entry, PackFiles& files) {
     run.recording = {files.read(*name, recording::max_recording_bytes),
                      "cannot read " + printable_line(*name)};
   }
+  if (const auto name = field<std::string>(entry, "trace"))
+    run.retrace = std::make_shared<const Run>(load_log(*name, files));
   run.exit_status = field<int>(entry, "exit_status");
   for (const std::string& sentence : field_or<std::vector<std::string>>(entry, "partial")) {
     mark_partial(run, sentence);

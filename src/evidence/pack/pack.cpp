@@ -33,13 +33,22 @@ const Run& shown_run(const Pack& pack) {
   return pack.shown ? pack.runs.at(*pack.shown) : primary_run(pack);
 }
 
-const Finding* traced_finding(const Pack& pack) {
+const Run* traced_run(const Pack& pack) {
   for (const Run& run : pack.runs) {
-    if (!run.findings.empty() && !run.findings.front().site->trace.empty()) {
-      return &run.findings.front();
-    }
+    if (run.retrace && finding_with_history(*run.retrace) != nullptr) return &run;
+    // A program that gives up frees nothing, so its leaks explain nothing.
+    if (!run.findings.empty() && !run.findings.front().site->trace.empty() &&
+        !fails_without_cause(run))
+      return &run;
   }
   return nullptr;
+}
+
+const Finding* traced_finding(const Pack& pack) {
+  const Run* const run = traced_run(pack);
+  if (run == nullptr) return nullptr;
+  const Finding* const retraced = run->retrace ? finding_with_history(*run->retrace) : nullptr;
+  return retraced != nullptr ? retraced : &run->findings.front();
 }
 
 const TraceStep* origin_step(const Pack& pack) {

@@ -47,7 +47,8 @@ const Run& primary_run(const Pack& pack);
 /// The run that the reader asked for, or else the primary one.
 const Run& shown_run(const Pack& pack);
 
-/// The trace of the first finding that any run traced; else null.
+/// The first run that has a story, and the finding or the answer that holds it; else null.
+const Run* traced_run(const Pack& pack);
 const Finding* traced_finding(const Pack& pack);
 
 /// The step at which that trace shows that the address went wrong; else null.

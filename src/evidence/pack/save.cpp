@@ -52,6 +52,10 @@ Json save_run(const Run& run, const fs::path& folder, const std::string& stem) {
     write_file(folder / (stem + ".recording"), run.recording.file());
     entry["recording"] = stem + ".recording";
   }
+  if (run.retrace) {
+    write_file(folder / (stem + ".trace.jsonl"), run.retrace->log);
+    entry["trace"] = stem + ".trace.jsonl";
+  }
   if (run.exit_status) entry["exit_status"] = *run.exit_status;
   const auto put_known = [&](const char* key, const auto& value) {
     if (!value.empty()) entry[key] = value;

@@ -43,11 +43,13 @@ std::map<std::string, bool> named_files(const Pack& pack) {
       if (!seen.insert(&site).second) continue;
       for (const Frame& frame : site.device_frames) add(frame);
       for (const Frame& frame : site.host_frames) add(frame);
-      for (const TraceStep& step : site.trace) add(step.where);
       for (const RelatedPlace& place : site.related) {
         for (const Frame& frame : place.frames) add(frame);
       }
     }
+  }
+  if (const Finding* const traced = traced_finding(pack)) {
+    for (const TraceStep& step : traced->site->trace) add(step.where);
   }
   return files;
 }

@@ -77,6 +77,12 @@ void add_failing_input(Composer& out, const Attempt& attempt) {
                       .deed = Offer::Deed::inspect_test,
                       .primary = true,
                       .test_name = first.title});
+    if (contains(first.detail, "differ from the CPU reference")) {
+      offers.push_back({.label = "Which store wrote it?",
+                        .deed = Offer::Deed::inspect_test,
+                        .test_name = first.title,
+                        .number = 1});
+    }
     out.section<block::Problems>("The failing input", std::vector{std::move(first)});
   }
   if (attempt.in_full) {

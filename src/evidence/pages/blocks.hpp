@@ -52,7 +52,7 @@ struct Offer {
   std::string case_name;    ///< to open
   bool primary = false;
   std::string test_name;  ///< to inspect
-  int number = 0;         ///< of the run to show, or the Tool to pick
+  int number = 0;         ///< of the run to show, or the Tool to pick; 1 to ask why a test fails
 };
 
 namespace block {

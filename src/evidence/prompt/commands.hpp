@@ -66,6 +66,7 @@ void frame(Turn& turn);
 void up_or_down(Turn& turn);
 void list(Turn& turn);
 void origin(Turn& turn);
+void why(Turn& turn);
 /// The fault if there is one, the function if asked for, and the line.
 std::string location_text(const Debugger& debugger, bool with_function);
 

@@ -6,6 +6,7 @@
 #include "evidence/inspect/expression.hpp"
 #include "evidence/inspect/memory.hpp"
 #include "evidence/inspect/variables.hpp"
+#include "evidence/inspect/why.hpp"
 #include "evidence/prompt/commands.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -165,18 +166,19 @@ void list(Turn& turn) {
   }
 }
 
+void why(Turn& turn) {
+  if (turn.rest.empty()) {
+    turn.reply.wanted = {.question = facts::Question{.wrong_output = true}};
+    return;
+  }
+  const Value value = turn.debugger.moment().referent(evaluate(turn.debugger, turn.rest));
+  turn.reply.wanted = question_about(turn.debugger, value, turn.rest);
+}
+
 void origin(Turn& turn) {
   Debugger& debugger = turn.debugger;
-  const Value value = evaluate(debugger, turn.rest);
-  if (value.home != Value::Home::memory) {
-    throw InputError(
-        "That is not in shared or global memory. For a variable, `watch` it and "
-        "`reverse-continue`.");
-  }
-  const inspect::Offset where = debugger.playback().buffers.nearest(value.place);
-  if (where.object == inspect::none) throw InputError("That address is in no allocation.");
-  const inspect::Origin found = origin_of(debugger.path(), debugger.step(), where,
-                                          debugger.playback().types[value.type].size);
+  const inspect::Origin found =
+      origin_of(debugger, debugger.moment().referent(evaluate(debugger, turn.rest)), turn.rest);
   turn.say("{}", found.text);
   turn.reply.wanted = found.block;
   if (!found.spot) return;

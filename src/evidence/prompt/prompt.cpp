@@ -72,7 +72,8 @@ constexpr std::array commands = std::to_array<Command>({
     {"across", "", "[/x] EXPR", "Show it in every thread of the block", across},
     {"compare", "", "[thread X] [block X]", "Compare with that thread, or a healthy one", compare},
     {"part", "", "", "Go to where their paths first part", part},
-    {"origin", "", "EXPR", "Go to the write that a value in memory came from", origin},
+    {"origin", "", "EXPR", "Go to the line that last set or wrote it", origin},
+    {"why", "", "[EXPR]", "Tell its whole story, or that of a test's wrong output", why},
     {"window", "", "N", "Record that part of a long run", window},
 });
 

@@ -11,7 +11,7 @@ namespace casebook::evidence::prompt {
 
 struct Reply {
   std::string text;  ///< printable lines, each with its newline
-  /// To be recorded, and given to `Debugger::receive`.
+  /// To be recorded, and given to `Debugger::receive`; or, with a question, to be answered.
   std::optional<inspect::BlockRequest> wanted;
   bool quits = false;
   bool repeats = false;  ///< an empty line gives this command again

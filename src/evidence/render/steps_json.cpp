@@ -4,6 +4,7 @@
 #include "evidence/inspect/notices.hpp"
 #include "evidence/inspect/variables.hpp"
 #include "evidence/json_fields.hpp"
+#include "evidence/names.hpp"
 
 namespace casebook::evidence {
 namespace {
@@ -30,6 +31,17 @@ Json step_json(const inspect::Debugger& debugger, std::size_t step) {
 
 void write_no_steps_json(std::ostream& out) {
   out << R"({"kernel":null,"block":null,"thread":null,"complete":true,"steps":[]})" << '\n';
+}
+
+void write_story_json(std::ostream& out, const inspect::Story& story) {
+  Json steps = Json::array();
+  for (const TraceStep& step : story.steps) {
+    steps.push_back({{"file", step.where.file},
+                     {"line", step.where.line},
+                     {"text", step.text},
+                     {"mark", step.mark ? Json(name_of(*step.mark)) : Json()}});
+  }
+  out << dump_json({{"title", story.title}, {"trace", steps}}, 2) << '\n';
 }
 
 void write_steps_json(std::ostream& out, const inspect::Debugger& debugger) {

@@ -3,6 +3,7 @@
 #include <ostream>
 
 #include "evidence/inspect/debugger.hpp"
+#include "evidence/inspect/why.hpp"
 
 namespace casebook::evidence {
 
@@ -10,5 +11,7 @@ namespace casebook::evidence {
 void write_steps_json(std::ostream& out, const inspect::Debugger& debugger);
 /// The same for a run in which no kernel ran.
 void write_no_steps_json(std::ostream& out);
+
+void write_story_json(std::ostream& out, const inspect::Story& story);
 
 }  // namespace casebook::evidence

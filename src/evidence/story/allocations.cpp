@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include "evidence/story/events.hpp"
-#include "evidence/story/narration.hpp"
 #include "evidence/story/phrases.hpp"
 #include "support/text.hpp"
 
@@ -27,7 +26,6 @@ Record record_of(const Scene& scene, const facts::UninitializedRead& read) {
 Trace steps_of(const Scene& scene, const facts::UninitializedRead& read) {
   const facts::MemoryObject& allocation = read.allocation;
   Trace trace = allocation_step(scene, allocation, ". New device memory holds no defined value");
-  if (read.address) narrate(*read.address, scene, trace);
   const Site& site = *scene.finding.site;
   trace.push_back(
       {.where = scene.shown(scene.finding.thread ? site.device_frames : site.host_frames),

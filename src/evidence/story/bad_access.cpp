@@ -6,7 +6,6 @@
 #include "evidence/function_name.hpp"
 #include "evidence/names.hpp"
 #include "evidence/story/events.hpp"
-#include "evidence/story/narration.hpp"
 #include "evidence/story/phrases.hpp"
 #include "support/text.hpp"
 
@@ -62,29 +61,15 @@ class AccessStory {
     } else {
       tell_wrong_address();
     }
-    anchor_library_steps();
     return std::move(trace_);
   }
 
  private:
-  /// The line that the reader can change is the one that called the library.
-  void anchor_library_steps() {
-    const Frame caller =
-        scene_.shown_in(scene_.finding.site->host_frames, trace_.front().where.file);
-    if (caller.line == 0 || scene_.judge.role(caller) != FrameRole::user) return;
-    for (TraceStep& step : trace_) {
-      if (scene_.judge.role(step.where) == FrameRole::user) continue;
-      step.text =
-          fmt::format("Inside this call, at {}: {}", phrases::file_and_line(step.where), step.text);
-      step.where = caller;
-    }
-  }
-
   /// A pool or a smart pointer makes the call, but it is the kernel's own file that decides when.
   Frame owner_of(const Frames& call) const { return scene_.shown_in(call, access_.file); }
 
-  void begin_with(const MemoryObject& object, const std::string& sequel) {
-    trace_ = allocation_step(scene_, object, sequel);
+  void begin_with(const MemoryObject& object) {
+    trace_ = allocation_step(scene_, object);
     if (!trace_.empty()) trace_.front().where = owner_of(object.allocated);
   }
 
@@ -126,7 +111,7 @@ class AccessStory {
   }
 
   void tell_freed(const MemoryObject& allocation) {
-    begin_with(allocation, "");
+    begin_with(allocation);
     trace_.push_back({.where = owner_of(allocation.released),
                       .text = "This line frees the allocation, but a pointer to it lives on.",
                       .values = {address_card("allocation", allocation.base)},
@@ -137,8 +122,10 @@ class AccessStory {
 
   std::string position() const {
     if (!bad_.intended) {
+      if (bad_.pointer_is_hosts) return ", in the host's memory.";
       if (bad_.pointer_is_null) return ". The pointer that it started from is null.";
-      return address_ == 0 ? ", the null pointer." : ", where there is no memory.";
+      if (address_ == 0) return ", the null pointer.";
+      return bad_.cause == AccessFault::outside ? ", where there is no memory." : ".";
     }
     const MemoryObject& object = *bad_.intended;
     if (address_ < object.base) {
@@ -155,15 +142,21 @@ class AccessStory {
     if (bad_.cause == AccessFault::read_only) return text + ". Kernels can only read it.";
     const std::uint64_t end = object.base + object.size;
     if (address_ < end) return text + ": it runs over the end.";
-    return text + (address_ == end ? ": the first byte past the end." : ": past the end.");
+    return text + (address_ == end ? ": the first byte past the end." : ": past the end.") +
+           element_of(object);
+  }
+
+  /// Only the pointer's type knows the size of an element: one access can cover several.
+  std::string element_of(const MemoryObject& object) const {
+    const std::uint64_t size = bad_.element_size;
+    const std::uint64_t offset = address_ - object.base;
+    if (size <= 1 || offset % size != 0 || object.size % size != 0) return "";
+    return fmt::format(" In elements of {}, that is index {} of {}.", counted(size, "byte"),
+                       offset / size, object.size / size);
   }
 
   void tell_wrong_address() {
-    if (bad_.intended) {
-      begin_with(*bad_.intended,
-                 bad_.pointer.empty() ? "" : ", which the kernel reaches through " + bad_.pointer);
-    }
-    if (bad_.address) narrate(*bad_.address, scene_, trace_);
+    if (bad_.intended) begin_with(*bad_.intended);
     TraceStep& access = add_access(position());
     if (bad_.packing) access.text += " " + packing_sentence(bad_);
     if (!bad_.lossless_address || !bad_.intended) return;

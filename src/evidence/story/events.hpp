@@ -55,4 +55,12 @@ Trace steps_of(const Scene& scene, const facts::HostRace& race);
 Record record_of(const Scene& scene, const facts::BadHostAccess& bad);
 Trace steps_of(const Scene& scene, const facts::BadHostAccess& bad);
 
+// answers.cpp
+Record record_of(const Scene& scene, const facts::NotFinite& stored);
+Trace steps_of(const Scene& scene, const facts::NotFinite& stored);
+Record record_of(const Scene& scene, const facts::FailedCall& call);
+Trace steps_of(const Scene& scene, const facts::FailedCall& call);
+Record record_of(const Scene& scene, const facts::Answer& answer);
+Trace steps_of(const Scene& scene, const facts::Answer& answer);
+
 }  // namespace casebook::evidence::story

@@ -1,243 +1,145 @@
+// Which deeds are told, and how they join into steps.
 #include "evidence/story/narration.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <map>
-#include <set>
+#include <numeric>
 
-#include "evidence/function_name.hpp"
 #include "evidence/names.hpp"
-#include "evidence/story/notation.hpp"
+#include "evidence/story/deed_sentences.hpp"
 #include "evidence/story/phrases.hpp"
 
 namespace casebook::evidence::story {
 namespace {
 
-/// "3 < 5, which is true"
-std::string test_text(const facts::Comparison& test) {
-  // In the order of Comparison::Relation.
-  constexpr std::array symbols{"==", "!=", "<", "<=", ">", ">="};
-  const auto text = [](const facts::Number& number) {
-    if (number.type == ValueType::floating) return fmt::format("{:.7g}", number.real());
-    return std::to_string(number.integer(number.type == ValueType::signed_integer));
-  };
-  return fmt::format("{} {} {}, which is {}", text(test.left),
-                     symbols.at(static_cast<std::size_t>(test.relation)), text(test.right),
-                     test.holds);
+using facts::Deed;
+
+constexpr std::size_t most_sentences = 3;
+constexpr std::size_t most_cards = 6;
+/// They come with no values, so a few are enough.
+constexpr std::size_t most_definitions = 4;
+/// With a known origin, more would only bury it.
+constexpr std::size_t most_lines_around_origin = 8;
+
+bool is_same_line(const Frame& one, const Frame& other) {
+  return one.line == other.line && one.file == other.file;
 }
 
-void add_card(std::vector<TraceValue>& cards, TraceValue card) {
-  constexpr std::size_t most_cards = 6;
-  const bool is_new = std::none_of(cards.begin(), cards.end(), [&](const auto& other) {
+/// Positions of deeds on one line, by one thread, in rising order.
+using Group = std::vector<std::size_t>;
+
+std::vector<Group> choose_groups(const std::vector<Deed>& deeds, const Trace& ending) {
+  std::vector<std::size_t> nearest(deeds.size());
+  std::iota(nearest.begin(), nearest.end(), 0);
+  const auto rank = [&](std::size_t index) {
+    return std::pair(!deeds[index].turn, deeds[index].distance);
+  };
+  std::ranges::stable_sort(nearest, {}, rank);
+
+  std::size_t room = most_steps - std::min(ending.size(), most_steps);
+  if (!deeds.empty() && deeds[nearest[0]].turn) room = std::min(room, most_lines_around_origin);
+  std::vector<Group> groups;
+  std::size_t definitions = 0;
+  for (const std::size_t index : nearest) {
+    const Deed& deed = deeds[index];
+    const auto group = std::ranges::find_if(groups, [&](const Group& other) {
+      return is_same_line(deeds[other[0]].where, deed.where) && deeds[other[0]].actor == deed.actor;
+    });
+    if (group != groups.end()) {
+      if (group->size() < most_sentences) group->push_back(index);
+    } else if (groups.size() < room &&
+               (deed.kind != Deed::Kind::definition || ++definitions <= most_definitions)) {
+      groups.push_back({index});
+    }
+  }
+  // A step stands where its chief deed happened.
+  std::ranges::sort(groups, {}, [](const Group& group) { return group[0]; });
+  for (Group& group : groups) std::ranges::sort(group);
+  return groups;
+}
+
+void add_card(std::vector<TraceValue>& cards, const TraceValue& card) {
+  const bool is_new = std::ranges::none_of(cards, [&](const TraceValue& other) {
     return other.name == card.name && other.bits == card.bits;
   });
-  if (is_new && !card.name.empty() && cards.size() < most_cards) cards.push_back(std::move(card));
+  if (is_new && !card.name.empty() && cards.size() < most_cards) cards.push_back(card);
 }
 
-/// Turns the chosen statements into sentences.
-class Narrator {
- public:
-  Narrator(const ValueSlice& slice, const Scene& scene)
-      : slice_(slice),
-        values_(slice.values),
-        scene_(scene),
-        statements_(gather_statements(slice, scene)),
-        chosen_(choose_statements(slice, statements_)),
-        notation_(slice, statements_) {
-    for (const ValueId id : chosen_) locate_cast(id);
-    name_results();
-  }
+/// The later result is the one to see first.
+void append_to(TraceStep& step, TraceStep sequel) {
+  step.text += (step.text.empty() || sequel.text.empty() ? "" : " ") + sequel.text;
+  if (!step.mark) step.mark = sequel.mark;
+  std::swap(step.values, sequel.values);
+  for (const TraceValue& card : sequel.values) add_card(step.values, card);
+}
 
-  Trace tell() const {
-    Trace trace{opening()};
-    for (const ValueId id : chosen_) {
-      TraceStep step = step_for(id);
-      TraceStep& last = trace.back();
-      if (trace.size() == 1 || step.where != last.where || last.mark) {
-        trace.push_back(std::move(step));
-        continue;
-      }
-      last.text += ' ' + step.text;
-      last.mark = step.mark;
-      // The later result is the one to see first.
-      std::swap(last.values, step.values);
-      for (TraceValue& card : step.values) add_card(last.values, std::move(card));
-    }
-    return trace;
-  }
+TraceStep step_of(const Deed& deed) {
+  TraceStep step{.where = deed.where, .text = sentence_of(deed)};
+  if (deed.turn) step.mark = deed.turn->kind;
+  if (deed.value && deed.kind != Deed::Kind::test) add_card(step.values, *deed.value);
+  for (const TraceValue& operand : deed.operands) add_card(step.values, operand);
+  return step;
+}
 
- private:
-  void name_results() {
-    // Of the statements on a line, only the last can be what it assigns.
-    std::set<ValueId> parts;
-    for (const auto& [id, statement] : statements_.by_result) {
-      for (const ValueId operand : notation_.operands(id)) {
-        const auto part = statements_.by_result.find(operand);
-        if (part != statements_.by_result.end() && part->second.where == statement.where &&
-            part->second.is_last_round) {
-          parts.insert(operand);
-        }
-      }
-    }
-    std::map<Line, const facts::Assignment*> assignments;
-    for (const facts::Assignment& written : slice_.assignments)
-      assignments[written.line] = &written;
-    for (const auto& [id, statement] : statements_.by_result) {
-      const auto written = assignments.find(statement.where);
-      if (written != assignments.end() && statement.is_on_own_line && !parts.contains(id) &&
-          values_[id].operation != Operation::select &&
-          notation_.shape(id).matches(*written->second)) {
-        notation_.give_name(id, written->second->variable);
-      }
-    }
+/// Says whose step it is, with no more than has changed.
+std::string introduction(const facts::Actor& actor, const facts::Actor* previous) {
+  if (previous != nullptr && *previous == actor) return "";
+  std::string text = "In thread " + format_index(actor.thread);
+  const bool is_same_launch = previous != nullptr && previous->launch == actor.launch;
+  if (!is_same_launch || previous->block != actor.block) {
+    text += " of block " + format_index(actor.block);
   }
+  if (previous != nullptr && !is_same_launch) text += " of " + actor.kernel;
+  return text + ": ";
+}
 
-  /// The cast of a parameter leaves no line in the code, but the source shows where it is used.
-  void locate_cast(ValueId id) {
-    const Value& value = values_[id];
-    Statement& statement = statements_.by_result.at(id);
-    if (!value.loss() || value.operation != Operation::narrow ||
-        statement.where.scope != slice_.kernel.scope) {
-      return;
-    }
-    const std::vector<int>& lines = values_[value.inputs[0]].named_on;
-    const auto last = std::find_if(lines.rbegin(), lines.rend(),
-                                   [&](int line) { return line <= statement.where.number; });
-    if (last == lines.rend()) return;
-    statement.where.number = *last;
-    statement.is_on_own_line = true;
+/// Else its own steps begin with other threads.
+bool ends_at_value(const Scene& scene) {
+  return scene.finding.kind != Kind::race && scene.finding.kind != Kind::barrier &&
+         scene.finding.kind != Kind::deadlock;
+}
+
+/// The line that the reader can change is the one that called the library.
+void anchor_library_steps(const Scene& scene, Trace& trace) {
+  const Frame caller = scene.shown(scene.finding.site->host_frames);
+  if (caller.line == 0 || scene.judge.role(caller) != FrameRole::user) return;
+  for (TraceStep& step : trace) {
+    if (step.where.line == 0 || scene.judge.role(step.where) != FrameRole::library) continue;
+    step.text =
+        fmt::format("Inside this call, at {}: {}", phrases::file_and_line(step.where), step.text);
+    step.where = caller;
   }
-
-  TraceStep opening() const {
-    TraceStep step{.where = slice_.frame_of(slice_.kernel)};
-    std::vector<std::string> given;
-    for (const ValueId id : chosen_) {
-      for (const ValueId operand : notation_.operands(id)) {
-        const Operation operation = values_[operand].operation;
-        if (operation != Operation::parameter && operation != Operation::special) continue;
-        const std::size_t before = step.values.size();
-        add_card(step.values, notation_.card(operand, notation_.name(operand)));
-        if (step.values.size() == before || operation == Operation::special) continue;
-        given.push_back(notation_.name(operand) + " = " + notation_.number(operand));
-      }
-    }
-    step.text = phrases::thread(scene_.finding.thread, scene_.finding.block) + " starts";
-    for (std::size_t index = 0; index < given.size(); ++index) {
-      step.text += index == 0 ? " with " : index + 1 == given.size() ? " and " : ", ";
-      step.text += given[index];
-    }
-    step.text += given.empty() ? " here." : ".";
-    return step;
-  }
-
-  /// "index = row * 40 + column = 2 * 40 + 7 = 87", without the parts that add nothing.
-  std::string equation(ValueId id, const std::string& result) const {
-    std::string text;
-    std::string previous;
-    const std::string name = values_[id].loss() ? "" : notation_.name(id);
-    for (const std::string& part :
-         {name, notation_.expression(id, true), notation_.expression(id, false), result}) {
-      if (part.empty() || part == previous) continue;
-      text += (text.empty() ? "" : " = ") + part;
-      previous = part;
-    }
-    return text;
-  }
-
-  std::string loss_sentence(ValueId id, const facts::Damage& damage) const {
-    const Value& value = values_[id];
-    const std::string name = notation_.name(id);
-    const std::string outcome =
-        fmt::format("{} is {}", name.empty() ? "the result" : name, notation_.number(id));
-    const std::string type = fmt::format(
-        "{} {}-bit integer", damage.is_signed ? "a signed" : "an unsigned", value.number.width);
-    if (damage.loss == OriginKind::saturation) {
-      return fmt::format("The float {} does not fit {}. The conversion saturates: {}.",
-                         notation_.is_written_out(value.inputs[0])
-                             ? equation(value.inputs[0], notation_.number(value.inputs[0]))
-                             : notation_.number(value.inputs[0]),
-                         type, outcome);
-    }
-    if (damage.loss == OriginKind::wrap) {
-      return fmt::format("{}, which does not fit {}. It wraps: {}.",
-                         equation(id, notation_.true_number(id)), type, outcome);
-    }
-    const int from = value.operation == Operation::narrow ? values_[value.inputs[0]].number.width
-                                                          : 2 * value.number.width;
-    return fmt::format("The {}-bit value {} is narrowed to {}{}. It loses its upper bits: {}.",
-                       from, equation(id, notation_.true_number(id)), type, call_around(value),
-                       outcome);
-  }
-
-  /// An argument's conversion can carry the line of the function that takes it.
-  std::string call_around(const Value& value) const {
-    if (!value.stack) return "";
-    const Frames frames = slice_.frames_of(*value.stack);
-    if (frames.size() < 2 || frames[0] != scene_.shown(frames)) return "";
-    return fmt::format(" in the call of {} at {}", short_name(frames[0].function),
-                       phrases::file_and_line(frames[1]));
-  }
-
-  std::string load_sentence(ValueId id) const {
-    const facts::Load load = values_[id].load.value_or(facts::Load{});
-    const std::string name = notation_.name(id);
-    std::string place = format_address(load.address);
-    if (load.object) {
-      const facts::MemoryObject& object = slice_.objects[*load.object];
-      place = phrases::byte_of(object, load.address);
-      if (!object.allocated.empty()) {
-        place += ", made at " + phrases::file_and_line(scene_.shown(object.allocated));
-      }
-    }
-    return fmt::format("The thread loads {}{} from {}.", name.empty() ? "" : name + " = ",
-                       notation_.number(id), place);
-  }
-
-  std::string sentence(ValueId id) const {
-    const Value& value = values_[id];
-    if (value.damage && value.loss()) return loss_sentence(id, *value.damage);
-    if (value.operation == Operation::loaded) return load_sentence(id);
-    if (value.operation == Operation::select) {
-      if (!value.test) return fmt::format("This line chooses {}.", notation_.number(id));
-      return fmt::format("As compiled, this line tests {}. It passes on {}.",
-                         test_text(*value.test), notation_.number(id));
-    }
-    const std::string text = equation(id, notation_.number(id)) + '.';
-    if (id == slice_.result()) return "The address is " + text;
-    if (statements_.by_result.at(id).underflows)
-      return "In unsigned arithmetic, which has no negative numbers, " + text;
-    return statements_.by_result.at(id).repeats ? "After earlier rounds of the loop, " + text
-                                                : text;
-  }
-
-  TraceStep step_for(ValueId id) const {
-    TraceStep step{.where = slice_.frame_of(statements_.by_result.at(id).where),
-                   .text = sentence(id),
-                   .mark = values_[id].loss()};
-    const std::string name = notation_.name(id);
-    const char* unnamed = id == slice_.result() ? "address" : step.mark ? "computed" : "result";
-    add_card(step.values, notation_.card(id, name.empty() ? unnamed : name));
-    for (const ValueId operand : notation_.operands(id)) {
-      add_card(step.values, notation_.card(operand, notation_.name(operand)));
-    }
-    return step;
-  }
-
-  const ValueSlice& slice_;
-  const std::vector<Value>& values_;
-  const Scene& scene_;
-  Statements statements_;
-  std::vector<ValueId> chosen_;
-  Notation notation_;
-};
+}
 
 }  // namespace
 
-void narrate(const ValueSlice& slice, const Scene& scene, Trace& trace) {
-  const Trace steps = Narrator(slice, scene).tell();
-  trace.insert(trace.end(), steps.begin(), steps.end());
+Trace narrate(const facts::History& history, const Scene& scene, Trace ending) {
+  const std::vector<Deed>& deeds = history.deeds;
+  Trace trace;
+  const facts::Actor* actor = nullptr;
+  bool ends_in_its_thread = false;
+  for (const Group& group : choose_groups(deeds, ending)) {
+    TraceStep& step = trace.emplace_back(TraceStep{.where = deeds[group[0]].where});
+    for (const std::size_t index : group) append_to(step, step_of(deeds[index]));
+    if (const std::optional<facts::Actor>& own = deeds[group[0]].actor) {
+      step.text.insert(0, introduction(*own, actor));
+      actor = &*own;
+    }
+    ends_in_its_thread = deeds[group[0]].actor && actor->thread == scene.finding.thread &&
+                         actor->block == scene.finding.block;
+  }
+  auto rest = ending.begin();
+  if (ends_in_its_thread && !ending.empty() && ends_at_value(scene) &&
+      is_same_line(trace.back().where, rest->where)) {
+    append_to(trace.back(), std::move(*rest++));
+  }
+  trace.insert(trace.end(), std::make_move_iterator(rest), std::make_move_iterator(ending.end()));
+  // With no name to give, an address has nothing to say.
+  std::erase_if(
+      trace, [](const TraceStep& step) { return step.text.empty() || step.text.ends_with(": "); });
+  anchor_library_steps(scene, trace);
+  return trace;
 }
 
 }  // namespace casebook::evidence::story

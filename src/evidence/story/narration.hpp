@@ -1,11 +1,15 @@
 #pragma once
 
-#include "evidence/facts/value_slice.hpp"
+#include <cstddef>
+
+#include "evidence/facts/history.hpp"
 #include "evidence/story/scene.hpp"
 
 namespace casebook::evidence::story {
 
-/// Adds a few steps on how the finding's thread computed the address that is the slice's result.
-void narrate(const facts::ValueSlice& slice, const Scene& scene, Trace& trace);
+inline constexpr std::size_t most_steps = 12;
+
+/// The story of a finding: the deeds that matter most, and then `ending`, which is kept whole.
+Trace narrate(const facts::History& history, const Scene& scene, Trace ending);
 
 }  // namespace casebook::evidence::story

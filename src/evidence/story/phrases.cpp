@@ -81,7 +81,12 @@ std::string object(const facts::MemoryObject& object) {
     case Kind::frame:
       break;
   }
+  if (!object.name.empty()) return fmt::format("the local variable {} ({})", object.name, size);
   return fmt::format("the function's local memory ({})", size);
+}
+
+std::string_view not_finite(const TraceValue& value) {
+  return text_of(value).ends_with("nan") ? "NaN" : "infinity";
 }
 
 std::string byte_of(const facts::MemoryObject& whole, std::uint64_t address) {

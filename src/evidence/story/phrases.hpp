@@ -24,6 +24,8 @@ std::string thread(const std::optional<Index3>& thread, const std::optional<Inde
 std::string threads(const facts::ThreadSet& set);
 /// "an allocation of 64 bytes", or "the __shared__ variable tile (64 bytes)"
 std::string object(const facts::MemoryObject& object);
+/// "NaN" or "infinity"
+std::string_view not_finite(const TraceValue& value);
 /// "byte 8 of " the above.
 std::string byte_of(const facts::MemoryObject& whole, std::uint64_t address);
 

@@ -147,6 +147,13 @@ Trace steps_of(const Scene& scene, const facts::Race& race) {
                            phrases::verb(scene.finding.access), fmt::join(reasons_for(race), " "),
                            race.cause == RaceCause::unordered ? " Either can come first." : ""),
        .values = {address_card("address", address)}});
+  if (race.loop_end && trace.size() > 2) {
+    const bool is_earlier = trace[1].where.line < trace[0].where.line;
+    trace.insert(is_earlier ? trace.begin() + 1 : trace.end() - 1,
+                 {.where = *race.loop_end,
+                  .text = "One of the two threads goes round the loop here, and begins its next "
+                          "round without waiting for the other."});
+  }
   return trace;
 }
 

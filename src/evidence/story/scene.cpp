@@ -50,6 +50,12 @@ TraceStep crowd_step(const Scene& scene, const facts::Crowd& crowd, std::uint32_
 Trace allocation_step(const Scene& scene, const facts::MemoryObject& object,
                       std::string_view sequel) {
   if (object.allocated.empty() || !object.name.empty()) return {};
+  const auto& known = scene.finding.site->facts;
+  const auto makes_it = [&](const facts::Deed& deed) {
+    return deed.kind == facts::Deed::Kind::allocation && deed.object &&
+           deed.object->base == object.base;
+  };
+  if (known && known->history && std::ranges::any_of(known->history->deeds, makes_it)) return {};
   return {{.where = scene.shown(object.allocated),
            .text = fmt::format("This line allocates {} at {}{}.", counted(object.size, "byte"),
                                format_address(object.base), sequel),

@@ -28,7 +28,8 @@ TraceValue count_card(std::string name, std::uint64_t count);
 TraceStep crowd_step(const Scene& scene, const facts::Crowd& crowd, std::uint32_t block_size,
                      std::string_view singular, std::string_view plural, std::string_view rest);
 
-/// The step that makes the object; none for a variable. `sequel` ends its sentence.
+/// The step that makes the object; none for a variable, or if the finding's history tells it.
+/// `sequel` ends its sentence.
 Trace allocation_step(const Scene& scene, const facts::MemoryObject& object,
                       std::string_view sequel = "");
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "evidence/story/events.hpp"
+#include "evidence/story/narration.hpp"
 
 namespace casebook::evidence::story {
 
@@ -15,7 +16,9 @@ Trace tell_steps(const Finding& finding, const FrameJudge& judge) {
   const Scene scene{finding, judge};
   const Site& site = *finding.site;
   if (site.facts) {
-    return std::visit([&](const auto& event) { return steps_of(scene, event); }, site.facts->event);
+    const Trace own =
+        std::visit([&](const auto& event) { return steps_of(scene, event); }, site.facts->event);
+    return site.facts->history ? narrate(*site.facts->history, scene, own) : own;
   }
   if (!site.api_error || site.details.empty()) return {};
   return {{.where = scene.shown(site.host_frames),

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "evidence/facts/trace_facts.hpp"
 #include "evidence/file_name.hpp"
 #include "evidence/names.hpp"
 #include "evidence/timeline/timelines.hpp"
@@ -26,6 +27,12 @@ std::string_view origin_sentence(OriginKind kind) {
       return "A float leaves the integer's range";
     case OriginKind::dead_frame:
       return "A pointer outlives its stack frame";
+    case OriginKind::not_finite:
+      return "A NaN or an infinity is made";
+    case OriginKind::host_pointer:
+      return "A host pointer is handed to a kernel";
+    case OriginKind::division_by_zero:
+      return "An integer is divided by zero";
     case OriginKind::freed:
       break;
   }
@@ -46,9 +53,8 @@ StepView step_view(const TraceStep& step, std::size_t number, bool is_origin,
 }
 
 std::string trace_provenance(const Finding& traced, const Pack& pack) {
-  const bool is_partial = std::any_of(pack.runs.begin(), pack.runs.end(), [&](const Run& run) {
-    return run.findings.data() == &traced && !run.partial.empty();
-  });
+  const Run& run = *traced_run(pack);
+  const bool is_partial = !run.partial.empty();
   std::string text = "Traced by the CPU simulator";
   if (traced.thread && traced.block) {
     text += fmt::format(", for thread {} in block {}", format_index(*traced.thread),
@@ -58,7 +64,14 @@ std::string trace_provenance(const Finding& traced, const Pack& pack) {
     text += fmt::format(", in a {}run of its own: its numbers may differ from the GPU's",
                         is_partial ? "partial " : "");
   }
-  return text + '.';
+  const auto& facts = traced.site->facts;
+  if (!facts || !facts->history || facts->history->is_of_debug_build || !traced.block)
+    return text + '.';
+  const bool is_our_build = pack.recipe || !pack.harness.empty();
+  if (frame_judge(pack).user_frame(traced.site->device_frames) == nullptr) return text + '.';
+  return fmt::format("{}. It is told from the optimised build, whose values have no names{}.", text,
+                     is_our_build ? ", because the -G build does not show this fault"
+                                  : ": build with -G to get them");
 }
 
 void add_trace(CausePage& page, const Pack& pack, const Finding& traced, const SourcePane& pane) {
@@ -68,6 +81,7 @@ void add_trace(CausePage& page, const Pack& pack, const Finding& traced, const S
   }
   page.provenance = trace_provenance(traced, pack);
   page.headline = "The steps that lead to the error";
+  if (is_answer(traced)) page.headline = printable_line(traced.site->title);
   if (origin == nullptr || !origin->mark) return;
   const Place place = pane.place(origin->where);
   page.headline = origin_sentence(*origin->mark);
@@ -111,11 +125,18 @@ CausePage cause_page(const Subject& subject, const SourcePane& pane, const Error
 
   const Finding* const traced = traced_finding(pack);
   if (found != pack.runs.end()) {
-    add_timeline(page, pack, traced != nullptr ? *traced : found->findings.front(), pane);
+    const bool is_of_a_finding = traced != nullptr && !is_answer(*traced);
+    add_timeline(page, pack,
+                 is_of_a_finding ? traced_run(pack)->findings.front() : found->findings.front(),
+                 pane);
   }
   if (traced != nullptr) {
     add_trace(page, pack, *traced, pane);
     if (traced->kind == Kind::out_of_bounds) page.traced_address = address_picture(*traced);
+  } else if (page.error && fails_without_cause(*found)) {
+    page.headline = "No check sees why the program failed";
+    page.provenance =
+        "`capture --why LINE` follows any value back, and `--floats` looks for a NaN.";
   } else if (page.error_is_new) {
     page.provenance = "Found by the CPU simulator.";
   } else if (page.error && simulated) {
@@ -124,14 +145,15 @@ CausePage cause_page(const Subject& subject, const SourcePane& pane, const Error
   } else if (page.error) {
     page.headline = "This evidence has no trace";
     page.provenance =
-        "The simulator can follow a bad address back to its origin: capture a single-file repro "
+        "The simulator can follow an error back to its origin: capture a single-file repro "
         "with `casebook capture FILE.cu --on cpu -o PACK`.";
   } else {
     page.headline =
         page.explanation.empty() ? "There is no error to trace" : "No tool sees this bug";
     page.provenance = "No run of this pack has a finding.";
   }
-  if (page.error_is_new && page.error && origin_step(pack) == nullptr) {
+  if (page.error_is_new && page.error && origin_step(pack) == nullptr &&
+      (traced == nullptr || !is_answer(*traced))) {
     page.headline = "The simulator sees what the GPU's log does not";
   }
   return page;

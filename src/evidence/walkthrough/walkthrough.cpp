@@ -60,6 +60,11 @@ ErrorPage error_page(const Subject& subject, const Run& run, const std::vector<G
                                        most_groups, groups.size()));
   }
   if (!page.errors.empty()) page.headline = page.errors.front().headline;
+  if (!page.errors.empty() && fails_without_cause(run)) {
+    page.headline = page.errors.front().headline = fmt::format(
+        "The program failed with exit code {}. It also leaks, which does not explain that",
+        run.exit_status.value_or(0));
+  }
   if (&run == &primary_run(subject.pack) && !trim(subject.pack.notes.headline).empty()) {
     page.headline = printable_line(trim(subject.pack.notes.headline));
     if (!page.errors.empty()) page.errors.front().headline = page.headline;
@@ -133,9 +138,7 @@ std::vector<Mark> all_marks(const Walkthrough& walkthrough) {
 }  // namespace
 
 bool log_spoils(const Subject& subject) {
-  const Finding* const traced = traced_finding(subject.pack);
-  return !subject.spoilers && traced != nullptr &&
-         traced == shown_run(subject.pack).findings.data();
+  return !subject.spoilers && traced_run(subject.pack) == &shown_run(subject.pack);
 }
 
 Walkthrough make_walkthrough(const Subject& subject) {

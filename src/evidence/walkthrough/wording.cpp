@@ -83,6 +83,8 @@ std::string finding_title(const Finding& finding) {
       return "Use of a dead stack frame";
     case Kind::deadlock:
       return "Deadlock";
+    case Kind::not_finite:
+      return "NaN or infinity";
     case Kind::other:
       break;
   }

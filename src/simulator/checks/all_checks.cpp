@@ -1,25 +1,18 @@
 #include "simulator/checks/all_checks.hpp"
 
 #include "simulator/checks/check_factories.hpp"
-#include "simulator/trace/tracer.hpp"
 
 namespace casebook::simulator {
 
 AllChecks::AllChecks(Machine& machine, Reporter& reporter, CheckOptions options) {
   const Findings findings(reporter, options.trace, raced_places_);
-  const trace::Tracer* tracer = nullptr;
-  if (options.trace) {
-    auto recorder = std::make_unique<trace::Tracer>();
-    tracer = recorder.get();
-    observers_.push_back(std::move(recorder));
-  }
   using enum evidence::Tool;
   const auto wanted_by = [&](evidence::Tool tool) {
     return options.tool == tool || options.tool == simulator;
   };
   if (wanted_by(simulator)) observers_.push_back(make_undefined_value_check(findings));
-  observers_.push_back(make_bad_access_check(findings, tracer));
-  if (wanted_by(initcheck)) observers_.push_back(make_initialisation_check(findings, tracer));
+  observers_.push_back(make_bad_access_check(findings));
+  if (wanted_by(initcheck)) observers_.push_back(make_initialisation_check(findings));
   if (wanted_by(racecheck)) observers_.push_back(make_race_check(findings));
   if (wanted_by(synccheck)) observers_.push_back(make_barrier_check(findings));
   observers_.push_back(make_abort_check(findings));

@@ -12,7 +12,7 @@
 namespace casebook::simulator {
 
 struct CheckOptions {
-  /// Give findings a trace. Every instruction is then recorded, which is many times slower.
+  /// Give findings their facts, which costs nothing until there is a finding.
   bool trace = false;
   /// For a tool of the GPU's, the checks that it lacks are left out.
   evidence::Tool tool = evidence::Tool::simulator;

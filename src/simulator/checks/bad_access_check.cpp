@@ -3,7 +3,6 @@
 
 #include "simulator/checks/check_factories.hpp"
 #include "simulator/checks/places.hpp"
-#include "simulator/trace/fault_facts.hpp"
 #include "support/text.hpp"
 
 namespace casebook::simulator {
@@ -40,10 +39,40 @@ void refuse_tile_without_memory(const BadAccess& bad) {
   }
 }
 
+std::optional<facts::MemoryObject> nearest_object(const BadAccess& bad, const Findings& findings) {
+  if (bad.allocation != nullptr) return findings.object_of(*bad.allocation);
+  if (bad.object_base == 0) return std::nullopt;
+  if (bad.space != evidence::Space::shared) {
+    return facts::MemoryObject{facts::MemoryObject::Kind::frame, bad.object_base, bad.object_size};
+  }
+  facts::MemoryObject shared = trace::shared_object(bad.warp.block().launch(), bad.object_base);
+  shared.size = bad.object_size;
+  return shared;
+}
+
+facts::BadAccess facts_of(const BadAccess& bad, const Findings& findings) {
+  facts::BadAccess known{.cause = bad.cause, .nearest = nearest_object(bad, findings)};
+  // A global address may have come from any allocation, until a trace shows which.
+  if (bad.space == evidence::Space::shared ||
+      (known.nearest && known.nearest->holds(bad.address, 1))) {
+    known.intended = known.nearest;
+  }
+  if (bad.cause == BadAccess::Cause::misaligned && bad.space == evidence::Space::shared &&
+      bad.object_base % bad.size != 0) {
+    known.packing = trace::packing_at(bad.warp.block().launch(), bad.address);
+  }
+  if (const DeadFrame* dead = bad.dead_frame) {
+    known.returned_call = {
+        .heading = dead->function->heading(),
+        .returned = located_frames(*dead->function, *dead->return_instruction).front(),
+        .call = located_frames(*dead->caller, *dead->call)};
+  }
+  return known;
+}
+
 class BadAccessCheck final : public RareEventCheck {
  public:
-  BadAccessCheck(Findings findings, const trace::Tracer* tracer)
-      : findings_(findings), tracer_(tracer) {}
+  explicit BadAccessCheck(Findings findings) : findings_(findings) {}
 
   void on_launch_begin(const Launch&) override { is_first_ = true; }
 
@@ -52,8 +81,7 @@ class BadAccessCheck final : public RareEventCheck {
     if (!findings_.admit()) return;
     const Block& block = bad.warp.block();
     const bool is_first = std::exchange(is_first_, false);
-    facts::BadAccess known =
-        trace::facts_of(bad, is_first ? tracer_ : nullptr, findings_.symbolize());
+    facts::BadAccess known = facts_of(bad, findings_);
     evidence::Site site = findings_.kernel_site(block.launch(), located_frames(bad.warp.running()));
     if (known.nearest) relate(site, *known.nearest);
 
@@ -73,14 +101,13 @@ class BadAccessCheck final : public RareEventCheck {
 
  private:
   Findings findings_;
-  const trace::Tracer* tracer_;
   bool is_first_ = true;  ///< the other lanes of the instruction would tell the same story
 };
 
 }  // namespace
 
-std::unique_ptr<Observer> make_bad_access_check(Findings findings, const trace::Tracer* tracer) {
-  return std::make_unique<BadAccessCheck>(findings, tracer);
+std::unique_ptr<Observer> make_bad_access_check(Findings findings) {
+  return std::make_unique<BadAccessCheck>(findings);
 }
 
 }  // namespace casebook::simulator

@@ -8,19 +8,14 @@
 // Each check is an observer in the file of its name.
 namespace casebook::simulator {
 
-namespace trace {
-class Tracer;
-}
-
 /// The base of the checks that need no word of valid accesses.
 class RareEventCheck : public Observer {
  public:
   bool sees_accesses() const override { return false; }
 };
 
-/// `tracer` is null unless findings are traced.
-std::unique_ptr<Observer> make_bad_access_check(Findings findings, const trace::Tracer* tracer);
-std::unique_ptr<Observer> make_initialisation_check(Findings findings, const trace::Tracer* tracer);
+std::unique_ptr<Observer> make_bad_access_check(Findings findings);
+std::unique_ptr<Observer> make_initialisation_check(Findings findings);
 std::unique_ptr<Observer> make_undefined_value_check(Findings findings);
 std::unique_ptr<Observer> make_race_check(Findings findings);
 std::unique_ptr<Observer> make_barrier_check(Findings findings);

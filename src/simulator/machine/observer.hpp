@@ -89,6 +89,7 @@ struct HostAccess {
   const Allocation* source = nullptr;
   std::uint64_t source_offset = 0;
   bool is_assumed = false;  ///< it stands for blocks that were not run, and might have made it
+  std::uint64_t host_address = 0;  ///< where a read goes
 };
 
 /// Watches the machine and changes nothing in it.

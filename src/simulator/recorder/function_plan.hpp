@@ -70,6 +70,7 @@ struct FunctionPlan {
   std::vector<Home> homes;
   std::vector<Id> homes_in_frame;
   std::vector<InstructionPlan> instructions;
+  bool has_debug_info = false;
 };
 
 }  // namespace casebook::simulator::recorder

@@ -65,6 +65,7 @@ const FunctionPlan& Planner::plan(const Function& function) {
   const DebugInfo& info = info_of(*function.module);
   const FunctionNames names = names_in(function);
   if (const std::optional<Die> die = info.function(names)) {
+    plan.has_debug_info = true;
     read_children({info, names, plan}, *die, outermost, 0);
     plan_booleans(function, lines_, sources_, out_, plan);
   }

@@ -28,6 +28,8 @@ class Planner {
   /// The user's own, that code has used: of the functions so far, and outside any.
   std::vector<Static> statics(std::uint64_t dynamic_shared_bytes);
 
+  trace::SourceText& sources() { return sources_; }
+
  private:
   struct Reading {
     const DebugInfo& info;

@@ -214,6 +214,7 @@ void Session::on_block_end(const Block& block) {
 }
 
 void Session::leave_block(bool has_ended) {
+  if (host_.awaited_visit) host_.on_awaited_visit(*block_);
   block_ = nullptr;
   has_ended_ = has_ended;
   has_news_ = true;
@@ -257,7 +258,12 @@ void Session::on_stall(const Stall& stall) {
 }
 
 void Session::before_instruction(const Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  if (recorder_ && is_recorded(warp)) recorder_->before(warp, instruction, lanes);
+  if (!recorder_ || !is_recorded(warp)) return;
+  recorder_->before(warp, instruction, lanes);
+  const bool is_past =
+      recorder_->is_closed() || (recorder_->is_in_wanted_window() &&
+                                 out_.visits.size() > host_.awaited_visit.value_or(none) + 1ULL);
+  if (host_.awaited_visit && is_past) host_.on_awaited_visit(*block_);
 }
 
 void Session::after_instruction(const Warp& warp, const Instruction& instruction, LaneMask lanes) {

@@ -22,6 +22,9 @@ class Session final : public Observer, public FindingTap::Listener {
     trace::Symbolize symbolize;
     std::function<rec::Streams(const LineOf&)> streams;
     std::function<void(const std::string&)> report_partial;
+    /// A trace may want to be told when that visit is over.
+    std::optional<Id> awaited_visit;
+    std::function<void(const Block&)> on_awaited_visit;
   };
 
   Session(rec::Request request, Machine& machine, Host host);

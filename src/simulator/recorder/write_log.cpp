@@ -1,11 +1,12 @@
 #include "simulator/recorder/write_log.hpp"
 
 #include "simulator/checks/places.hpp"
+#include "simulator/machine/async/copy_queue.hpp"
 
 namespace casebook::simulator::recorder {
 namespace {
 
-constexpr std::size_t writes_kept = 1 << 19;
+constexpr std::size_t writes_kept = 1 << 20;
 constexpr std::uint64_t gap_page = 1 << 16;
 
 }  // namespace
@@ -35,12 +36,24 @@ void WriteLog::add(const MemoryAccess& access, Id launch) {
   }
 }
 
+void WriteLog::add(const AsyncCopy& copy, Id launch) {
+  for (const unsigned lane : EachLane{copy.lanes}) {
+    add(copy.write(lane_bit(lane)), launch);
+    if (copy.source != nullptr && copy.source_sizes[lane] == copy.size)
+      writes_.back().source = copy.source->base + copy.source_offsets[lane];
+  }
+}
+
 void WriteLog::add(const HostAccess& access, const char* call) {
   const std::uint64_t address = access.allocation.base + access.offset;
   if (access.is_assumed) {
     gaps_.insert(address / gap_page);
   } else {
-    push({address, access.size, call, lines_.own_of(symbolize_(access.stack))});
+    push({.address = address,
+          .size = access.size,
+          .call = call,
+          .line = lines_.own_of(symbolize_(access.stack)),
+          .source = access.source != nullptr ? access.source->base + access.source_offset : 0});
   }
 }
 

@@ -24,12 +24,14 @@ class WriteLog {
     Index3 block{};
     std::uint16_t first_thread = 0;
     std::uint16_t stride = 0;
+    std::uint64_t source = 0;  ///< of a copy from other device memory; generic
   };
 
   WriteLog(Lines& lines, trace::Symbolize symbolize)
       : lines_(lines), symbolize_(std::move(symbolize)) {}
 
   void add(const MemoryAccess& access, Id launch);
+  void add(const AsyncCopy& copy, Id launch);
   void add(const HostAccess& access, const char* call);
 
   /// The number of the next write. They count from the run's first.

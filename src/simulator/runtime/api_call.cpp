@@ -22,7 +22,20 @@ std::string written_name(std::string_view function) {
   return std::string(function.substr(0, function.find('_')));
 }
 
-void report_failure(Reporter& reporter, const ApiFailure& failure, const char* function) {
+facts::FailedCall facts_of(Runtime& runtime, const ApiFailure& failure) {
+  if (!failure.pointer) return {};
+  facts::FailedCall::Pointer pointer{failure.pointer->role, failure.pointer->address,
+                                     failure.pointer->span};
+  const DeviceMemory& memory = runtime.machine.memory();
+  const Allocation* const near = address_space::global.contains(pointer.address)
+                                     ? memory.nearest(pointer.address)
+                                     : memory.find(pointer.address);
+  if (near != nullptr) pointer.nearest = Findings(runtime.reporter, true).object_of(*near);
+  return {{std::move(pointer)}};
+}
+
+void report_failure(Runtime& runtime, const ApiFailure& failure, const char* function) {
+  RunTracing& reporter = runtime.tracing;
   if (!reporter.admit()) return;
   const ErrorTexts texts = error_texts(failure.code);
   const std::string call = written_name(function);
@@ -31,8 +44,13 @@ void report_failure(Reporter& reporter, const ApiFailure& failure, const char* f
                       .host_frames = reporter.host_frames(capture_host_stack()),
                       .api_error = evidence::ApiError{failure.code, texts.name, call}};
   if (!failure.reason.empty()) site.details = {failure.reason};
-  reporter.report({.kind = evidence::Kind::api_error,
-                   .site = std::make_shared<const evidence::Site>(std::move(site))});
+  // A call that only reveals a kernel's fault has no story of its own.
+  if (runtime.settings.trace && failure.code != runtime.fault) {
+    site.facts = std::make_shared<const evidence::TraceFacts>(
+        evidence::TraceFacts{facts_of(runtime, failure)});
+  }
+  reporter.report_call({.kind = evidence::Kind::api_error,
+                        .site = std::make_shared<const evidence::Site>(std::move(site))});
 }
 
 void begin_device_call(Runtime& runtime) {
@@ -51,7 +69,7 @@ cudaError_t run_body(Runtime& runtime, ApiBody body, const char* name, bool need
     body(runtime);
     return cudaSuccess;
   } catch (const ApiFailure& failure) {
-    if (failure.code != cudaErrorNotReady) report_failure(runtime.reporter, failure, name);
+    if (failure.code != cudaErrorNotReady) report_failure(runtime, failure, name);
     return failure.code;
   } catch (const std::exception&) {
     stop_at_exception(name, capture_host_stack());

@@ -5,14 +5,23 @@
 #include <cuda_runtime_api.h>
 #pragma GCC visibility pop
 
+#include <cstdint>
+#include <optional>
 #include <string>
 
 namespace casebook::simulator {
 
 /// Thrown to make the current API call return an error.
 struct ApiFailure {
+  struct Pointer {
+    std::string role;
+    std::uint64_t address = 0;
+    std::uint64_t span = 0;
+  };
+
   cudaError_t code;
   std::string reason;  ///< a sentence for the finding, if there is more to say than the code
+  std::optional<Pointer> pointer;  ///< that is to blame
 };
 
 inline void require(bool holds, const char* reason, cudaError_t code = cudaErrorInvalidValue) {

@@ -7,18 +7,22 @@
 #include "simulator/machine/decode.hpp"
 #include "simulator/recorder/session.hpp"
 #include "simulator/runtime/runtime.hpp"
+#include "simulator/tracer/session.hpp"
 #include "support/error.hpp"
 
 namespace casebook::simulator {
 
 RunRecording::RunRecording(Runtime& runtime) : runtime_(runtime) {
+  runtime.tracing.start();
   if (!runtime.settings.record) return;
   session_ = std::make_unique<recorder::Session>(
       *runtime.settings.record, runtime.machine,
       recorder::Session::Host{
           [&](const HostStack& stack) { return runtime.reporter.host_frames(stack); },
           [&](const auto& line_of) { return runtime.journal.streams(line_of); },
-          [&](const std::string& sentence) { runtime.reporter.report_partial(sentence); }});
+          [&](const std::string& sentence) { runtime.reporter.report_partial(sentence); },
+          runtime.settings.question ? runtime.settings.question->visit : std::nullopt,
+          [&](const Block& block) { runtime.tracing.session()->answer_in(block); }});
   runtime.machine.add_observer(*session_);
   runtime.kernel_findings.attach(*session_);
   runtime.stream_findings.attach(*session_);
@@ -37,6 +41,7 @@ std::uint32_t RunRecording::issue(const Launch& launch) {
 
 void RunRecording::begin_work(const char* call) {
   if (session_) session_->begin_work(call);
+  if (tracer::Session* const trace = runtime_.tracing.session()) trace->begin_work(call);
 }
 
 Outcome RunRecording::run(const Launch& launch, std::uint32_t number,
@@ -57,6 +62,7 @@ Outcome RunRecording::run(const Launch& launch, std::uint32_t number,
 }
 
 void RunRecording::save() {
+  if (tracer::Session* const trace = runtime_.tracing.session()) trace->finish();
   try {
     if (session_) session_->save();
   } catch (const EnvironmentError& error) {

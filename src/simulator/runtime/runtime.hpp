@@ -25,6 +25,7 @@
 #include "simulator/runtime/streams/order_check.hpp"
 #include "simulator/runtime/streams/stream_journal.hpp"
 #include "simulator/runtime/streams/stream_runner.hpp"
+#include "simulator/runtime/tracing.hpp"
 
 namespace casebook::simulator {
 
@@ -93,7 +94,8 @@ class Runtime {
   LaunchFilter filter{settings};
   Machine machine;
   HeldFindings held_findings{reporter};
-  recorder::FindingTap kernel_findings{held_findings, recorder::FindingTap::Origin::kernel};
+  RunTracing tracing{*this, held_findings};
+  recorder::FindingTap kernel_findings{tracing, recorder::FindingTap::Origin::kernel};
   recorder::FindingTap stream_findings{reporter, recorder::FindingTap::Origin::streams};
   AllChecks checks{machine, kernel_findings, {.trace = settings.trace, .tool = settings.tool}};
   Slack slack{settings.tool};
@@ -103,7 +105,7 @@ class Runtime {
   StreamJournal journal{timeline};
   StreamOrderCheck order_check{timeline, journal, Findings(stream_findings, settings.trace)};
   HostWatch host_watch{*this, Findings(reporter, settings.trace)};
-  RunRecording recording{*this};
+  RunRecording recording{*this};  ///< it starts the trace, which must see each instruction first
   StreamRunner work{*this};
   Registry registry{machine, reporter};
   Allocator allocator{machine};

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "evidence/facts/question.hpp"
 #include "evidence/names.hpp"
 #include "evidence/simulator_log.hpp"
 #include "support/error.hpp"
@@ -84,6 +85,15 @@ std::optional<evidence::recording::Request> recording_request() {
   return request;
 }
 
+std::optional<evidence::facts::Question> question_in(const char* variable) {
+  if (variable_text(variable).empty()) return std::nullopt;
+  try {
+    return evidence::facts::question_from(variable_text(variable));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", variable, error.what()));
+  }
+}
+
 evidence::Tool tool_in(const char* variable) {
   const std::string_view text = variable_text(variable);
   if (text.empty()) return evidence::Tool::simulator;
@@ -102,7 +112,12 @@ Settings Settings::from_environment() {
   settings.log_path = variable_text(names::log_variable);
   settings.appends = number_variable(names::append_variable).value_or(0) != 0;
   settings.progress_path = variable_text(names::progress_variable);
-  settings.trace = number_variable(names::trace_variable).value_or(0) != 0;
+  settings.question = question_in(names::question_variable);
+  settings.watches_floats = number_variable(names::floats_variable).value_or(0) != 0;
+  settings.follows_values = settings.question || settings.watches_floats ||
+                            number_variable(names::trace_variable).value_or(0) != 0;
+  settings.trace =
+      settings.follows_values || number_variable(names::facts_variable).value_or(0) != 0;
   settings.schedule = schedule_in(names::schedule_variable);
   settings.kernel = trim(variable_text(names::kernel_variable));
   settings.block = index_variable(names::block_variable);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "evidence/facts/question.hpp"
 #include "evidence/finding.hpp"
 #include "evidence/recording/request.hpp"
 #include "evidence/run.hpp"
@@ -16,7 +17,10 @@ struct Settings {
   std::string log_path;  ///< empty for stderr
   bool appends = false;
   std::string progress_path;
-  bool trace = false;
+  bool trace = false;  ///< findings carry their facts
+  bool follows_values = false;
+  bool watches_floats = false;
+  std::optional<evidence::facts::Question> question;
   evidence::Schedule schedule = evidence::Schedule::lockstep;
   std::string kernel;
   std::optional<evidence::Index3> block;

@@ -50,7 +50,10 @@ std::uint64_t span_of(Pitched layout, cudaExtent extent) {
 Endpoint check_endpoint(Runtime& runtime, std::string_view role, Pitched layout, cudaExtent extent,
                         bool must_be_cuda_memory) {
   const auto fail = [&](std::string_view problem) {
-    throw ApiFailure{cudaErrorInvalidValue, fmt::format("The {} {}.", role, problem)};
+    throw ApiFailure{
+        cudaErrorInvalidValue, fmt::format("The {} {}.", role, problem),
+        ApiFailure::Pointer{std::string(role), reinterpret_cast<std::uint64_t>(layout.start),
+                            span_of(layout, extent)}};
   };
   if (layout.start == nullptr) fail("is a null pointer");
   const auto address = reinterpret_cast<std::uint64_t>(layout.start);
@@ -120,7 +123,8 @@ void run_copy(Runtime& runtime, const Endpoint& to, const Endpoint& from, cudaEx
     } else if (from.allocation != nullptr) {
       runtime.machine.notify(
           &Observer::on_host_access,
-          HostAccess{*from.allocation, source_offset, extent.width, evidence::Access::read, stack});
+          HostAccess{*from.allocation, source_offset, extent.width, evidence::Access::read, stack,
+                     nullptr, 0, false, to.address(row, slice)});
     }
     if (runtime.sampler.is_active() &&
         runtime.sampler.copy(to.allocation, to.offset(row, slice), from.allocation, source_offset,

@@ -67,11 +67,4 @@ std::optional<evidence::facts::SharedPacking> packing_at(const Launch& launch,
       shared_object(launch, address_space::shared_slot_base(variable.previous_slot))};
 }
 
-std::string variable_at(const Block& block, std::uint64_t address) {
-  const MemoryObject shared = shared_object(block.launch(), address);
-  if (shared.base == address && !shared.name.empty()) return shared.name;
-  const Allocation* found = block.machine().memory().find(address);
-  return found != nullptr && found->base == address ? variable_name(found->name) : "";
-}
-
 }  // namespace casebook::simulator::trace

@@ -22,7 +22,4 @@ MemoryObject shared_object(const Launch& launch, std::uint64_t address);
 /// How the variable at a valid shared address lies on a GPU; none if it is aligned for any access.
 std::optional<evidence::facts::SharedPacking> packing_at(const Launch& launch,
                                                          std::uint64_t address);
-/// The name of the variable that starts at a shared or global address; empty if none does.
-std::string variable_at(const Block& block, std::uint64_t address);
-
 }  // namespace casebook::simulator::trace

@@ -15,9 +15,11 @@ std::vector<Token> tokenise(std::string_view text) {
   evidence::CppLexer lexer;
   std::vector<Token> tokens;
   for (int line = 1; !text.empty(); ++line) {
+    bool follows_space = true;
     for (const evidence::Lexeme& lexeme : lexer.split(take_line(text))) {
-      if (lexeme.kind == Kind::space || lexeme.kind == Kind::comment) continue;
-      tokens.push_back({lexeme.kind, std::string(lexeme.text), line});
+      const bool is_blank = lexeme.kind == Kind::space || lexeme.kind == Kind::comment;
+      if (!is_blank) tokens.push_back({lexeme.kind, std::string(lexeme.text), line, follows_space});
+      follows_space = is_blank;
     }
   }
   return tokens;
@@ -55,19 +57,6 @@ Tokens SourceText::line(const std::string& path, int line) {
   return {start_of(line), start_of(line + 1)};
 }
 
-std::vector<std::string> SourceText::includes(const std::string& path) {
-  std::vector<std::string> paths;
-  const Tokens tokens = file(path);
-  for (std::size_t index = 0; index + 1 < tokens.size(); ++index) {
-    const std::string& quoted = tokens[index + 1].text;
-    if (!tokens[index].text.ends_with("include") || !quoted.starts_with('"') || quoted.size() < 3)
-      continue;
-    paths.push_back(
-        std::filesystem::path(path).replace_filename(quoted.substr(1, quoted.size() - 2)));
-  }
-  return paths;
-}
-
 Tokens bracketed(Tokens tokens) {
   int depth = 0;
   for (std::size_t index = 0; index < tokens.size(); ++index) {
@@ -75,20 +64,6 @@ Tokens bracketed(Tokens tokens) {
     if (depth == 0) return index == 0 ? Tokens() : tokens.subspan(1, index - 1);
   }
   return {};
-}
-
-std::vector<Tokens> split_at(Tokens tokens, std::string_view separator) {
-  std::vector<Tokens> parts;
-  std::size_t first = 0;
-  int depth = 0;
-  for (std::size_t index = 0; index < tokens.size(); ++index) {
-    depth += depth_change(tokens[index], "([{<", ")]}>");
-    if (depth != 0 || tokens[index] != separator) continue;
-    parts.push_back(tokens.subspan(first, index - first));
-    first = index + 1;
-  }
-  if (first < tokens.size()) parts.push_back(tokens.subspan(first));
-  return parts;
 }
 
 }  // namespace casebook::simulator::trace

@@ -15,6 +15,7 @@ struct Token {
   evidence::Lexeme::Kind kind;
   std::string text;
   int line = 0;
+  bool follows_space = false;
 
   bool is_name() const { return kind == evidence::Lexeme::Kind::word; }
   bool is_number() const { return kind == evidence::Lexeme::Kind::number; }
@@ -28,8 +29,6 @@ class SourceText {
   /// Empty if the file cannot be read.
   Tokens file(const std::string& path);
   Tokens line(const std::string& path, int line);
-  /// The paths of the files that it includes with quotes.
-  std::vector<std::string> includes(const std::string& path);
 
  private:
   std::map<std::string, std::vector<Token>> files_;
@@ -37,7 +36,4 @@ class SourceText {
 
 /// The tokens between the bracket that `tokens` starts with and its partner; empty if it has none.
 Tokens bracketed(Tokens tokens);
-/// Cuts at each separator that is outside all brackets, angle brackets included.
-std::vector<Tokens> split_at(Tokens tokens, std::string_view separator);
-
 }  // namespace casebook::simulator::trace

@@ -94,6 +94,10 @@ Arguments Build::flags_for(const Source& source, const Arguments& own) const {
   Arguments flags = own;
   if (options_.is_debug && has_own_device_code(source) && std::ranges::count(flags, "-G") == 0)
     flags.emplace_back("-G");
+  if (!options_.simulator.empty() && std::ranges::count(flags, "-G") != 0) {
+    append(flags, {"-Xcompiler", "-fsanitize=signed-integer-overflow", "-Xcompiler",
+                   "-fsanitize=integer-divide-by-zero"});
+  }
   const auto is_standard = [](const std::string& flag) { return contains(flag, "-std="); };
   if (source.name.ends_with(".c")) {
     std::erase_if(flags, is_standard);
@@ -182,6 +186,12 @@ void Build::note_headers(const std::vector<std::string>& files_read) {
 void Build::link(const std::string& program, const Arguments& flags) {
   Arguments arguments = objects_;
   append(arguments, {"-o", program, "-cudart", options_.for_simulator ? "shared" : "static"});
+  if (!options_.simulator.empty()) {
+    // It has UBSan's handlers, so UBSan's own library, which takes over signals, stays out.
+    link_folder(options_.simulator, "casebook_simulator");
+    append(arguments, {"-Xlinker", "casebook_simulator/libcudart.so." +
+                                       toolchain_.version.substr(0, toolchain_.version.find('.'))});
+  }
   append(arguments, has_relocatable_code_ ? target_flags() : Arguments{"-nodlink"});
   // A RUNPATH, unlike an RPATH, gives way to the simulator's LD_LIBRARY_PATH.
   append(arguments, {"-Xlinker", "--enable-new-dtags"});

@@ -46,6 +46,8 @@ struct BuildOptions {
   BuildTarget target;
   bool for_simulator = true;
   bool is_debug = false;  ///< adds -G, for a file that has device code of its own
+  /// The simulator's folder. With it, such a build tells the simulator of the host's overflows.
+  std::filesystem::path simulator;
   std::stop_token stop;
   std::function<void(const std::string&)> progress;
 };

@@ -14,6 +14,9 @@ BuildOptions build_options(const Bench& bench, const BuildTarget& target) {
   return {.target = target,
           .for_simulator = bench.device.backend == evidence::Backend::cpu,
           .is_debug = bench.is_debug,
+          .simulator = bench.is_debug && bench.device.backend == evidence::Backend::cpu
+                           ? bench.device.checker
+                           : "",
           .stop = bench.job.stop,
           .progress = bench.job.progress};
 }

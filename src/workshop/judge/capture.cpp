@@ -8,7 +8,9 @@
 #include "evidence/pack/sources.hpp"
 #include "support/error.hpp"
 #include "workshop/compile/cache.hpp"
+#include "workshop/judge/block_choice.hpp"
 #include "workshop/judge/recorder.hpp"
+#include "workshop/judge/story.hpp"
 #include "workshop/run/execution.hpp"
 #include "workshop/run/obstacle.hpp"
 #include "workshop/system/environment.hpp"
@@ -42,7 +44,7 @@ Plan plan_for(const Device& device, const JobOptions& job, const CaptureOptions&
   Plan plan{.request = {.arguments = {program},
                         .sanitizer_flags = options.sanitizer_flags,
                         .leak_check = options.leak_check,
-                        .trace = true,
+                        .with_facts = true,
                         .only_block = options.only_block,
                         .timeout = job.timeout.value_or(capture_timeout),
                         .memory_mib = job.memory_mib,
@@ -100,8 +102,10 @@ void judge_lack_of_memory(const JobOptions& job, Execution& execution, Capture& 
 
 Capture run_tools(const Device& device, const JobOptions& job, const Plan& plan) {
   Capture capture;
+  const auto start = std::chrono::steady_clock::now();
   for (const evidence::Tool tool : plan.tools) {
     Execution execution = run_once(device, job, plan, tool);
+    capture.took = std::chrono::steady_clock::now() - start;
     if (!plan.is_a_case && !execution.obstacle.empty() && ran_out_of_gpu_memory(execution.run)) {
       judge_lack_of_memory(job, execution, capture);
     }
@@ -147,14 +151,13 @@ Capture add_hostile_run(const Device& device, const JobOptions& job, Plan plan, 
 }
 
 Capture run_plan(const Device& device, const JobOptions& job, const Plan& plan) {
-  const auto start = std::chrono::steady_clock::now();
   Capture capture = run_tools(device, job, plan);
   if (plan.asked_schedules.size() == 1 || !shows_nothing(capture) ||
       !capture.pack.runs[0].schedule_can_matter) {
     return capture;
   }
   // Unasked, a second run must be well within the time limit.
-  const bool was_quick = 10 * (std::chrono::steady_clock::now() - start) <= plan.request.timeout;
+  const bool was_quick = 10 * capture.took <= plan.request.timeout;
   if (!plan.asked_schedules.empty() || (plan.may_run_twice && was_quick))
     return add_hostile_run(device, job, plan, std::move(capture));
   capture.schedule_note = fmt::format(
@@ -211,11 +214,59 @@ bool concerns_a_kernel(const evidence::Run& run) {
   });
 }
 
-/// Gives the simulator's first run a recording of the block that it is about.
-void add_recording(const Bench& bench, Recorder::Program program, evidence::Pack& pack) {
-  evidence::Run& run = pack.runs.at(0);
-  run.recording = Recorder(std::move(program), run).record(bench, {}).runs.at(0).recording;
+/// With --floats, a run that watches them. It leads the pack if the others found nothing worse.
+void add_float_run(const Device& device, const JobOptions& job, Plan plan,
+                   const RunRequest& request, Capture& capture) {
+  plan.request.arguments = request.arguments;
+  plan.request.folder = request.folder;
+  plan.request.roots = request.roots;
+  plan.request.watches_floats = true;
+  Capture watched = run_tools(device, job, plan);
+  if (capture.obstacle.empty()) capture.obstacle = watched.obstacle;
+  if (watched.pack.runs.empty()) return;
+  const auto leads = [](const evidence::Run& run) {
+    return !run.findings.empty() && run.findings[0].kind != evidence::Kind::leak;
+  };
+  std::vector<evidence::Run>& runs = capture.pack.runs;
+  const bool comes_first = leads(watched.pack.runs[0]) && !leads(runs.at(0));
+  runs.insert(comes_first ? runs.begin() : runs.end(), std::move(watched.pack.runs[0]));
 }
+
+/// What a capture on the simulator gets from the program's -G build, which is made only if needed.
+class SecondLook {
+ public:
+  SecondLook(const Bench& bench, const Plan& plan, const CaptureOptions& options,
+             Recorder::Program program, Capture& capture)
+      : bench_(bench),
+        plan_(plan),
+        options_(options),
+        capture_(capture),
+        recorder_(std::move(program), capture.pack.runs.at(0)) {}
+
+  void add_story() {
+    const auto debug_build = [this] { return recorder_.debug_request(bench_); };
+    if (options_.floats) add_float_run(bench_.device, bench_.job, plan_, debug_build(), capture_);
+    if (options_.traces)
+      workshop::add_story({bench_.device, bench_.job, plan_.request, debug_build}, options_.why,
+                          capture_.took, capture_.pack.runs.at(0));
+  }
+
+  /// Of the block that the first run is about.
+  void add_recording() {
+    evidence::Run& run = capture_.pack.runs.at(0);
+    BlockChoice choice;
+    if (!run.findings.empty() && run.findings[0].kind == evidence::Kind::not_finite)
+      choice = block_of_first_finding(run).value_or(choice);
+    run.recording = recorder_.record(bench_, choice).runs.at(0).recording;
+  }
+
+ private:
+  const Bench& bench_;
+  const Plan& plan_;
+  const CaptureOptions& options_;
+  Capture& capture_;
+  Recorder recorder_;
+};
 
 }  // namespace
 
@@ -255,10 +306,12 @@ Capture capture_case(const Bench& given, const Case& exercise, CaptureOptions op
   turn.reset();
   if (!bench.why_simulated.empty()) capture.notes.push_back(bench.why_simulated);
 
-  if (!on_gpu && options.records && capture.obstacle.empty()) {
+  if (!on_gpu && capture.obstacle.empty()) {
     Recorder::CaseProgram program{exercise, Source::shipped(exercise.broken_file()), own_arguments};
     if (own_arguments.empty()) program.exercise.repro.only_block = options.only_block;
-    add_recording(bench, std::move(program), capture.pack);
+    SecondLook look(bench, plan, options, std::move(program), capture);
+    look.add_story();
+    if (options.records) look.add_recording();
   }
 
   std::vector<std::string> names = {broken_file_name, "repro.cpp"};
@@ -281,10 +334,12 @@ Capture capture_recipe(const Bench& bench, const Recipe& recipe, CaptureOptions 
   use_build(plan, bench, *program.build);
   Capture capture = run_plan(bench.device, bench.job, plan);
 
-  if (bench.device.backend == evidence::Backend::cpu && options.records &&
-      capture.obstacle.empty() && concerns_a_kernel(capture.pack.runs.at(0))) {
+  if (bench.device.backend == evidence::Backend::cpu && capture.obstacle.empty()) {
+    SecondLook look(bench, plan, options, Recorder::FileProgram{recipe, options.arguments},
+                    capture);
+    look.add_story();
     try {
-      add_recording(bench, Recorder::FileProgram{recipe, options.arguments}, capture.pack);
+      if (options.records && concerns_a_kernel(capture.pack.runs.at(0))) look.add_recording();
     } catch (const Cancelled&) {
       throw;
     } catch (const std::runtime_error& error) {
@@ -311,7 +366,12 @@ Capture capture_program(const Installation& installation, const JobOptions& job,
   Plan plan = plan_for(device, job, options, program);
   plan.request.roots = {std::filesystem::weakly_canonical(root)};
   plan.may_run_twice = false;
+  plan.request.watches_floats = options.floats;
   Capture capture = run_plan(device, job, plan);
+  if (device.backend == evidence::Backend::cpu && options.traces && capture.obstacle.empty()) {
+    plan.request.watches_floats = false;
+    add_story({device, job, plan.request}, options.why, capture.took, capture.pack.runs.at(0));
+  }
   evidence::gather_sources(capture.pack, root);
   lead_to_known_source(capture.pack);
   if (!capture.pack.runs.empty() && lacks_device_lines(evidence::primary_run(capture.pack))) {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "evidence/facts/question.hpp"
 #include "evidence/pack/pack.hpp"
 #include "workshop/judge/bench.hpp"
 
@@ -24,6 +26,11 @@ struct CaptureOptions {
   std::optional<std::filesystem::path> source_root;
   /// On the simulator: a case's reported block, or that of a file's first finding.
   bool records = true;
+  /// Likewise there: a program that fails is run again, up to its first error, to follow its
+  /// values.
+  bool traces = true;
+  bool floats = false;
+  std::optional<evidence::facts::Question> why;
 };
 
 /// Evidence in memory, for the caller to save.
@@ -38,6 +45,7 @@ struct Capture {
   std::string schedule_note;
   /// Likewise of how the program was built, or where it ran.
   std::vector<std::string> notes;
+  std::chrono::steady_clock::duration took{};  ///< by the runs that lead the pack
 };
 
 // Each throws Cancelled, InputError and EnvironmentError, and the first two also CompileError.

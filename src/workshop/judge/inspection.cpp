@@ -67,6 +67,7 @@ Inspection::Inspection(Recorder::Program program)
     : usual_(stored_playback(program)), recorder_(std::move(program)) {}
 
 bool Inspection::must_run(const BlockRequest& request) const {
+  if (request.question) return true;
   if (!usual_ || is_usual(request)) return !usual_;
   const evidence::recording::Recording& has = usual_->recording;
   if (has.launch == evidence::recording::none) return true;
@@ -88,6 +89,17 @@ std::shared_ptr<const Playback> Inspection::play(const Installation& installatio
   // A long run's windows are too large to keep two of.
   if (is_usual(request) && playback->recording.window.count == 1) usual_ = playback;
   return playback;
+}
+
+evidence::inspect::Story Inspection::explain(const Installation& installation, JobOptions job,
+                                             const BlockRequest& request) {
+  job.backend = evidence::Backend::cpu;
+  const evidence::facts::Question question = request.question.value_or(evidence::facts::Question{});
+  const auto answered =
+      recorder_.answer(Bench(installation, std::move(job)),
+                       {request.kernel, request.launch, request.block, request.window}, question,
+                       request.visit_count);
+  return evidence::inspect::story_of(answered.get(), question);
 }
 
 }  // namespace casebook::workshop

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "evidence/inspect/debugger.hpp"
+#include "evidence/inspect/why.hpp"
 #include "workshop/judge/recorder.hpp"
 
 namespace casebook::workshop {
@@ -30,6 +31,9 @@ class Inspection {
   std::shared_ptr<const evidence::inspect::Playback> play(
       const Installation& installation, JobOptions job,
       const evidence::inspect::BlockRequest& request);
+  /// For a request that has a question. It always runs the program, and throws as `play` does.
+  evidence::inspect::Story explain(const Installation& installation, JobOptions job,
+                                   const evidence::inspect::BlockRequest& request);
 
  private:
   /// Of the block that the program opens on.

@@ -9,6 +9,7 @@
 #include "evidence/pack/sources.hpp"
 #include "evidence/recording/recording.hpp"
 #include "support/error.hpp"
+#include "workshop/course/causes.hpp"
 #include "workshop/judge/capture.hpp"
 #include "workshop/system/folders.hpp"
 
@@ -26,6 +27,21 @@ void require_origin(const Case& exercise, const evidence::Pack& pack, std::strin
   if (!expected || found == expected) return;
   throw InputError(fmt::format("{} origin is {}, not {}", whose, found ? name_of(*found) : "none",
                                name_of(*expected)));
+}
+
+/// An author's own case may be from a release whose stories were shorter.
+void require_cause(const Bench& bench, const Case& exercise, const evidence::Pack& pack,
+                   std::string_view whose) {
+  const evidence::Finding* const traced = evidence::traced_finding(pack);
+  if (exercise.causes.empty() || exercise.folder.parent_path() != bench.installation.shipped_cases)
+    return;
+  const auto is_cause = [&](const evidence::TraceStep& step) {
+    return step.where.file == broken_file_name &&
+           judge_claim(exercise, step.where.line, "").role == evidence::LineRole::cause;
+  };
+  if (traced != nullptr && std::ranges::any_of(traced->site->trace, is_cause)) return;
+  throw InputError(fmt::format(
+      "{} story passes through none of the lines that [cause] in case.toml names", whose));
 }
 
 /// The steps between may differ, as another nvcc arranges the arithmetic differently.
@@ -54,6 +70,7 @@ void prove_trace(const Bench& bench, const Case& exercise, const evidence::Pack&
   }
   if (!fresh.obstacle.empty()) throw EnvironmentError(fresh.obstacle);
   require_origin(exercise, fresh.pack, "a fresh run's");
+  require_cause(bench, exercise, fresh.pack, "a fresh run's");
   require_same_ends(stored, fresh.pack);
 }
 
@@ -74,6 +91,7 @@ std::string prove_evidence(const Bench& bench, const Case& exercise) {
                                  fmt::join(stale, ", "), remedy));
   }
   require_origin(exercise, pack, "the trace's");
+  require_cause(bench, exercise, pack, "the pack's");
   std::vector<std::string_view> tools;
   tools.reserve(pack.runs.size());
   for (const evidence::Run& run : pack.runs) {

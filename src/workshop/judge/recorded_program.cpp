@@ -21,11 +21,10 @@ constexpr int recording_print_limit = 32;
 constexpr std::uint64_t most_recorded_output = 64 << 20;
 constexpr std::string_view test_filter_flag = "--gtest_filter=";
 
-EnvironmentChanges recording_environment(const evidence::recording::Request& request,
-                                         const std::filesystem::path& file) {
+EnvironmentChanges recording_environment(const evidence::recording::Request& request) {
   namespace names = evidence::recording;
   const auto [x, y, z] = request.block.value_or(evidence::Index3{});
-  return {{names::file_variable, file},
+  return {{names::file_variable, request.file},
           {names::kernel_variable, request.kernel},
           {names::launch_variable, request.launch ? std::to_string(*request.launch) : ""},
           {names::block_variable, request.block ? fmt::format("{},{},{}", x, y, z) : ""},
@@ -142,29 +141,32 @@ void RecordedProgram::prepare(const Bench& bench, const Recorder::PackProgram& p
   pack_.runs.clear();
 }
 
-Execution RecordedProgram::run(const Bench& bench, evidence::Schedule schedule,
-                               std::chrono::seconds timeout) const {
-  RunRequest request = request_;
-  request.schedule = schedule;
-  request.timeout = timeout;
-  request.memory_mib = bench.job.memory_mib;
-  return execute(bench.device, request, bench.job.stop);
+RunRequest RecordedProgram::request(const Bench& bench, evidence::Schedule schedule,
+                                    const evidence::recording::Request* recorded) const {
+  RunRequest made = request_;
+  made.schedule = schedule;
+  made.timeout = bench.job.timeout.value_or(recording_timeout);
+  made.memory_mib = bench.job.memory_mib;
+  made.headway = bench.job.headway;
+  if (recorded != nullptr) made.environment.merge(recording_environment(*recorded));
+  return made;
 }
 
-RecordedProgram::Recorded RecordedProgram::record(
-    const Bench& bench, evidence::Schedule schedule,
-    const evidence::recording::Request& wanted) const {
+Execution RecordedProgram::run(const Bench& bench, evidence::Schedule schedule,
+                               std::chrono::seconds timeout) const {
+  RunRequest made = request(bench, schedule);
+  made.timeout = timeout;
+  return execute(bench.device, made, bench.job.stop);
+}
+
+RecordedProgram::Recorded RecordedProgram::record(const Bench& bench, evidence::Schedule schedule,
+                                                  evidence::recording::Request wanted) const {
   const TemporaryFolder scratch;
-  const std::filesystem::path file = std::filesystem::absolute(scratch.path() / "recording");
-  RunRequest request = request_;
-  request.schedule = schedule;
-  request.timeout = bench.job.timeout.value_or(recording_timeout);
-  request.memory_mib = bench.job.memory_mib;
-  request.headway = bench.job.headway;
-  request.environment.merge(recording_environment(wanted, file));
+  const std::filesystem::path file = wanted.file =
+      std::filesystem::absolute(scratch.path() / "recording");
 
   bench.job.report("recording");
-  Execution execution = execute(bench.device, request, bench.job.stop);
+  Execution execution = execute(bench.device, request(bench, schedule, &wanted), bench.job.stop);
   if (!is_present(file)) {
     throw EnvironmentError(fmt::format("nothing was recorded: {}",
                                        execution.obstacle.empty()
@@ -175,7 +177,7 @@ RecordedProgram::Recorded RecordedProgram::record(
   recorded.run.provenance.toolkit = bench.toolchain.version;
   recorded.run.provenance.target = build_->target().name();
   if (!recorded.run.exit_status) recorded.recording.has_all_launches = false;
-  evidence::make_portable(recorded.recording, request.roots, request.harness);
+  evidence::make_portable(recorded.recording, request_.roots, request_.harness);
   return recorded;
 }
 

@@ -22,13 +22,18 @@ class RecordedProgram {
 
   Execution run(const Bench& bench, evidence::Schedule schedule,
                 std::chrono::seconds timeout) const;
+  /// How it is run; with `recorded`, so that it makes that recording, which goes to the request's
+  /// file.
+  RunRequest request(const Bench& bench, evidence::Schedule schedule,
+                     const evidence::recording::Request* recorded = nullptr) const;
+
   struct Recorded {
     evidence::Run run;
     evidence::recording::Recording recording;
   };
   /// The request needs no file.
   Recorded record(const Bench& bench, evidence::Schedule schedule,
-                  const evidence::recording::Request& request) const;
+                  evidence::recording::Request wanted) const;
   /// With its sources.
   evidence::Pack pack_of(evidence::Run run) const;
 

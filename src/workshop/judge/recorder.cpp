@@ -5,8 +5,11 @@
 #include <stop_token>
 #include <utility>
 
+#include "support/error.hpp"
+#include "support/files.hpp"
 #include "workshop/judge/block_choice.hpp"
 #include "workshop/judge/recorded_program.hpp"
+#include "workshop/run/retrace.hpp"
 
 namespace casebook::workshop {
 namespace {
@@ -114,7 +117,7 @@ bool is_of_block(const BlockChoice& settled, const rec::Recording& recording) {
 /// The program, and what its first run showed. That run looks for the first finding, and records
 /// the likeliest block on the way.
 struct Recorder::Built {
-  RecordedProgram program;
+  const RecordedProgram& program;
   Schedule schedule = Schedule::lockstep;
   evidence::Run run;
   rec::Recording outline;
@@ -135,10 +138,45 @@ Recorder::Recorder(Program program, evidence::Run optimised)
 
 Recorder::~Recorder() = default;
 
+const RecordedProgram& Recorder::debug_build(const Bench& bench) {
+  if (!debug_) debug_ = std::make_unique<RecordedProgram>(simulator_bench(bench, true), program_);
+  return *debug_;
+}
+
+RunRequest Recorder::debug_request(const Bench& bench) {
+  return debug_build(bench).request(bench, Schedule::lockstep);
+}
+
+std::shared_ptr<const evidence::Run> Recorder::answer(const Bench& given, const BlockChoice& choice,
+                                                      const evidence::facts::Question& question,
+                                                      std::size_t visit_count) {
+  const Bench bench = simulator_bench(given, true);
+  if (!question.visit) {
+    RunRequest request = debug_request(bench);
+    bench.job.report("following values");
+    auto answered = retrace(bench.device, request, question, bench.job.stop);
+    request.schedule = Schedule::hostile;
+    return answered ? answered : retrace(bench.device, request, question, bench.job.stop);
+  }
+  // A stored recording may be another compiler's, whose visits are not these.
+  if (!built_ && record(bench, choice).runs.at(0).recording->visits.size() != visit_count) {
+    throw InputError(
+        "this nvcc builds other code than was recorded. Record another block, and ask there");
+  }
+  const TemporaryFolder scratch;
+  const bool is_suspect = is_of_suspect(choice, built_->outline);
+  rec::Request wanted = request_for(choice, is_suspect ? Then::search : Then::stop,
+                                    !is_suspect || !built_->run.partial.empty());
+  wanted.file = std::filesystem::absolute(scratch.path() / "recording");
+  bench.job.report("following values");
+  return retrace(bench.device, built_->program.request(bench, built_->schedule, &wanted), question,
+                 bench.job.stop);
+}
+
 rec::Recording Recorder::survey(const Bench& bench, const BlockChoice& choice) {
   std::optional<OptimisedBuild> optimised_build;
   if (!optimised_) optimised_build.emplace(bench, program_);
-  auto built = std::make_unique<Built>(Built{RecordedProgram(bench, program_)});
+  auto built = std::make_unique<Built>(Built{debug_build(bench)});
   if (optimised_) {
     built->schedule = optimised_->schedule;
     built->hint = block_of_first_finding(*optimised_);

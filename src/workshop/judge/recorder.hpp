@@ -7,10 +7,14 @@
 #include <string>
 #include <variant>
 
+#include "evidence/facts/question.hpp"
 #include "evidence/pack/pack.hpp"
 #include "workshop/judge/bench.hpp"
+#include "workshop/run/execution.hpp"
 
 namespace casebook::workshop {
+
+class RecordedProgram;
 
 /// Which block to record. What is left empty is that of the run's first finding, else the case's
 /// reported one, else the first.
@@ -50,14 +54,24 @@ class Recorder {
   /// Throws CompileError, Cancelled, EnvironmentError, and InputError for a block that is not
   /// there.
   evidence::Pack record(const Bench& bench, const BlockChoice& choice);
+  /// The answer to a question about a visit of that block's recording, which has so many; or to one
+  /// about the whole run. Null if none comes. Throws as `record` does.
+  std::shared_ptr<const evidence::Run> answer(const Bench& bench, const BlockChoice& choice,
+                                              const evidence::facts::Question& question,
+                                              std::size_t visit_count);
+  /// How the -G build is run. Throws CompileError.
+  RunRequest debug_request(const Bench& bench);
 
  private:
   struct Built;
+
+  const RecordedProgram& debug_build(const Bench& bench);
 
   evidence::recording::Recording survey(const Bench& bench, const BlockChoice& choice);
 
   Program program_;
   std::optional<evidence::Run> optimised_;
+  std::unique_ptr<RecordedProgram> debug_;
   std::unique_ptr<Built> built_;
 };
 

@@ -57,9 +57,11 @@ EnvironmentChanges simulator_environment(const Device& device, const RunRequest&
       {names::tool_flags_variable, fmt::to_string(fmt::join(request.sanitizer_flags, " "))},
       {names::sample_block_variable, std::nullopt},
       {names::trace_variable, std::nullopt},
+      {names::question_variable, std::nullopt},
+      {names::facts_variable, request.with_facts ? "1" : "0"},
+      {names::floats_variable, request.watches_floats ? "1" : "0"},
       {names::kernel_variable, std::nullopt},
       {names::block_variable, std::nullopt}};
-  if (request.trace) changes[names::trace_variable] = "1";
   // The user's own budget holds for a run that takes one.
   if (!request.sample_budget) {
     changes[names::sample_variable] = std::nullopt;

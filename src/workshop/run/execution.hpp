@@ -20,7 +20,8 @@ struct RunRequest {
   Arguments sanitizer_flags;
   bool leak_check = false;  ///< for memcheck; the simulator always looks for leaks
   int print_limit = 100;
-  bool trace = false;  ///< for the simulator, as are the next two
+  bool with_facts = false;  ///< for the simulator, as are the next three
+  bool watches_floats = false;
   std::optional<SingleBlock> only_block;
   evidence::Schedule schedule = evidence::Schedule::lockstep;
   EnvironmentChanges environment;

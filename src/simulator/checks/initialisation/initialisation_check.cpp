@@ -6,15 +6,13 @@
 #include "simulator/checks/initialisation/value_use.hpp"
 #include "simulator/checks/initialisation/written_bytes.hpp"
 #include "simulator/checks/places.hpp"
-#include "simulator/trace/address_chain.hpp"
 
 namespace casebook::simulator {
 namespace {
 
 class InitialisationCheck final : public Observer {
  public:
-  InitialisationCheck(Findings findings, const trace::Tracer* tracer)
-      : findings_(findings), tracer_(tracer) {}
+  explicit InitialisationCheck(Findings findings) : findings_(findings) {}
 
   void on_release(const Allocation& allocation) override { state_of(allocation) = WrittenBytes(); }
 
@@ -99,12 +97,8 @@ class InitialisationCheck final : public Observer {
     if (!findings_.admit()) return;
     const Block& block = access.warp.block();
     facts::UninitializedRead read{findings_.object_of(*access.allocation), gap.begin, gap.end};
-    const bool is_traced = tracer_ != nullptr && traced_.insert(&access.instruction).second;
-    if (is_traced) {
-      read.bytes_written = state_of(*access.allocation).count();
-      read.address =
-          trace::AddressChain(*tracer_, access.warp, lane).slice({}, findings_.symbolize());
-    }
+    const bool is_traced = findings_.traced() && traced_.insert(&access.instruction).second;
+    if (is_traced) read.bytes_written = state_of(*access.allocation).count();
     report({.size = access.size,
             .thread = access.warp.thread(lane),
             .block = block.index(),
@@ -135,7 +129,6 @@ class InitialisationCheck final : public Observer {
   }
 
   Findings findings_;
-  const trace::Tracer* tracer_;
   std::vector<std::unique_ptr<WrittenBytes>> states_;  ///< by allocation
   std::map<const Operand*, ValueUse> uses_;
   std::set<const Instruction*> traced_;
@@ -143,9 +136,8 @@ class InitialisationCheck final : public Observer {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_initialisation_check(Findings findings,
-                                                    const trace::Tracer* tracer) {
-  return std::make_unique<InitialisationCheck>(findings, tracer);
+std::unique_ptr<Observer> make_initialisation_check(Findings findings) {
+  return std::make_unique<InitialisationCheck>(findings);
 }
 
 }  // namespace casebook::simulator
