@@ -78,7 +78,8 @@ class BodyParser {
     return {next(), next(), next()};
   }
 
-  /// `inlined_at` repeats the position of the caller's `.loc`, which is the latest one there.
+  /// `inlined_at` repeats the position of the caller's `.loc`, which is the latest one there. But
+  /// an unrolled loop repeats no outer `.loc`, so one under the present outermost call goes first.
   void parse_location() {
     const Position position = parse_position();
     const auto [file, line, column] = position;
@@ -93,9 +94,19 @@ class BodyParser {
     }
     location_ = add_location(location);
     latest_at_[position] = location_;
+    latest_under_[{outermost_position(), position}] = location_;
+  }
+
+  Position outermost_position() const {
+    if (location_ < 0) return {};
+    const Location* location = &body_.locations[location_];
+    while (location->inlined_at >= 0) location = &body_.locations[location->inlined_at];
+    return {location->file, location->line, location->column};
   }
 
   int location_at(const Position& position) {
+    const auto near = latest_under_.find({outermost_position(), position});
+    if (near != latest_under_.end()) return near->second;
     if (const auto known = latest_at_.find(position); known != latest_at_.end())
       return known->second;
     const auto [file, line, column] = position;
@@ -142,6 +153,7 @@ class BodyParser {
   std::uint32_t scope_ = 0;
   int location_ = -1;
   std::map<Position, int> latest_at_;
+  std::map<std::pair<Position, Position>, int> latest_under_;
 };
 
 }  // namespace
