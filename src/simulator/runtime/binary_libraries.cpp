@@ -37,6 +37,8 @@ void report_binary_libraries(LogReporter& reporter) {
   std::vector<std::string> names;
   dl_iterate_phdr(add_library_name, &names);
   std::erase_if(names, [](const std::string& name) { return !is_binary_library(name); });
+  // A runtime of the program's own loads the driver, and is refused by its name.
+  if (!names.empty() && describe_other_runtime()) std::erase(names, "libcuda.so.1");
   if (names.empty()) return;
   reporter.report_partial(fmt::format(
       "The program loads {}, and the simulator can neither run nor check a binary CUDA library.",

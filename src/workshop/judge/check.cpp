@@ -56,6 +56,7 @@ CheckResult check_as_built_for(int architecture, const Bench& bench, Case exerci
   JobOptions job = bench.job;
   job.backend = evidence::Backend::cpu;
   job.report(fmt::format("building for sm_{} too", architecture));
+  take_architectures(exercise.build.nvcc_flags);
   exercise.build.nvcc_flags.push_back(fmt::format("-arch=compute_{}", architecture));
   try {
     return check_source(Bench(bench.installation, job), exercise, kernel).front();

@@ -67,7 +67,7 @@ bool is_wrong_by_rules_alone(const Case& exercise, const std::string& variant) {
 
 void prove_variant(const Bench& bench, const Case& exercise, int repeats, Claim& claim) {
   const bool must_pass = claim.name == "fixed" || claim.name.starts_with("right/");
-  const bool on_gpu = bench.device.backend == evidence::Backend::gpu;
+  const bool on_gpu = bench.for_case(exercise).device.backend == evidence::Backend::gpu;
   if (on_gpu && is_wrong_by_rules_alone(exercise, claim.name)) {
     claim.detail = "not run: it is wrong by the rules alone, which only the simulator enforces";
     return;
