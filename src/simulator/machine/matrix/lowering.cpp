@@ -173,15 +173,18 @@ class TileWriter {
   void begin() {
     const unsigned pointer_bits = tile_.has_narrow_pointer ? 32 : 64;
     const bool is_along = tile_.runs_lie_in_lines();
+    const std::string pointer =
+        fmt::format("mov.b{0} $tile, {1}; add.s{0} $tile, $tile, {2};", pointer_bits,
+                    tile_.pointer.name.empty() ? "0" : tile_.pointer.name,
+                    static_cast<std::int64_t>(tile_.pointer.bits));
     text_ = fmt::format(
         ".reg .b{0} $tile, $start<32>; .reg .b32 $line, $along, $next, $index;"
         ".reg .b16 $part<4>;"
-        "mov.b{0} $tile, {1};"
+        "{1}"
         "wmma.meet{2}.b{0} $tile, {3}, {4}, {5};"
         "shr.u32 {6}, %laneid, 2; and.b32 {7}, %laneid, 3; mul.lo.u32 {7}, {7}, {8};",
-        pointer_bits, spelled(tile_.pointer), tile_.space, tile_.stride, bits_,
-        tile_.line_length() * bits_ / 8, is_along ? "$line" : "$along",
-        is_along ? "$along" : "$line", tile_.patchwork.run);
+        pointer_bits, pointer, tile_.space, tile_.stride, bits_, tile_.line_length() * bits_ / 8,
+        is_along ? "$line" : "$along", is_along ? "$along" : "$line", tile_.patchwork.run);
   }
 
   /// The address of that element of a lane's.
