@@ -69,7 +69,8 @@ std::string_view why_no_help(SyncKind kind) {
       return "This __syncwarp() lies between the accesses, but it orders only the lanes that its "
              "mask names, in one warp.";
     case SyncKind::warp_exchange:
-      return "This shuffle or vote lies between the accesses, but it orders no memory.";
+      return "This shuffle, vote or matrix instruction lies between the accesses, but it orders no "
+             "memory.";
     case SyncKind::phase_wait:
       return "This wait at an mbarrier lies between the accesses, but it orders only what threads "
              "did before their arrivals, and only for those that wait.";

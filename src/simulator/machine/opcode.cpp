@@ -21,12 +21,12 @@ Effects effects_of(Opcode opcode) {
     case Opcode::barrier:
       return {.sync = Effects::Sync::block_barrier};
     case Opcode::warp_barrier:
-    case Opcode::matrix_meeting:
       return {.sync = Effects::Sync::warp_barrier};
     case Opcode::shuffle:
     case Opcode::vote:
     case Opcode::match:
     case Opcode::reduce:
+    case Opcode::matrix_meeting:
     case Opcode::matrix_exchange:
     case Opcode::matrix_product:
       return {.sync = Effects::Sync::warp_exchange};

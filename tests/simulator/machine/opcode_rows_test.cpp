@@ -147,8 +147,8 @@ class Witness final : public Observer {
     seen.effects.sync = Effects::Sync::block_barrier;
   }
   void on_warp_sync(const Warp&, std::span<const Strand> strands, LaneMask, LaneMask) override {
-    seen.effects.sync = strands[0].at->destinations().empty() ? Effects::Sync::warp_barrier
-                                                              : Effects::Sync::warp_exchange;
+    seen.effects.sync = strands[0].at->meeting == Meeting::barrier ? Effects::Sync::warp_barrier
+                                                                   : Effects::Sync::warp_exchange;
   }
   void on_abort(const Abort&) override { seen.effects.flow = Effects::Flow::abort; }
 

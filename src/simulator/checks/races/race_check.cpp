@@ -70,8 +70,7 @@ class RaceCheck final : public Observer {
                     LaneMask) override {
     if (strands.front().at->effects.sync == Effects::Sync::warp_barrier) {
       order_.sync_warp(warp, members);
-      if (strands.front().at->meeting == Meeting::barrier)
-        note(SyncEvent::Kind::warp_sync, warp, strands.front());
+      note(SyncEvent::Kind::warp_sync, warp, strands.front());
     } else {
       order_.meet(warp);
       note(SyncEvent::Kind::warp_exchange, warp, strands.front());

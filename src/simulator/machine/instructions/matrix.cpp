@@ -105,10 +105,8 @@ Handler decode_matrix_product(Decoder& decoder) {
   return execute_matrix;
 }
 
-/// With operands, it also checks them.
 Handler decode_tile_meeting(Decoder& decoder) {
   decoder.instruction.meeting = Meeting::matrix;
-  if (decoder.operands_left() == 0) return execute_matrix;
   take_space(decoder);
   decoder.source(decoder.take_type());
   for (int source = 0; source < 3; ++source) decoder.source(ptx::types::u32);

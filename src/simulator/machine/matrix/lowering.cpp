@@ -165,7 +165,7 @@ class TileWriter {
     for (std::size_t copy = distinct; copy < tile_.registers.size(); ++copy)
       text_ +=
           fmt::format("mov.b32 {}, {};", tile_.registers[copy], tile_.registers[copy % distinct]);
-    return text_ + "wmma.meet;";
+    return text_;
   }
 
  private:
@@ -240,7 +240,7 @@ std::optional<std::string> write_out_ldmatrix(const ptx::Instruction& syntax) {
   return fmt::format(
       ".reg .b32 $row<4>; .reg .pred $names_a_row;"
       "setp.lt{0}.u32 $names_a_row, %laneid, {1}{2};"
-      "wmma.meet; @$names_a_row ld{3}.v4.b32 {{$row0, $row1, $row2, $row3}}, [{4}]; wmma.meet;"
+      "@$names_a_row ld{3}.v4.b32 {{$row0, $row1, $row2, $row3}}, [{4}];"
       "ldmatrix.deal{5} {6}, {{$row0, $row1, $row2, $row3}};",
       syntax.guard ? ".and" : "", 8 * count, syntax.guard ? ", " + spelled(*syntax.guard) : "",
       space, spelled(syntax.operands[1].terms[0]), transposes ? ".trans" : "",

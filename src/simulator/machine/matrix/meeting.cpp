@@ -116,8 +116,7 @@ void check_tile(const Warp& warp, const Instruction& instruction, LaneMask lanes
 }  // namespace
 
 void execute_matrix(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  if (instruction.opcode == Opcode::matrix_meeting && instruction.operand_count != 0 &&
-      keeps_the_rules(warp))
+  if (instruction.opcode == Opcode::matrix_meeting && keeps_the_rules(warp))
     check_tile(warp, instruction, lanes);
   if (lanes == all_lanes) {
     run_together(warp, {&warp.running(), 1}, lanes);
