@@ -17,6 +17,7 @@ dependencies:
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-cccl
+  - cuda-nvtx-dev
   - cuda-sanitizer-api
   # Libraries
   - cli11

@@ -62,7 +62,13 @@ struct ApiError {
 
 /// Another place that takes part in a finding.
 struct RelatedPlace {
-  enum class Role : std::uint8_t { other_access, allocation, release };
+  enum class Role : std::uint8_t {
+    other_access,
+    allocation,
+    release,
+    capture,  ///< where work was put in a graph, or last given its parameters
+    replay,   ///< where that graph was launched
+  };
 
   Role role = Role::other_access;
   std::optional<Access> access;

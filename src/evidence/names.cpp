@@ -23,7 +23,7 @@ constexpr auto words_for(Space) { return word_list("global", "shared", "local", 
 constexpr auto words_for(Access) { return word_list("read", "write", "atomic"); }
 constexpr auto words_for(Relation) { return word_list("before", "after", "inside"); }
 constexpr auto words_for(RelatedPlace::Role) {
-  return word_list("other_access", "allocation", "release");
+  return word_list("other_access", "allocation", "release", "capture", "replay");
 }
 constexpr auto words_for(OriginKind) {
   return word_list("wrap", "narrowing", "saturation", "dead_frame", "freed", "not_finite",

@@ -66,8 +66,8 @@ TEST_F(Check, ALeakFailsThoughEveryTestPasses) {
 }
 
 TEST_F(Check, WhatTheSimulatorLacksIsNotJudged) {
-  attempt("cudaGraph_t graph; cudaGraphCreate(&graph, 0);");
-  EXPECT_TRUE(ends_with(run("casebook check"), 3, "cudaGraphCreate"));
+  attempt("cudaFreeArray(nullptr);");
+  EXPECT_TRUE(ends_with(run("casebook check"), 3, "cudaFreeArray"));
 }
 
 TEST_F(Check, WatchSurvivesASaveByRename) {

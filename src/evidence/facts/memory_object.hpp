@@ -21,6 +21,7 @@ struct MemoryObject {
     dynamic_shared,
     other_shared,  ///< shared memory where no variable is
     frame,
+    pool_block,  ///< declared by the program's own allocator
   };
 
   Kind kind = Kind::device;

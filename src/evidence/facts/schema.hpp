@@ -54,7 +54,8 @@ constexpr auto words(CopyStage) {
 }
 constexpr auto words(MemoryObject::Kind) {
   return word_list("device", "managed", "pinned", "heap", "device_variable", "constant_variable",
-                   "parameters", "shared_variable", "dynamic_shared", "other_shared", "frame");
+                   "parameters", "shared_variable", "dynamic_shared", "other_shared", "frame",
+                   "pool_block");
 }
 constexpr auto words(Crowd::State) { return word_list("running", "at_warp_sync", "at_barrier"); }
 constexpr auto words(Deed::Kind) {

@@ -78,6 +78,8 @@ std::string object(const facts::MemoryObject& object) {
       return fmt::format("the launch's dynamic shared memory ({})", size);
     case Kind::other_shared:
       return "the block's shared memory";
+    case Kind::pool_block:
+      return object.size != 0 ? "a pool's block of " + size : "a pool that has no block";
     case Kind::frame:
       break;
   }

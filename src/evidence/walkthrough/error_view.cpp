@@ -9,6 +9,7 @@
 #include "evidence/file_name.hpp"
 #include "evidence/frame_judge.hpp"
 #include "evidence/function_name.hpp"
+#include "evidence/graph_replay.hpp"
 #include "evidence/logs/parameters.hpp"
 #include "evidence/names.hpp"
 #include "evidence/walkthrough/wording.hpp"
@@ -193,7 +194,10 @@ std::vector<Stack> ErrorViews::stacks(const Finding& finding) const {
       add(related_label(related) + " at", related.frames, judge_.roles(related.frames));
     previous = &related;
   }
-  add("Host frames", site.host_frames, judge_.host_roles(site));
+  const RelatedPlace* const capture = first_related(site, RelatedPlace::Role::capture);
+  if (capture == nullptr || capture->frames != site.host_frames) {
+    add("Host frames", site.host_frames, judge_.host_roles(site));
+  }
   return stacks;
 }
 

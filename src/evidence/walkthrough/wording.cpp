@@ -135,6 +135,8 @@ std::vector<std::string> finding_lines(const Finding& finding, const FrameJudge&
 std::string related_label(const RelatedPlace& place) {
   if (place.role == RelatedPlace::Role::allocation) return "allocated";
   if (place.role == RelatedPlace::Role::release) return "freed";
+  if (place.role == RelatedPlace::Role::capture) return "captured";
+  if (place.role == RelatedPlace::Role::replay) return "replayed";
   return place.access ? fmt::format("conflicting {}", name_of(*place.access)) : "also";
 }
 

@@ -4,6 +4,8 @@
 #include <new>
 #include <utility>
 
+#include "simulator/machine/declared_blocks.hpp"
+
 namespace casebook::simulator {
 namespace {
 
@@ -61,7 +63,16 @@ void DeviceMemory::release(const Allocation& allocation, CallSite site) {
   released.live = false;
   released.bytes = nullptr;
   released.pages = {};
+  released.blocks = nullptr;
   released.released = std::move(site);
+}
+
+void DeviceMemory::revive(const Allocation& allocation) {
+  Allocation& revived = allocations_[allocation.id];
+  revived.pages = LazyPages(revived.size);
+  revived.bytes = revived.pages.data();
+  revived.live = true;
+  revived.released = {};
 }
 
 const Allocation* DeviceMemory::find(std::uint64_t address) const {
@@ -69,6 +80,13 @@ const Allocation* DeviceMemory::find(std::uint64_t address) const {
   if (after == by_base_.begin()) return nullptr;
   const Allocation* candidate = (--after)->second;
   return candidate->contains(address) ? candidate : nullptr;
+}
+
+const Allocation* DeviceMemory::find_object(std::uint64_t address) const {
+  const Allocation* const whole = find(address);
+  if (whole == nullptr || whole->blocks == nullptr) return whole;
+  const DeclaredHeap* const heap = whole->blocks->heap_at(address);
+  return heap != nullptr ? &heap->block_for(address) : whole;
 }
 
 const Allocation* DeviceMemory::nearest(std::uint64_t address) const {

@@ -22,6 +22,8 @@ struct CallSite {
   evidence::Frames device;  ///< for malloc and free in a kernel
 };
 
+struct DeclaredBlocks;
+
 struct Allocation {
   enum class Kind : std::uint8_t {
     device,      ///< cudaMalloc and its kin
@@ -32,6 +34,7 @@ struct Allocation {
     variable,    ///< __device__
     constant,    ///< __constant__
     parameters,  ///< of the running kernel
+    pool_block,  ///< within another, and so not in DeviceMemory's list
   };
 
   std::uint32_t id = 0;  ///< counts up from 0, so a check can index its own state with it
@@ -47,6 +50,7 @@ struct Allocation {
   CallSite allocated;
   CallSite released;
   LazyPages pages;
+  const DeclaredBlocks* blocks = nullptr;  ///< if the program has declared it a pool
 
   bool contains(std::uint64_t address, std::uint64_t length = 1) const {
     return length <= size && address - base <= size - length;
@@ -64,10 +68,17 @@ class DeviceMemory {
   /// Makes the host's own memory visible to kernels.
   Allocation& adopt(void* host_memory, std::uint64_t size, CallSite site);
   void release(const Allocation& allocation, CallSite site);
+  /// A graph's allocation has the same address at each launch.
+  void revive(const Allocation& allocation);
+  void declare_pool(const Allocation& allocation, const DeclaredBlocks& blocks) {
+    allocations_[allocation.id].blocks = &blocks;
+  }
   void expose(const Allocation& allocation) { allocations_[allocation.id].is_exposed = true; }
 
   /// The allocation that holds the address, live or released; else null.
   const Allocation* find(std::uint64_t address) const;
+  /// The same, but within a declared pool it gives the block.
+  const Allocation* find_object(std::uint64_t address) const;
   /// The closest allocation, live or released; null if the program has made none.
   const Allocation* nearest(std::uint64_t address) const;
   const std::deque<Allocation>& allocations() const { return allocations_; }

@@ -1,5 +1,6 @@
 #include "simulator/machine/region.hpp"
 
+#include "simulator/machine/declared_blocks.hpp"
 #include "simulator/machine/machine.hpp"
 
 namespace casebook::simulator {
@@ -67,7 +68,10 @@ Region locate(const Warp& warp, ptx::StateSpace space, std::uint64_t address) {
   const DeviceMemory& memory = warp.block().machine().memory();
   const Allocation* allocation = memory.find(address);
   if (allocation == nullptr) allocation = memory.nearest(address);
-  return allocation != nullptr ? region_of(*allocation) : Region{};
+  if (allocation == nullptr) return {};
+  Region region = region_of(*allocation);
+  if (allocation->blocks != nullptr) allocation->blocks->narrow(region, address);
+  return region;
 }
 
 }  // namespace casebook::simulator

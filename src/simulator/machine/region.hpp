@@ -17,6 +17,7 @@ struct Region {
   std::uint64_t storage_offset = 0;  ///< of the object's first byte
   std::size_t lane_stride = 0;       ///< each lane has its own local memory
   const Allocation* allocation = nullptr;
+  const Allocation* block = nullptr;  ///< the object, if the allocation is a declared pool
   bool is_dead_frame = false;
   const DeadFrame* dead_frame = nullptr;
 };

@@ -79,7 +79,8 @@ bool WarpAccess::permits(const Region& region, std::uint64_t address) const {
 void WarpAccess::take_group() {
   const std::uint64_t lead_address = addresses_[first_lane(remaining_)];
   const Allocation* recent = instruction_.recent_allocation;
-  region_ = recent != nullptr && recent->live && recent->contains(lead_address)
+  region_ = recent != nullptr && recent->live && recent->blocks == nullptr &&
+                    recent->contains(lead_address)
                 ? region_of(*recent)
                 : locate(warp_, space_, lead_address);
   instruction_.recent_allocation = region_.allocation;
@@ -176,11 +177,12 @@ void WarpAccess::fault() const {
     // A stray global pointer is still global, even if a constant happens to be nearest.
     const bool is_stray =
         region.space == evidence::Space::constant && space_ == ptx::StateSpace::global;
-    warp_.block().machine().notify(&Observer::on_bad_access,
-                                   BadAccess{warp_, instruction_, lane, cause,
-                                             is_stray ? evidence::Space::global : region.space,
-                                             access_, size_, address - region.window, region.base,
-                                             region.size, region.allocation, region.dead_frame});
+    warp_.block().machine().notify(
+        &Observer::on_bad_access,
+        BadAccess{warp_, instruction_, lane, cause,
+                  is_stray ? evidence::Space::global : region.space, access_, size_,
+                  address - region.window, region.base, region.size,
+                  region.block != nullptr ? region.block : region.allocation, region.dead_frame});
   }
   throw LaunchStopped{outcome, faulted, remaining_ & ~faulted};
 }

@@ -29,19 +29,34 @@ const char* how_to_release(Allocation::Kind kind) {
 
 }  // namespace
 
-const Allocation& Allocator::allocate(Allocation::Kind kind, std::uint64_t size, Details details) {
+Allocation& Allocator::take_memory(Allocation::Kind kind, std::uint64_t size) {
   const bool on_device = kind == Allocation::Kind::device;
   const std::uint64_t available = on_device ? free_bytes() : device_model::memory_bytes;
   if (size > available) {
     throw ApiFailure{cudaErrorMemoryAllocation,
                      fmt::format("It asks for {} bytes, and {} are free.", size, available)};
   }
-  Allocation& allocation = machine_.memory().allocate(kind, size, {capture_host_stack()});
+  return machine_.memory().allocate(kind, size, {capture_host_stack()});
+}
+
+const Allocation& Allocator::allocate(Allocation::Kind kind, std::uint64_t size, Details details) {
+  Allocation& allocation = take_memory(kind, size);
   allocation.is_pooled = details.pool != nullptr;
-  live_[&allocation] = details;
-  pool_bytes_[details.pool] += size;
-  if (on_device) device_bytes_ += size;
+  admit(allocation, details);
   return allocation;
+}
+
+const Allocation& Allocator::reserve(std::uint64_t size) {
+  Allocation& allocation = take_memory(Allocation::Kind::device, size);
+  allocation.is_pooled = true;
+  of_graphs_.insert(&allocation);
+  return allocation;
+}
+
+void Allocator::admit(const Allocation& allocation, Details details) {
+  live_[&allocation] = details;
+  pool_bytes_[details.pool] += allocation.size;
+  if (allocation.kind == Allocation::Kind::device) device_bytes_ += allocation.size;
 }
 
 void Allocator::adopt(void* host_memory, std::uint64_t size, unsigned flags) {
@@ -61,8 +76,11 @@ const Allocation& Allocator::to_release(const void* pointer,
   const auto address = reinterpret_cast<std::uint64_t>(pointer);
   const Allocation* allocation = machine_.memory().find(address);
   require(allocation != nullptr, "CUDA did not allocate this pointer.", otherwise);
-  require(allocation->live && !retired_.contains(allocation),
-          "This memory has already been released.", otherwise);
+  require(can_be_named(*allocation),
+          is_of_graph(*allocation)
+              ? "No launch of its graph has allocated this memory since it was last freed."
+              : "This memory has already been released.",
+          otherwise);
   if (address != allocation->base) {
     throw ApiFailure{cudaErrorInvalidValue,
                      fmt::format("The pointer is {} bytes past the start of its allocation.",
@@ -101,8 +119,17 @@ void Allocator::release_all() {
 
 const Allocation* Allocator::find(const void* pointer) const {
   const Allocation* allocation = machine_.memory().find(reinterpret_cast<std::uint64_t>(pointer));
-  const bool is_live = allocation != nullptr && allocation->live && !retired_.contains(allocation);
-  return is_live ? allocation : nullptr;
+  return allocation != nullptr && can_be_named(*allocation) ? allocation : nullptr;
+}
+
+const Allocation* Allocator::find_for_graph(const void* pointer) const {
+  const Allocation* allocation = machine_.memory().find(reinterpret_cast<std::uint64_t>(pointer));
+  return of_graphs_.contains(allocation) ? allocation : find(pointer);
+}
+
+bool Allocator::can_be_named(const Allocation& allocation) const {
+  if (is_of_graph(allocation)) return live_.contains(&allocation);
+  return allocation.live && !retired_.contains(&allocation);
 }
 
 Allocator::Details Allocator::details(const Allocation& allocation) const {

@@ -21,6 +21,9 @@ class Allocator {
   explicit Allocator(Machine& machine) : machine_(machine) {}
 
   const Allocation& allocate(Allocation::Kind kind, std::uint64_t size, Details details);
+  /// Gives a graph's allocation its address. The host can name it only from admit() to retire().
+  const Allocation& reserve(std::uint64_t size);
+  void admit(const Allocation& allocation, Details details);
   void adopt(void* host_memory, std::uint64_t size, unsigned flags);
   /// The live allocation of one of these kinds that starts at the pointer.
   const Allocation& to_release(const void* pointer, std::initializer_list<Allocation::Kind> kinds,
@@ -35,14 +38,21 @@ class Allocator {
 
   /// The live allocation that holds the byte, or null.
   const Allocation* find(const void* pointer) const;
+  /// The same, or any allocation of a graph.
+  const Allocation* find_for_graph(const void* pointer) const;
+  bool is_of_graph(const Allocation& allocation) const { return of_graphs_.contains(&allocation); }
   Details details(const Allocation& allocation) const;
   std::uint64_t free_bytes() const;
   std::uint64_t bytes_in_pool(cudaMemPool_t pool) const;
 
  private:
+  Allocation& take_memory(Allocation::Kind kind, std::uint64_t size);
+  bool can_be_named(const Allocation& allocation) const;
+
   Machine& machine_;
   std::unordered_map<const Allocation*, Details> live_;
   std::unordered_set<const Allocation*> retired_;
+  std::unordered_set<const Allocation*> of_graphs_;
   std::unordered_map<cudaMemPool_t, std::uint64_t> pool_bytes_;
   std::uint64_t device_bytes_ = 0;
 };

@@ -16,12 +16,6 @@
 namespace casebook::simulator {
 namespace {
 
-/// As the programmer wrote it: without the `_v2` of the headers' macros or the `__` of <<< >>>.
-std::string written_name(std::string_view function) {
-  function.remove_prefix(function.find_first_not_of('_'));
-  return std::string(function.substr(0, function.find('_')));
-}
-
 facts::FailedCall facts_of(Runtime& runtime, const ApiFailure& failure) {
   if (!failure.pointer) return {};
   facts::FailedCall::Pointer pointer{failure.pointer->role, failure.pointer->address,
@@ -94,6 +88,11 @@ cudaError_t locked_call(ApiBody body, const char* name, bool needs_device) {
 }
 
 }  // namespace
+
+std::string written_name(std::string_view function) {
+  function.remove_prefix(function.find_first_not_of('_'));
+  return std::string(function.substr(0, function.find('_')));
+}
 
 cudaError_t& last_error() {
   thread_local cudaError_t error = cudaSuccess;

@@ -1,11 +1,17 @@
 #pragma once
 
+#include <string>
+#include <string_view>
+
 #include "simulator/runtime/runtime.hpp"
 
 /// Set for the length of one call by the entry points of `--default-stream per-thread`.
 extern "C" [[gnu::tls_model("initial-exec")]] __thread bool casebook_default_stream_is_per_thread;
 
 namespace casebook::simulator {
+
+/// As the programmer wrote it: without the `_v2` of the headers' macros or the `__` of <<< >>>.
+std::string written_name(std::string_view function);
 
 /// What cudaGetLastError returns on this thread.
 cudaError_t& last_error();

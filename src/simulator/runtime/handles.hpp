@@ -14,7 +14,9 @@ template <typename Handle, typename Object>
 class Handles {
  public:
   /// `base` keeps the kinds apart; `complaint` is the reason given for a bad handle.
-  Handles(std::uintptr_t base, const char* complaint) : next_(base), complaint_(complaint) {}
+  Handles(std::uintptr_t base, const char* complaint,
+          cudaError_t code = cudaErrorInvalidResourceHandle)
+      : next_(base), complaint_(complaint), code_(code) {}
 
   Handle add(Object object) {
     const auto handle = reinterpret_cast<Handle>(next_ += alignof(std::max_align_t));
@@ -23,7 +25,7 @@ class Handles {
   }
   bool contains(Handle handle) const { return objects_.contains(handle); }
   Object& at(Handle handle) {
-    require(contains(handle), complaint_, cudaErrorInvalidResourceHandle);
+    require(contains(handle), complaint_, code_);
     return objects_.at(handle);
   }
   Object take(Handle handle) {
@@ -37,6 +39,7 @@ class Handles {
   std::map<Handle, Object> objects_;
   std::uintptr_t next_;
   const char* complaint_;
+  cudaError_t code_;
 };
 
 }  // namespace casebook::simulator

@@ -9,11 +9,17 @@
 #include <array>
 #include <cstdlib>
 #include <string>
+#include <utility>
 
+#include "evidence/graph_replay.hpp"
 #include "support/demangle.hpp"
 
 namespace casebook::simulator {
 namespace {
+
+constexpr std::uintptr_t seam_address = 0;
+
+thread_local const HostStack* replayed_stack = nullptr;
 
 std::string readable_symbol(const char* symbol) {
   return symbol == nullptr ? "" : demangle_symbol(symbol);
@@ -63,7 +69,17 @@ bool find_inlined_calls(Dwarf_Die parent, Dwarf_Addr address, std::vector<Dwarf_
 
 }  // namespace
 
+ReplayedCall::ReplayedCall(HostStack capture, const HostStack& replay)
+    : stack_(std::move(capture)) {
+  stack_.push_back(seam_address);
+  stack_.insert(stack_.end(), replay.begin(), replay.end());
+  replayed_stack = &stack_;
+}
+
+ReplayedCall::~ReplayedCall() { replayed_stack = nullptr; }
+
 HostStack capture_host_stack() {
+  if (replayed_stack != nullptr) return *replayed_stack;
   std::array<void*, 64> addresses;
   const int count = backtrace(addresses.data(), static_cast<int>(addresses.size()));
   HostStack stack(count);
@@ -75,10 +91,11 @@ HostStack capture_host_stack() {
 evidence::Frames Symbolizer::frames(const HostStack& stack) {
   evidence::Frames frames;
   for (const std::uintptr_t address : stack) {
+    if (address == seam_address) frames.push_back(evidence::replay_seam());
+    if (address == seam_address || (!frames.empty() && frames.back().function == "main")) continue;
     const auto [entry, is_new] = known_.try_emplace(address);
     if (is_new) entry->second = look_up(address);
     frames.insert(frames.end(), entry->second.begin(), entry->second.end());
-    if (!frames.empty() && frames.back().function == "main") break;
   }
   return frames;
 }

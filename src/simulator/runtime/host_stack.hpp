@@ -13,6 +13,19 @@ namespace casebook::simulator {
 
 HostStack capture_host_stack();
 
+/// While it lives, the thread's stack reads as that of a graph's node, a seam, and that of the
+/// graph's launch: see evidence/graph_replay.hpp.
+class ReplayedCall {
+ public:
+  ReplayedCall(HostStack capture, const HostStack& replay);
+  ReplayedCall(const ReplayedCall&) = delete;
+  ReplayedCall& operator=(const ReplayedCall&) = delete;
+  ~ReplayedCall();
+
+ private:
+  HostStack stack_;
+};
+
 /// Turns return addresses into source lines. It reads only the files that the process has mapped,
 /// and only when first asked.
 class Symbolizer {

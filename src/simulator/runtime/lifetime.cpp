@@ -8,6 +8,7 @@
 
 #include "simulator/checks/places.hpp"
 #include "simulator/runtime/binary_libraries.hpp"
+#include "simulator/runtime/graphs/graphs.hpp"
 #include "simulator/runtime/runtime.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -60,6 +61,7 @@ pid_t first_process = 0;
     stop_program(("cannot run " + *request).c_str(), bad_usage_status);
   }
   report_binary_libraries(runtime.reporter);
+  runtime.graphs->memory.release_unused();
   runtime.machine.notify(&Observer::on_shutdown, runtime.machine.memory());
   runtime.reporter.write_summary(runtime.machine.schedule_can_matter);
 }

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "evidence/graph_replay.hpp"
 #include "evidence/simulator_log.hpp"
 #include "simulator/checks/places.hpp"
 #include "support/error.hpp"
@@ -40,7 +41,10 @@ LogReporter::LogReporter(const Settings& settings)
 bool LogReporter::admit() { return !is_muted_ && (++errors_ <= print_limit_ || print_limit_ == 0); }
 
 void LogReporter::report(const evidence::Finding& finding) {
-  if (const auto seen = evidence::as_seen_by(tool_, finding, memcheck_)) {
+  if (auto seen = evidence::as_seen_by(tool_, finding, memcheck_)) {
+    const auto site = std::make_shared<evidence::Site>(*seen->site);
+    evidence::relate_captures_and_replays(*site);
+    seen->site = site;
     append(evidence::simulator_log::finding_line(*seen));
   } else {
     --errors_;  // It was admitted before its kind was known.

@@ -1,15 +1,23 @@
 #include "simulator/runtime/runtime.hpp"
 
 #include "simulator/runtime/api_call.hpp"
+#include "simulator/runtime/graphs/graphs.hpp"
+#include "simulator/runtime/nvtx/declared_pools.hpp"
 
 namespace casebook::simulator {
 
-Runtime::Runtime(const Settings& switches) : settings(switches) {
+Runtime::Runtime(const Settings& switches)
+    : settings(switches),
+      graphs(std::make_unique<Graphs>(*this)),
+      declared_pools(std::make_unique<DeclaredPools>(*this)) {
   machine.add_observer(progress);
   machine.add_observer(order_check);
   machine.add_observer(host_watch);
+  machine.add_observer(*declared_pools);
   if (settings.sample_budget) sampler.cover_program(*settings.sample_budget, settings.sample_block);
 }
+
+Runtime::~Runtime() = default;
 
 Stream Runtime::stream(cudaStream_t handle) {
   if (handle == nullptr) {
@@ -58,6 +66,8 @@ void Runtime::reset() {
   registry.reset();
   for (const auto& [handle, removed] : streams.take_all()) timeline.remove_stream(removed.id);
   events.take_all();
+  graphs->captures.abandon_all();
+  graphs->executables.take_all();
   options = {};
   machine.heap_bytes_left = options.limits.at(cudaLimitMallocHeapSize);
   fault = cudaSuccess;

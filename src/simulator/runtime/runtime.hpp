@@ -29,6 +29,10 @@
 
 namespace casebook::simulator {
 
+class DeclaredPools;
+struct CapturedPoint;
+struct Graphs;
+
 struct Stream {
   StreamId id = legacy_stream;
   unsigned flags = cudaStreamDefault;
@@ -41,6 +45,7 @@ struct Event {
   /// Null until it is recorded, and filled in when its stream comes that far.
   std::shared_ptr<std::uint64_t> nanoseconds;
   StreamJournal::EventRecord record;
+  std::shared_ptr<const CapturedPoint> captured;  ///< if it was last recorded during a capture
 };
 
 struct MemoryPool {
@@ -62,6 +67,7 @@ struct DeviceOptions {
 class Runtime {
  public:
   explicit Runtime(const Settings& switches);
+  ~Runtime();
 
   /// Resolves the default streams too. Throws ApiFailure.
   Stream stream(cudaStream_t handle);
@@ -117,6 +123,8 @@ class Runtime {
   Handles<cudaMemPool_t, MemoryPool> pools{0x0C00'0000'0000,
                                            "The memory pool was destroyed, or never created."};
   cudaMemPool_t default_pool = pools.add({});
+  const std::unique_ptr<Graphs> graphs;
+  const std::unique_ptr<DeclaredPools> declared_pools;
 
  private:
   void reveal_fault();

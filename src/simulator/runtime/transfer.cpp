@@ -7,29 +7,12 @@
 #include <string_view>
 #include <vector>
 
+#include "simulator/runtime/graphs/graphs.hpp"
 #include "simulator/runtime/lazy_fill.hpp"
+#include "simulator/runtime/runtime.hpp"
 
 namespace casebook::simulator {
 namespace {
-
-/// An end of a transfer that has been checked.
-struct Endpoint {
-  Pitched layout;
-  const Allocation* allocation = nullptr;  ///< null for pageable host memory
-
-  std::uint64_t address(std::uint64_t row, std::uint64_t slice) const {
-    return reinterpret_cast<std::uint64_t>(layout.start) + row * layout.row_pitch +
-           slice * layout.slice_pitch;
-  }
-  std::uint64_t offset(std::uint64_t row, std::uint64_t slice) const {
-    return allocation != nullptr ? address(row, slice) - allocation->base : 0;
-  }
-  std::byte* bytes(std::uint64_t row, std::uint64_t slice) const {
-    return allocation != nullptr ? allocation->bytes + offset(row, slice)
-                                 : reinterpret_cast<std::byte*>(address(row, slice));
-  }
-  bool is_on_device() const { return allocation != nullptr && !is_host_memory(*allocation); }
-};
 
 bool is_empty(cudaExtent extent) {
   return extent.width == 0 || extent.height == 0 || extent.depth == 0;
@@ -48,7 +31,7 @@ std::uint64_t span_of(Pitched layout, cudaExtent extent) {
 }
 
 Endpoint check_endpoint(Runtime& runtime, std::string_view role, Pitched layout, cudaExtent extent,
-                        bool must_be_cuda_memory) {
+                        bool must_be_cuda_memory, Issuer issuer) {
   const auto fail = [&](std::string_view problem) {
     throw ApiFailure{
         cudaErrorInvalidValue, fmt::format("The {} {}.", role, problem),
@@ -57,7 +40,9 @@ Endpoint check_endpoint(Runtime& runtime, std::string_view role, Pitched layout,
   };
   if (layout.start == nullptr) fail("is a null pointer");
   const auto address = reinterpret_cast<std::uint64_t>(layout.start);
-  const Allocation* allocation = runtime.allocator.find(layout.start);
+  const Allocation* allocation = issuer == Issuer::graph
+                                     ? runtime.allocator.find_for_graph(layout.start)
+                                     : runtime.allocator.find(layout.start);
   if (allocation == nullptr) {
     if (address_space::global.contains(address)) {
       fail(runtime.machine.memory().find(address) != nullptr ? "has been freed"
@@ -134,14 +119,20 @@ void run_copy(Runtime& runtime, const Endpoint& to, const Endpoint& from, cudaEx
   });
 }
 
-void run_memset(Runtime& runtime, const Endpoint& to, int value, cudaExtent extent,
-                const HostStack& stack) {
+void run_memset(Runtime& runtime, const Fill& fill, const HostStack& stack) {
+  const Endpoint& to = fill.to;
+  const cudaExtent extent = fill.extent;
+  const auto value = static_cast<int>(fill.value);
   if (was_freed(runtime, to, evidence::Access::write)) return;
   for_each_row(extent, [&](std::uint64_t row, std::uint64_t slice) {
     runtime.machine.notify(&Observer::on_host_access,
                            HostAccess{*to.allocation, to.offset(row, slice), extent.width,
                                       evidence::Access::write, stack});
-    if (to.allocation->kind == Allocation::Kind::registered) {
+    if (fill.element_size != 1 && value != 0) {
+      for (std::uint64_t at = 0; at < extent.width; at += fill.element_size) {
+        std::memcpy(to.bytes(row, slice) + at, &fill.value, fill.element_size);
+      }
+    } else if (to.allocation->kind == Allocation::Kind::registered) {
       std::memset(to.bytes(row, slice), value, extent.width);
     } else {
       lazy_fill(to.bytes(row, slice), value, extent.width);
@@ -163,49 +154,137 @@ void queue_staged_copy(Runtime& runtime, StreamId stream, const Endpoint& to, co
   runtime.journal.note_work(runtime.work.add(stream, copy, staged->size()), kind_of_copy(to, from));
 }
 
+void require_direction(cudaMemcpyKind kind) {
+  require(static_cast<unsigned>(kind) <= cudaMemcpyDefault, "", cudaErrorInvalidMemcpyDirection);
+}
+
+StreamId stream_of_transfer(Runtime& runtime, Queueing queueing) {
+  Captures& captures = runtime.graphs->captures;
+  return queueing.is_async ? captures.use(queueing.stream) : captures.use_directly(queueing.stream);
+}
+
 }  // namespace
 
-void copy_memory(Runtime& runtime, Pitched destination, Pitched source, cudaExtent extent,
-                 cudaMemcpyKind kind, Queueing queueing) {
-  require(static_cast<unsigned>(kind) <= cudaMemcpyDefault, "", cudaErrorInvalidMemcpyDirection);
-  const StreamId stream = runtime.stream(queueing.stream).id;
-  if (is_empty(extent)) return;
+std::uint64_t Endpoint::address(std::uint64_t row, std::uint64_t slice) const {
+  return reinterpret_cast<std::uint64_t>(layout.start) + row * layout.row_pitch +
+         slice * layout.slice_pitch;
+}
+
+std::uint64_t Endpoint::offset(std::uint64_t row, std::uint64_t slice) const {
+  return allocation != nullptr ? address(row, slice) - allocation->base : 0;
+}
+
+std::byte* Endpoint::bytes(std::uint64_t row, std::uint64_t slice) const {
+  return allocation != nullptr ? allocation->bytes + offset(row, slice)
+                               : reinterpret_cast<std::byte*>(address(row, slice));
+}
+
+bool Endpoint::is_on_device() const {
+  return allocation != nullptr && !is_host_memory(*allocation);
+}
+
+void require_pitch(size_t pitch, size_t width, cudaError_t code) {
+  require(width <= pitch, "The rows are wider than their pitch.", code);
+}
+
+Pitched box_at(const cudaPitchedPtr& volume, cudaPos position, cudaExtent extent) {
+  require_pitch(volume.pitch, extent.width, cudaErrorInvalidPitchValue);
+  require(position.x + extent.width <= volume.pitch, "The box ends past its rows' pitch.");
+  require(extent.depth <= 1 || position.y + extent.height <= volume.ysize,
+          "The box is taller than a slice.");
+  const size_t slice_pitch = volume.pitch * volume.ysize;
+  return {static_cast<const char*>(volume.ptr) + position.x + position.y * volume.pitch +
+              position.z * slice_pitch,
+          volume.pitch, slice_pitch};
+}
+
+Pitched symbol_range(Runtime& runtime, const void* symbol, size_t offset, size_t size) {
+  const Allocation& variable = runtime.registry.variable(symbol);
+  if (!variable.contains(variable.base + offset, size)) {
+    throw ApiFailure{cudaErrorInvalidValue,
+                     fmt::format("It needs {} bytes from offset {} of a variable of {} bytes.",
+                                 size, offset, variable.size)};
+  }
+  return {reinterpret_cast<const void*>(variable.base + offset)};
+}
+
+void require_no_arrays(const cudaMemcpy3DParms* copy) {
+  require(copy != nullptr, "The parameters are a null pointer.");
+  require(copy->srcArray == nullptr && copy->dstArray == nullptr,
+          "No array exists, so srcArray and dstArray must be null.");
+}
+
+Copy check_copy(Runtime& runtime, Pitched destination, Pitched source, cudaExtent extent,
+                cudaMemcpyKind kind, Issuer issuer) {
+  require_direction(kind);
   const bool on_device = kind == cudaMemcpyDeviceToDevice;
   const Endpoint to = check_endpoint(runtime, "destination", destination, extent,
-                                     on_device || kind == cudaMemcpyHostToDevice);
+                                     on_device || kind == cudaMemcpyHostToDevice, issuer);
   const Endpoint from = check_endpoint(runtime, "source", source, extent,
-                                       on_device || kind == cudaMemcpyDeviceToHost);
+                                       on_device || kind == cudaMemcpyDeviceToHost, issuer);
   for (const Allocation* end : {to.allocation, from.allocation}) {
     require(end == nullptr || end->kind != Allocation::Kind::heap,
             "A kernel allocated this memory, so the host cannot copy to or from it.");
   }
+  return {to, from, extent, kind};
+}
 
-  const bool blocks = copy_blocks_host(to, from, queueing.is_async);
-  const bool outlives_its_source = !blocks && from.allocation == nullptr;
+Fill check_fill(Runtime& runtime, Pitched destination, std::uint32_t value, cudaExtent extent,
+                Issuer issuer) {
+  return {check_endpoint(runtime, "destination", destination, extent, true, issuer), extent, value};
+}
+
+std::shared_ptr<const StreamWork> queue_copy(Runtime& runtime, StreamId stream, const Copy& copy) {
+  auto queued = runtime.work.add(stream, [&runtime, copy](const StreamWork& work) {
+    run_copy(runtime, copy.to, copy.from, copy.extent, work.host_stack);
+  });
+  runtime.journal.note_work(queued, kind_of_copy(copy.to, copy.from));
+  return queued;
+}
+
+std::shared_ptr<const StreamWork> queue_fill(Runtime& runtime, StreamId stream, const Fill& fill) {
+  auto queued = runtime.work.add(stream, [&runtime, fill](const StreamWork& work) {
+    run_memset(runtime, fill, work.host_stack);
+  });
+  runtime.journal.note_work(queued, StreamJournal::Kind::memset);
+  return queued;
+}
+
+void copy_memory(Runtime& runtime, Pitched destination, Pitched source, cudaExtent extent,
+                 cudaMemcpyKind kind, Queueing queueing) {
+  require_direction(kind);
+  const StreamId stream = stream_of_transfer(runtime, queueing);
+  if (is_empty(extent)) return;
+  if (Captures& captures = runtime.graphs->captures; captures.takes_work(stream)) {
+    return captures.add(stream,
+                        check_copy(runtime, destination, source, extent, kind, Issuer::graph));
+  }
+  const Copy copy = check_copy(runtime, destination, source, extent, kind, Issuer::stream);
+  const bool blocks = copy_blocks_host(copy.to, copy.from, queueing.is_async);
+  const bool outlives_its_source = !blocks && copy.from.allocation == nullptr;
   if (outlives_its_source && !queueing.is_async) runtime.wait_for_stream(stream);
   if (outlives_its_source &&
       extent.width * extent.height * extent.depth <= StreamRunner::most_staged_bytes) {
-    return queue_staged_copy(runtime, stream, to, from, extent);
+    return queue_staged_copy(runtime, stream, copy.to, copy.from, extent);
   }
-  const auto copy = runtime.work.add(stream, [&runtime, to, from, extent](const StreamWork& work) {
-    run_copy(runtime, to, from, extent, work.host_stack);
-  });
-  runtime.journal.note_work(copy, kind_of_copy(to, from));
-  if (blocks) runtime.wait_for(copy->turn.end());
-  if (outlives_its_source) runtime.work.run_unseen(copy->turn.end());
+  const auto queued = queue_copy(runtime, stream, copy);
+  if (blocks) runtime.wait_for(queued->turn.end());
+  if (outlives_its_source) runtime.work.run_unseen(queued->turn.end());
 }
 
 void set_memory(Runtime& runtime, Pitched destination, int value, cudaExtent extent,
                 Queueing queueing) {
-  const StreamId stream = runtime.stream(queueing.stream).id;
+  const StreamId stream = stream_of_transfer(runtime, queueing);
   if (is_empty(extent)) return;
-  const Endpoint to = check_endpoint(runtime, "destination", destination, extent, true);
-  const auto fill = runtime.work.add(stream, [&runtime, to, value, extent](const StreamWork& work) {
-    run_memset(runtime, to, value, extent, work.host_stack);
-  });
-  runtime.journal.note_work(fill, StreamJournal::Kind::memset);
-  const bool host_sees_it = !to.is_on_device() || to.allocation->kind == Allocation::Kind::managed;
-  if (host_sees_it && !queueing.is_async) runtime.wait_for(fill->turn.end());
+  const auto byte = static_cast<std::uint8_t>(value);
+  if (Captures& captures = runtime.graphs->captures; captures.takes_work(stream)) {
+    return captures.add(stream, check_fill(runtime, destination, byte, extent, Issuer::graph));
+  }
+  const Fill fill = check_fill(runtime, destination, byte, extent, Issuer::stream);
+  const auto queued = queue_fill(runtime, stream, fill);
+  const bool host_sees_it =
+      !fill.to.is_on_device() || fill.to.allocation->kind == Allocation::Kind::managed;
+  if (host_sees_it && !queueing.is_async) runtime.wait_for(queued->turn.end());
 }
 
 }  // namespace casebook::simulator

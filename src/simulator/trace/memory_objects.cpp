@@ -26,6 +26,8 @@ MemoryObject::Kind object_kind(Allocation::Kind kind) {
       return MemoryObject::Kind::device_variable;
     case Allocation::Kind::constant:
       return MemoryObject::Kind::constant_variable;
+    case Allocation::Kind::pool_block:
+      return MemoryObject::Kind::pool_block;
     case Allocation::Kind::parameters:
       break;
   }

@@ -124,6 +124,7 @@ TEST_P(Conformance, MatchesTheGpu) {
   ASSERT_TRUE(gpu.complete);
 
   const SimulatedRun run = simulate(built_programs() / recording.program(), recording.scenario());
+  if (run.status == skipped_status) GTEST_SKIP() << run.output;
   ASSERT_EQ(run.status, 0) << run.errors;
   EXPECT_TRUE(run.log.complete);
   for (const std::string& difference : differences(text.substr(0, log_start), run.output)) {

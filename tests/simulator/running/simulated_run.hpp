@@ -8,6 +8,9 @@
 
 namespace casebook::testing {
 
+/// With which a scenario says that this toolkit cannot build it. It prints why.
+inline constexpr int skipped_status = 77;
+
 struct SimulatedRun {
   evidence::Run log;  ///< empty if the program wrote none
   std::string output;

@@ -52,15 +52,18 @@ std::set<std::string> exports_of(const std::string& library) {
   return names;
 }
 
-TEST(Runtime, ExportsExactlyWhatTheRealOneDoes) {
+TEST(Runtime, ExportsWhatTheRealOneDoesAndNvtxsEntries) {
   const std::set<std::string> real = exports_of(CASEBOOK_REAL_RUNTIME);
   EXPECT_GT(real.size(), 300U);
-  EXPECT_EQ(exports_of(CASEBOOK_STAND_IN_RUNTIME), real);
+  std::set<std::string> own = exports_of(CASEBOOK_STAND_IN_RUNTIME);
+  EXPECT_EQ(std::erase_if(own, [](const auto& name) { return contains(name, "InjectionNvtx"); }),
+            2U);
+  EXPECT_EQ(own, real);
 }
 
 TEST(Runtime, NamesAnUnsupportedFunctionAndKeepsTheOutputSoFar) {
-  const SimulatedRun run = run_of("host", "graph");
-  expect_not_judged(run, "cudaGraphCreate", line_in("host", "the unsupported call"));
+  const SimulatedRun run = run_of("host", "array");
+  expect_not_judged(run, "cudaFreeArray", line_in("host", "the unsupported call"));
   EXPECT_EQ(run.output, "before\n");
 }
 

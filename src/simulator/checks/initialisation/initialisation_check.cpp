@@ -6,6 +6,7 @@
 #include "simulator/checks/initialisation/value_use.hpp"
 #include "simulator/checks/initialisation/written_bytes.hpp"
 #include "simulator/checks/places.hpp"
+#include "simulator/machine/declared_blocks.hpp"
 
 namespace casebook::simulator {
 namespace {
@@ -14,15 +15,22 @@ class InitialisationCheck final : public Observer {
  public:
   explicit InitialisationCheck(Findings findings) : findings_(findings) {}
 
-  void on_release(const Allocation& allocation) override { state_of(allocation) = WrittenBytes(); }
+  void on_release(const Allocation& allocation) override {
+    if (allocation.id < states_.size()) states_[allocation.id].reset();
+  }
 
   void on_access(const MemoryAccess& access) override {
     if (access.space != evidence::Space::global) return;
+    begin_reused_blocks(*access.allocation, access.offsets[0], 1);
     WrittenBytes& written = state_of(*access.allocation);
     if (!written.is_complete()) check_incomplete(access, written);
   }
 
   void on_host_access(const HostAccess& access) override {
+    begin_reused_blocks(access.allocation, access.offset, access.size);
+    if (access.source != nullptr) {
+      begin_reused_blocks(*access.source, access.source_offset, access.size);
+    }
     WrittenBytes& written = state_of(access.allocation);
     const std::uint64_t end = access.offset + access.size;
     if (access.access == evidence::Access::read) {
@@ -51,6 +59,17 @@ class InitialisationCheck final : public Observer {
     if (!state)
       state = std::make_unique<WrittenBytes>(is_tracked(allocation) ? allocation.size : 0);
     return *state;
+  }
+
+  /// What its earlier owner wrote does not count for a pool's block. That work may run after the
+  /// block was declared, so it is forgotten only at the block's first use.
+  void begin_reused_blocks(const Allocation& pool, std::uint64_t offset, std::uint64_t size) {
+    if (pool.blocks == nullptr || !is_tracked(pool)) return;
+    const std::uint64_t begin = pool.base + offset;
+    for (const PoolBlock* const block : pool.blocks->reused_blocks(begin, begin + size)) {
+      if (!begun_blocks_.insert(block->id).second) continue;
+      state_of(pool).unmark(block->base - pool.base, block->base - pool.base + block->size);
+    }
   }
 
   void check_incomplete(const MemoryAccess& access, WrittenBytes& written) {
@@ -130,6 +149,7 @@ class InitialisationCheck final : public Observer {
 
   Findings findings_;
   std::vector<std::unique_ptr<WrittenBytes>> states_;  ///< by allocation
+  std::set<std::uint32_t> begun_blocks_;
   std::map<const Operand*, ValueUse> uses_;
   std::set<const Instruction*> traced_;
 };

@@ -23,6 +23,7 @@ class WrittenBytes {
   std::uint64_t count() const { return count_; }
 
   void mark(std::uint64_t begin, std::uint64_t end) { assign(begin, end, true); }
+  void unmark(std::uint64_t begin, std::uint64_t end) { assign(begin, end, false); }
   /// The range takes the state of one of the same length in `source`, which may be this object.
   void copy(std::uint64_t begin, const WrittenBytes& source, std::uint64_t source_begin,
             std::uint64_t length);

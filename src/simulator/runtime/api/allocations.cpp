@@ -1,5 +1,6 @@
 #include "simulator/runtime/api_call.hpp"
 #include "simulator/runtime/device_model.hpp"
+#include "simulator/runtime/graphs/graphs.hpp"
 
 using namespace casebook::simulator;
 
@@ -7,6 +8,7 @@ namespace {
 
 void allocate_into(void** pointer, Runtime& runtime, Allocation::Kind kind, size_t size,
                    unsigned flags = 0) {
+  runtime.graphs->captures.refuse_unsafe_call();
   output(pointer) = nullptr;
   if (size == 0) return;
   const Allocation& allocation = runtime.allocator.allocate(kind, size, {.flags = flags});
@@ -77,12 +79,16 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
 
 cudaError_t cudaFree(void* pointer) {
   return device_call([&](Runtime& runtime) {
+    runtime.graphs->captures.refuse_unsafe_call();
     if (pointer == nullptr) return;
     const Allocation& allocation = runtime.allocator.to_release(
         pointer, {Allocation::Kind::device, Allocation::Kind::managed});
     // For stream-ordered memory, cudaFree does not wait for the streams that use it.
     const bool waits = runtime.allocator.details(allocation).pool == nullptr;
     if (waits) runtime.wait_for_device();
+    // A launch that is still queued must not allocate it afterwards.
+    if (runtime.allocator.is_of_graph(allocation))
+      runtime.work.run_unseen(VectorClock(runtime.timeline.unseen()));
     runtime.journal.note_on_host(Runtime::current_call, StreamJournal::Kind::free, allocation);
     if (!waits) runtime.order_check.on_host_free(allocation, capture_host_stack());
     runtime.allocator.release(allocation);
@@ -104,6 +110,7 @@ cudaError_t cudaHostAlloc(void** pointer, size_t size, unsigned flags) {
 
 cudaError_t cudaFreeHost(void* pointer) {
   return device_call([&](Runtime& runtime) {
+    runtime.graphs->captures.refuse_unsafe_call();
     if (pointer == nullptr) return;
     const Allocation& pinned = runtime.allocator.to_release(pointer, {Allocation::Kind::pinned});
     runtime.wait_for_device();
@@ -114,6 +121,7 @@ cudaError_t cudaFreeHost(void* pointer) {
 
 cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned flags) {
   return device_call([&](Runtime& runtime) {
+    runtime.graphs->captures.refuse_unsafe_call();
     require(pointer != nullptr && size != 0, "The range is empty.");
     constexpr unsigned unmodelled = cudaHostRegisterIoMemory | cudaHostRegisterReadOnly;
     require(flags <= (cudaHostRegisterPortable | cudaHostRegisterMapped | unmodelled),
@@ -126,6 +134,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned flags) {
 
 cudaError_t cudaHostUnregister(void* pointer) {
   return device_call([&](Runtime& runtime) {
+    runtime.graphs->captures.refuse_unsafe_call();
     const Allocation& registered = runtime.allocator.to_release(
         pointer, {Allocation::Kind::registered}, cudaErrorHostMemoryNotRegistered);
     runtime.wait_for_device();
@@ -172,7 +181,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t size,
                                      unsigned flags) {
   return device_call([&](Runtime& runtime) {
-    runtime.stream(stream);
+    runtime.graphs->captures.use_directly(stream);
     require(
         flags == cudaMemAttachGlobal || flags == cudaMemAttachHost || flags == cudaMemAttachSingle,
         "The flags are invalid.");

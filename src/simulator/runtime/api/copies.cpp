@@ -1,15 +1,9 @@
-#include <fmt/format.h>
-
 #include "simulator/runtime/api_call.hpp"
 #include "simulator/runtime/transfer.hpp"
 
 using namespace casebook::simulator;
 
 namespace {
-
-void require_pitch(size_t pitch, size_t width, cudaError_t code) {
-  require(width <= pitch, "The rows are wider than their pitch.", code);
-}
 
 cudaError_t copy_1d(const char* call, void* to, const void* from, size_t size, cudaMemcpyKind kind,
                     Queueing queueing) {
@@ -32,38 +26,15 @@ cudaError_t copy_2d(const char* call, Pitched to, Pitched from, cudaExtent exten
       call);
 }
 
-Pitched box_at(const cudaPitchedPtr& volume, cudaPos position, cudaExtent extent) {
-  require_pitch(volume.pitch, extent.width, cudaErrorInvalidPitchValue);
-  require(position.x + extent.width <= volume.pitch, "The box ends past its rows' pitch.");
-  require(extent.depth <= 1 || position.y + extent.height <= volume.ysize,
-          "The box is taller than a slice.");
-  const size_t slice_pitch = volume.pitch * volume.ysize;
-  return {static_cast<const char*>(volume.ptr) + position.x + position.y * volume.pitch +
-              position.z * slice_pitch,
-          volume.pitch, slice_pitch};
-}
-
 cudaError_t copy_3d(const char* call, const cudaMemcpy3DParms* copy, Queueing queueing) {
   return device_call(
       [&](Runtime& runtime) {
-        require(copy != nullptr, "The parameters are a null pointer.");
-        require(copy->srcArray == nullptr && copy->dstArray == nullptr,
-                "No array exists, so srcArray and dstArray must be null.");
+        require_no_arrays(copy);
         copy_memory(runtime, box_at(copy->dstPtr, copy->dstPos, copy->extent),
                     box_at(copy->srcPtr, copy->srcPos, copy->extent), copy->extent, copy->kind,
                     queueing);
       },
       call);
-}
-
-Pitched symbol_range(Runtime& runtime, const void* symbol, size_t offset, size_t size) {
-  const Allocation& variable = runtime.registry.variable(symbol);
-  if (!variable.contains(variable.base + offset, size)) {
-    throw ApiFailure{cudaErrorInvalidValue,
-                     fmt::format("It needs {} bytes from offset {} of a variable of {} bytes.",
-                                 size, offset, variable.size)};
-  }
-  return {reinterpret_cast<const void*>(variable.base + offset)};
 }
 
 cudaError_t copy_to_symbol(const char* call, const void* symbol, const void* from, size_t size,

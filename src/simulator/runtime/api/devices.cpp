@@ -2,6 +2,7 @@
 
 #include "simulator/runtime/api_call.hpp"
 #include "simulator/runtime/device_model.hpp"
+#include "simulator/runtime/graphs/graphs.hpp"
 
 using namespace casebook::simulator;
 
@@ -94,7 +95,10 @@ cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return device_call([](Runtime& runtime) { runtime.wait_for_device(); });
+  return device_call([](Runtime& runtime) {
+    runtime.graphs->captures.refuse_during_any_capture();
+    runtime.wait_for_device();
+  });
 }
 
 cudaError_t cudaDeviceReset() {
@@ -107,6 +111,7 @@ cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   return device_call([&](Runtime& runtime) {
+    runtime.graphs->captures.refuse_unsafe_call();
     std::size_t& current = limit_of(runtime, limit);
     runtime.wait_for_device();
     check_new_limit(runtime, limit, value);

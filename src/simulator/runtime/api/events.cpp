@@ -1,35 +1,46 @@
-#include <cstdint>
-#include <memory>
-
 #include "simulator/runtime/api_call.hpp"
+#include "simulator/runtime/graphs/graphs.hpp"
+#include "simulator/runtime/streams/event_work.hpp"
 
 using namespace casebook::simulator;
 
 namespace {
 
-void record_event(Runtime& runtime, cudaEvent_t handle, cudaStream_t stream) {
-  Event& event = runtime.events.at(handle);
-  const StreamId id = runtime.stream(stream).id;
-  event.mark = runtime.timeline.mark(id);
-  const auto time = event.nanoseconds = std::make_shared<std::uint64_t>(runtime.nanoseconds());
-  if (!event.mark.empty() && (event.flags & cudaEventDisableTiming) == 0) {
-    runtime.work.add(id, [&runtime, time](const StreamWork&) { *time = runtime.nanoseconds(); });
-    runtime.events.at(handle).mark = runtime.timeline.mark(id);
-  }
-  runtime.events.at(handle).record = runtime.journal.note_event_record(Runtime::current_call, id);
+/// Whether the call is to become a node of its own. `external` is the one flag that it knows.
+bool is_external(unsigned flags, unsigned external, bool is_captured) {
+  require(flags == 0 || flags == external, "The flags are invalid.");
+  require(flags == 0 || is_captured, "The flag is for a stream that is being captured.",
+          cudaErrorIllegalState);
+  return flags == external;
 }
 
-/// `external` is the one flag that the call knows.
-void require_no_flags(unsigned flags, unsigned external) {
-  require(flags != external, "The flag is for a stream that is being captured.",
-          cudaErrorIllegalState);
-  require(flags == 0, "The flags are invalid.");
+void record_or_capture(Runtime& runtime, cudaEvent_t handle, cudaStream_t stream, unsigned flags) {
+  Captures& captures = runtime.graphs->captures;
+  Event& event = runtime.events.at(handle);
+  const StreamId id = captures.use(stream);
+  const bool is_captured = captures.takes_work(id);
+  if (is_external(flags, cudaEventRecordExternal, is_captured)) {
+    captures.add(id, EventRecord{handle});
+  } else if (is_captured) {
+    event.captured = captures.point(id);
+  } else {
+    record_event(runtime, handle, id);
+  }
+}
+
+/// For a call that waits for the event, or asks about it.
+VectorClock awaited_mark(Runtime& runtime, cudaEvent_t handle) {
+  const Event& event = runtime.events.at(handle);
+  Captures::refuse_captured(event, true);
+  runtime.graphs->captures.refuse_unsafe_call();
+  return event.mark;
 }
 
 /// A copy, since a wait lets other threads record or destroy the event.
 Event timed_event(Runtime& runtime, cudaEvent_t handle) {
   constexpr cudaError_t code = cudaErrorInvalidResourceHandle;
   const Event& event = runtime.events.at(handle);
+  Captures::refuse_captured(event, false);
   require((event.flags & cudaEventDisableTiming) == 0, "An event has its timing disabled.", code);
   require(event.nanoseconds != nullptr, "An event was never recorded.", code);
   return event;
@@ -56,34 +67,35 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return device_call([&](Runtime& runtime) { record_event(runtime, event, stream); });
+  return device_call([&](Runtime& runtime) { record_or_capture(runtime, event, stream, 0); });
 }
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
-  return device_call([&](Runtime& runtime) {
-    require_no_flags(flags, cudaEventRecordExternal);
-    record_event(runtime, event, stream);
-  });
+  return device_call([&](Runtime& runtime) { record_or_capture(runtime, event, stream, flags); });
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return device_call([&](Runtime& runtime) {
-    require_no_flags(flags, cudaEventWaitExternal);
-    const StreamId id = runtime.stream(stream).id;
+    Captures& captures = runtime.graphs->captures;
+    const StreamId id = captures.use(stream);
     const Event& awaited = runtime.events.at(event);
-    runtime.timeline.wait(id, awaited.mark);
-    runtime.journal.note_event_wait(Runtime::current_call, id, awaited.record, awaited.mark);
+    const bool is_captured = captures.takes_work(id);
+    if (is_external(flags, cudaEventWaitExternal, is_captured)) {
+      captures.add(id, EventWait{event});
+    } else if (is_captured || awaited.captured != nullptr) {
+      captures.wait(stream, awaited);
+    } else {
+      wait_for_event(runtime, event, id);
+    }
   });
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return device_call(
-      [&](Runtime& runtime) { runtime.wait_for(VectorClock(runtime.events.at(event).mark)); });
+  return device_call([&](Runtime& runtime) { runtime.wait_for(awaited_mark(runtime, event)); });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return device_call(
-      [&](Runtime& runtime) { runtime.require_done(VectorClock(runtime.events.at(event).mark)); });
+  return device_call([&](Runtime& runtime) { runtime.require_done(awaited_mark(runtime, event)); });
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {

@@ -1,5 +1,5 @@
 // What the simulator offers beyond CUDA. It stands behind cudaGetExportTable, so that the library
-// exports just what NVIDIA's does. docs/simulator.md describes the tables.
+// exports no CUDA function of its own. docs/simulator.md describes the tables.
 #include <algorithm>
 #include <span>
 #include <string_view>

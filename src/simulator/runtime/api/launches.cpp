@@ -9,8 +9,10 @@
 #include "simulator/runtime/api_call.hpp"
 #include "simulator/runtime/device_model.hpp"
 #include "simulator/runtime/error_texts.hpp"
+#include "simulator/runtime/graphs/graphs.hpp"
 #include "simulator/runtime/host_threads.hpp"
 #include "simulator/runtime/ignored_attributes.hpp"
+#include "simulator/runtime/kernel_call.hpp"
 #include "simulator/runtime/occupancy.hpp"
 
 using namespace casebook;
@@ -141,17 +143,48 @@ void run_launch(Runtime& runtime, Launch& launch, std::uint32_t number, const St
 
 void launch_kernel(Runtime& runtime, const void* function, const cudaLaunchConfig_t& config,
                    void** arguments, bool is_cooperative) {
-  require(function != nullptr, "The kernel is a null pointer.", cudaErrorInvalidDeviceFunction);
-  Kernel& kernel = runtime.registry.kernel(function);
-  const StreamId stream = runtime.stream(config.stream).id;
-  check_limits(kernel, config, is_cooperative);
-  kernel.was_launched = true;
-  report_ignored_attributes(runtime.reporter, *kernel.code, config);
+  Captures& captures = runtime.graphs->captures;
+  const StreamId stream = captures.use(config.stream);
+  if (!captures.takes_work(stream)) {
+    queue_launch(runtime, stream,
+                 check_launch(runtime, function, config, arguments, is_cooperative));
+    if (runtime.launches_block.value_or(false)) runtime.wait_for_stream(stream);
+    return;
+  }
+  try {
+    captures.add(stream, check_launch(runtime, function, config, arguments, is_cooperative));
+  } catch (const ApiFailure&) {
+    Captures::invalidate(*captures.of(stream));
+    throw;
+  }
+}
 
+}  // namespace
+
+namespace casebook::simulator {
+
+KernelCall check_launch(Runtime& runtime, const void* function, const cudaLaunchConfig_t& config,
+                        void** arguments, bool is_cooperative) {
+  require(function != nullptr, "The kernel is a null pointer.", cudaErrorInvalidDeviceFunction);
+  const Kernel& kernel = runtime.registry.kernel(function);
+  check_limits(kernel, config, is_cooperative);
+  report_ignored_attributes(runtime.reporter, *kernel.code, config);
+  return {function,
+          config.gridDim,
+          config.blockDim,
+          config.dynamicSmemBytes,
+          pack_parameters(*kernel.code, arguments),
+          is_cooperative};
+}
+
+void queue_launch(Runtime& runtime, StreamId stream, KernelCall call) {
+  Kernel& kernel = runtime.registry.kernel(call.function);
+  kernel.was_launched = true;
+  const bool is_cooperative = call.is_cooperative;
   Launch launch{.kernel = kernel.code,
-                .shape = {as_index(config.gridDim), as_index(config.blockDim)},
-                .parameters = pack_parameters(*kernel.code, arguments),
-                .dynamic_shared_bytes = config.dynamicSmemBytes,
+                .shape = {as_index(call.grid), as_index(call.block)},
+                .parameters = std::move(call.parameters),
+                .dynamic_shared_bytes = call.shared_bytes,
                 .schedule = runtime.settings.schedule,
                 .stack_bytes = runtime.options.limits.at(cudaLimitStackSize)};
   launch.budget = runtime.settings.budget;
@@ -164,13 +197,11 @@ void launch_kernel(Runtime& runtime, const void* function, const cudaLaunchConfi
         run_launch(runtime, launch, number, work, is_cooperative);
       },
       *kernel.code);
-  if (runtime.launches_block.value_or(false)) runtime.wait_for_stream(stream);
 }
 
-/// Returns whether they ask for a cooperative launch. Hints about speed have no effect here.
-bool read_attributes(const cudaLaunchConfig_t& config) {
+bool read_launch_attributes(std::span<const cudaLaunchAttribute> attributes) {
   bool is_cooperative = false;
-  for (const cudaLaunchAttribute& attribute : std::span(config.attrs, config.numAttrs)) {
+  for (const cudaLaunchAttribute& attribute : attributes) {
     switch (attribute.id) {
       case cudaLaunchAttributeCooperative:
         is_cooperative = attribute.val.cooperative != 0;
@@ -190,7 +221,7 @@ bool read_attributes(const cudaLaunchConfig_t& config) {
   return is_cooperative;
 }
 
-}  // namespace
+}  // namespace casebook::simulator
 
 cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments,
                              size_t shared_bytes, cudaStream_t stream) {
@@ -211,6 +242,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
                                 void** arguments) {
   return device_call([&](Runtime& runtime) {
     require(config != nullptr, "The configuration is a null pointer.");
-    launch_kernel(runtime, function, *config, arguments, read_attributes(*config));
+    launch_kernel(runtime, function, *config, arguments,
+                  read_launch_attributes({config->attrs, config->numAttrs}));
   });
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "simulator/runtime/api_call.hpp"
+#include "simulator/runtime/graphs/graphs.hpp"
 
 using namespace casebook::simulator;
 
@@ -31,9 +32,16 @@ void require_pool_attribute(cudaMemPoolAttr attribute) {
 void allocate_from_pool(Runtime& runtime, void** pointer, size_t size, cudaMemPool_t handle,
                         cudaStream_t stream) {
   MemoryPool& pool = runtime.pools.at(handle);
-  const StreamId id = runtime.stream(stream).id;
+  Captures& captures = runtime.graphs->captures;
+  const StreamId id = captures.use(stream);
   output(pointer) = nullptr;
   if (size == 0) return;
+  if (captures.takes_work(id)) {
+    const GraphAllocation node = runtime.graphs->memory.reserve(captures.of(id)->graph, size);
+    *pointer = pointer_to(*node.allocation);
+    return captures.add(id, node);
+  }
+  captures.refuse_unsafe_call();
   const Allocation& allocation =
       runtime.allocator.allocate(Allocation::Kind::device, size, {.pool = handle});
   *pointer = pointer_to(allocation);
@@ -62,7 +70,12 @@ cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t size, cudaMemPool_t p
 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return device_call([&](Runtime& runtime) {
-    const StreamId id = runtime.stream(stream).id;
+    Captures& captures = runtime.graphs->captures;
+    const StreamId id = captures.use(stream);
+    if (captures.takes_work(id)) {
+      return captures.add(id, runtime.graphs->memory.claim_free(captures.of(id)->graph, pointer));
+    }
+    captures.refuse_unsafe_call();
     if (pointer == nullptr) return;
     const Allocation& allocation =
         runtime.allocator.to_release(pointer, {Allocation::Kind::device});

@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <functional>
 
 #include "simulator/runtime/api_call.hpp"
 #include "simulator/runtime/device_model.hpp"
+#include "simulator/runtime/graphs/graphs.hpp"
 
 using namespace casebook::simulator;
 
@@ -20,15 +20,11 @@ cudaError_t create_stream(const char* call, cudaStream_t* stream, unsigned flags
       call);
 }
 
-cudaError_t call_back(const char* call, cudaStream_t stream, bool is_given, unsigned flags,
-                      const std::function<void(int error)>& callback) {
-  return device_call(
-      [&](Runtime& runtime) {
-        require(is_given, "The callback is a null pointer.");
-        require(flags == 0, "The flags must be 0.");
-        runtime.work.add_host_function(runtime.stream(stream).id, callback);
-      },
-      call);
+/// For a call that waits for the stream, or asks about its work.
+StreamId awaited_stream(Runtime& runtime, cudaStream_t stream) {
+  const StreamId id = runtime.graphs->captures.use_directly(stream);
+  runtime.graphs->captures.refuse_unsafe_call();
+  return id;
 }
 
 }  // namespace
@@ -46,17 +42,21 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, i
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  return device_call(
-      [&](Runtime& runtime) { runtime.timeline.remove_stream(runtime.streams.take(stream).id); });
+  return device_call([&](Runtime& runtime) {
+    const StreamId id = runtime.streams.take(stream).id;
+    runtime.graphs->captures.forget(id);
+    runtime.timeline.remove_stream(id);
+  });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return device_call([&](Runtime& runtime) { runtime.wait_for_stream(runtime.stream(stream).id); });
+  return device_call(
+      [&](Runtime& runtime) { runtime.wait_for_stream(awaited_stream(runtime, stream)); });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
   return device_call([&](Runtime& runtime) {
-    runtime.require_done(runtime.timeline.work_in(runtime.stream(stream).id));
+    runtime.require_done(runtime.timeline.work_in(awaited_stream(runtime, stream)));
   });
 }
 
@@ -81,22 +81,25 @@ cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
 }
 #endif
 
-// Libraries ask this before they synchronise. Beginning a capture is unsupported.
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
-  return device_call([&](Runtime& runtime) {
-    runtime.stream(stream);
-    output(status) = cudaStreamCaptureStatusNone;
-  });
-}
-
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return call_back(__func__, stream, function != nullptr, 0, [=](int error) {
-    if (error == cudaSuccess) function(data);
+  return device_call([&](Runtime& runtime) {
+    require(function != nullptr, "The callback is a null pointer.");
+    Captures& captures = runtime.graphs->captures;
+    const StreamId id = captures.use(stream);
+    if (captures.takes_work(id)) return captures.add(id, cudaHostNodeParams{function, data});
+    runtime.work.add_host_function(id, [=](int error) {
+      if (error == cudaSuccess) function(data);
+    });
   });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void* data,
                                   unsigned flags) {
-  return call_back(__func__, stream, function != nullptr, flags,
-                   [=](int error) { function(stream, static_cast<cudaError_t>(error), data); });
+  return device_call([&](Runtime& runtime) {
+    require(function != nullptr, "The callback is a null pointer.");
+    require(flags == 0, "The flags must be 0.");
+    runtime.work.add_host_function(runtime.graphs->captures.use_directly(stream), [=](int error) {
+      function(stream, static_cast<cudaError_t>(error), data);
+    });
+  });
 }

@@ -8,6 +8,8 @@ namespace {
 
 // Bounds time and memory when the host never waits. A GPU's launch queue is about this deep too.
 constexpr std::size_t footprints_kept_per_stream = 1024;
+constexpr std::size_t streams_in_a_crowd = 16;
+constexpr unsigned most_widenings = 4;
 
 template <typename Predicate>
 void collect_newest(const std::deque<Footprint>& kept, Use use, Predicate is_wanted,
@@ -32,9 +34,12 @@ void StreamOrderCheck::end() {
   for (Usage& usage : usages_) {
     slots_[usage.allocation->id] = {};
     if (!usage.allocation->live || !may_have_rivals_) continue;
-    std::deque<Footprint>& kept =
-        histories_[usage.allocation->id].by_stream[work_->turn.moment.stream];
-    for (Footprint& footprint : usage.footprints) kept.push_back(std::move(footprint));
+    History& history = histories_[usage.allocation->id];
+    std::deque<Footprint>& kept = history.by_stream[work_->turn.moment.stream];
+    for (Footprint& footprint : usage.footprints) {
+      if (history.crowd) history.crowd->by_use[usage.use.index()].add(footprint);
+      kept.push_back(std::move(footprint));
+    }
     while (kept.size() > footprints_kept_per_stream && kept.front().work != work_) kept.pop_front();
   }
   usages_.clear();
@@ -108,7 +113,8 @@ void StreamOrderCheck::on_access(const MemoryAccess& access) {
   if (slot.is_of_no_interest) return;
 
   Usage& usage = usage_of(*access.allocation, use);
-  if (may_have_rivals_ || !usage.rivals.is_empty()) return note_lanes(usage, access);
+  if (may_have_rivals_ || !usage.has_all_rivals || !usage.rivals.is_empty())
+    return note_lanes(usage, access);
   // One access is enough to judge the allocation's lifetime.
   slot.is_of_no_interest = true;
   const std::uint64_t offset = access.offsets[first_lane(access.lanes)];
@@ -131,11 +137,57 @@ StreamOrderCheck::Slot& StreamOrderCheck::slot_of(const Allocation& allocation, 
 
 StreamOrderCheck::Usage& StreamOrderCheck::usage_of(const Allocation& allocation, Use use) {
   Slot& slot = slot_of(allocation, use);
-  if (slot.usage == nullptr) {
-    FootprintIndex rivals(unordered_footprints(histories_[allocation.id], use));
-    slot.usage = &usages_.emplace_back(Usage{&allocation, use, std::move(rivals)});
+  if (slot.usage != nullptr) return *slot.usage;
+  Usage& usage = usages_.emplace_back(Usage{&allocation, use});
+  slot.usage = &usage;
+  History& history = histories_[allocation.id];
+  if (history.crowd && history.crowd->usages_left != 0) {
+    --history.crowd->usages_left;
+    usage.has_all_rivals = false;
+  } else {
+    usage.rivals = FootprintIndex(unordered_footprints(history, use));
+    history.crowd = crowd_of(history);
   }
-  return *slot.usage;
+  return usage;
+}
+
+std::unique_ptr<StreamOrderCheck::Crowd> StreamOrderCheck::crowd_of(const History& history) {
+  if (history.by_stream.size() < streams_in_a_crowd) return nullptr;
+  auto crowd = std::make_unique<Crowd>();
+  for (const auto& [stream, kept] : history.by_stream) {
+    for (const Footprint& footprint : kept) crowd->by_use[footprint.use.index()].add(footprint);
+    crowd->usages_left += kept.size();
+  }
+  return crowd;
+}
+
+bool StreamOrderCheck::widen(Usage& usage, ByteRange range) {
+  if (usage.has_all_rivals) return false;
+  History& history = histories_[usage.allocation->id];
+  if (!history.crowd || usage.widenings == most_widenings) {
+    usage.has_all_rivals = true;
+    usage.rivals = FootprintIndex(unordered_footprints(history, usage.use));
+    if (history.by_stream.size() < streams_in_a_crowd) history.crowd = nullptr;
+    return true;
+  }
+  const std::size_t known = usage.near_streams.size();
+  for (const Use other : {Use{false, false}, Use{true, false}, Use{false, true}, Use{true, true}}) {
+    if (!other.conflicts_with(usage.use)) continue;
+    history.crowd->by_use[other.index()].collect(range, usage.near_streams,
+                                                 known + streams_in_a_crowd);
+  }
+  if (usage.near_streams.size() == known) return false;
+  ++usage.widenings;
+  std::vector<const Footprint*> unordered;
+  for (const StreamId stream : usage.near_streams) {
+    const auto kept = history.by_stream.find(stream);
+    if (kept == history.by_stream.end()) continue;
+    collect_newest(
+        kept->second, usage.use,
+        [&](Moment moment) { return !timeline_.precedes(moment, work_->turn); }, unordered);
+  }
+  usage.rivals = FootprintIndex(unordered);
+  return true;
 }
 
 std::vector<const Footprint*> StreamOrderCheck::unordered_footprints(History& history,
@@ -172,7 +224,9 @@ void StreamOrderCheck::note(Usage& usage, Footprint& footprint, ByteRange range,
       return findings_.used_before_allocation(allocation, *allocated_by, footprint, access);
     }
   }
-  if (const auto hit = usage.rivals.first_within(range); hit.footprint != nullptr) {
+  FootprintIndex::Hit hit = usage.rivals.first_within(range);
+  while (hit.footprint == nullptr && widen(usage, range)) hit = usage.rivals.first_within(range);
+  if (hit.footprint != nullptr) {
     usage.reported = true;
     findings_.conflict(allocation, hit.offset, footprint, access, *hit.footprint);
   }

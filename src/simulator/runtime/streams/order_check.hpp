@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -13,6 +14,7 @@
 #include "simulator/machine/observer.hpp"
 #include "simulator/runtime/streams/footprint.hpp"
 #include "simulator/runtime/streams/order_findings.hpp"
+#include "simulator/runtime/streams/streams_by_range.hpp"
 #include "simulator/runtime/streams/timeline.hpp"
 
 namespace casebook::simulator {
@@ -51,11 +53,18 @@ class StreamOrderCheck final : public Observer {
   void on_release(const Allocation& allocation) override;
 
  private:
+  /// Kept for an allocation that many streams use.
+  struct Crowd {
+    std::array<StreamsByRange, Use::count> by_use;
+    std::size_t usages_left = 0;  ///< until it is made anew, without what has settled
+  };
+
   /// An allocation's uses that later work may not wait for, oldest first.
   struct History {
     std::shared_ptr<const StreamWork> allocated_by;
     std::shared_ptr<const StreamWork> freed_by;
     std::map<StreamId, std::deque<Footprint>> by_stream;
+    std::unique_ptr<Crowd> crowd;
   };
 
   /// One use of one allocation by the current work.
@@ -66,6 +75,10 @@ class StreamOrderCheck final : public Observer {
     std::optional<ByteMarks> marks;
     std::vector<Footprint> footprints;
     bool reported = false;
+    /// In a crowd, the rivals are only those of the streams that it has come near so far.
+    bool has_all_rivals = true;
+    std::set<StreamId> near_streams;
+    unsigned widenings = 0;
   };
 
   /// Where the current work keeps a use of an allocation.
@@ -77,6 +90,9 @@ class StreamOrderCheck final : public Observer {
   Slot& slot_of(const Allocation& allocation, Use use);
   Usage& usage_of(const Allocation& allocation, Use use);
   std::vector<const Footprint*> unordered_footprints(History& history, Use use) const;
+  static std::unique_ptr<Crowd> crowd_of(const History& history);
+  /// Returns whether the range brought more rivals.
+  bool widen(Usage& usage, ByteRange range);
   void note(Usage& usage, Footprint& footprint, ByteRange range, const MemoryAccess* access);
   void note_lanes(Usage& usage, const MemoryAccess& access);
   void note_host_range(const Allocation& allocation, evidence::Access access, ByteRange range);

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <thread>
@@ -10,6 +11,7 @@
 #include "simulator/machine/waiting_code.hpp"
 #include "simulator/runtime/lazy_fill.hpp"
 #include "simulator/runtime/lifetime.hpp"
+#include "simulator/runtime/nvtx/declared_pools.hpp"
 #include "simulator/runtime/runtime.hpp"
 
 namespace casebook::simulator {
@@ -59,6 +61,13 @@ void StreamRunner::add_free(StreamId stream, const Allocation& allocation) {
     if (finished_tick() + 1 < tick) lazy_fill(allocation.bytes, freed_poison, allocation.size);
   });
   runtime_.journal.note_work(free, StreamJournal::Kind::free, allocation.base);
+}
+
+void StreamRunner::end_lingering(const Allocation& allocation) {
+  const auto entry = std::ranges::find(lingering_, &allocation,
+                                       [](const auto& freed) { return freed.second.first; });
+  if (entry == lingering_.end()) return;
+  runtime_.allocator.release(allocation, std::move(lingering_.extract(entry).mapped().second));
 }
 
 std::shared_ptr<const StreamWork> StreamRunner::push(StreamId stream, QueuedWork queued,
@@ -187,6 +196,7 @@ void StreamRunner::run_on_device(const QueuedWork& queued, Reason reason) {
   const bool may_have_rivals = reason != Reason::awaited || queue_.has_rival(moment) ||
                                runtime_.host_watch.has_early_accesses();
   runtime_.held_findings.set_overtaker(finished_tick() + 1 < moment.tick ? moment.tick : 0);
+  runtime_.declared_pools->show(moment.tick);
   runtime_.order_check.begin(queued.work, may_have_rivals);
   runtime_.recording.begin_work(work.call);
   runs_device_work = true;

@@ -33,6 +33,8 @@ class StreamRunner {
   void add_host_function(StreamId stream, std::function<void(int error)> function);
   /// A stream-ordered free. The memory lingers for as long as earlier work is queued.
   void add_free(StreamId stream, const Allocation& allocation);
+  /// A graph is about to allocate the memory again.
+  void end_lingering(const Allocation& allocation);
 
   /// The running work is a kernel that has faulted. What was issued after it will not run.
   void fail(const StreamWork& work, cudaError_t error);

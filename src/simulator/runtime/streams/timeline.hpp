@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -56,23 +57,34 @@ class Timeline {
   void settle(std::uint64_t tick);
   /// Whether it precedes all the work that may still be asked about.
   bool is_settled(Moment moment) const { return moment.tick <= settled_[moment.stream]; }
-  /// The work of a stream that was removed long ago. Clocks stay small if the host sees it finish.
+  /// The work of a stream that was removed long ago, or the older part of a clock that is too large
+  /// to go on copying. Clocks stay small if the host sees it finish.
   std::optional<VectorClock> take_abandoned();
 
  private:
   struct Stream {
     bool blocking = true;
     VectorClock clock;
+    // So that a large clock is gone through only when that can change it.
+    std::uint64_t known_legacy_turns = 0;
+    std::uint64_t known_sightings = 0;
   };
 
   VectorClock& catch_up(StreamId stream);
+  void note_copy(const VectorClock& clock);
+  void join_blocking_streams(VectorClock& clock) const;
   void drop_seen(VectorClock& clock) const;
   void join(VectorClock& clock, const VectorClock& other) const;
 
   /// Clocks leave out what is seen, so they stay small however many streams come and go.
   std::map<StreamId, Stream> streams_{{legacy_stream, {}}};
-  VectorClock owed_by_legacy_;  ///< the work of removed blocking streams
+  VectorClock owed_by_legacy_;          ///< the work of removed blocking streams
+  std::set<StreamId> ahead_of_legacy_;  ///< blocking streams used since its last turn
   std::deque<VectorClock> abandoned_;
+  VectorClock excess_;
+  std::uint64_t copied_entries_ = 0;
+  std::uint64_t legacy_turns_ = 0;
+  std::uint64_t sighting_count_ = 0;
   VectorClock unseen_;
   std::vector<std::uint64_t> seen_{0};
   std::vector<std::uint64_t> settled_{0};

@@ -34,10 +34,9 @@ SCENARIO(fills_fresh_memory) {
   cudaFree(values);
 }
 
-SCENARIO(graph) {
+SCENARIO(array) {
   std::puts("before");
-  cudaGraph_t graph;
-  cudaGraphCreate(&graph, 0);  // the unsupported call
+  cudaFreeArray(nullptr);  // the unsupported call
   std::puts("after");
 }
 
