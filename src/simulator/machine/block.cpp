@@ -42,11 +42,7 @@ bool Block::has_ended() const {
                      [](const Warp& warp) { return warp.alive() == 0; });
 }
 
-const SharedRegion* Block::shared_region(std::uint64_t address) {
-  const std::uint64_t slot = address / address_space::shared_slot_size;
-  if (slot < shared_regions_.size() && shared_regions_[slot].base != 0)
-    return &shared_regions_[slot];
-
+const SharedRegion* Block::place_shared(std::uint64_t slot) {
   // A variable gets its storage when it is first touched, as a call through a pointer can bring
   // in variables that the kernel does not name.
   const std::vector<SharedVariable>& variables = launch_.kernel->module->shared_variables();
@@ -65,7 +61,8 @@ const SharedRegion* Block::shared_region(std::uint64_t address) {
 void Block::start(Index3 index) {
   index_ = index;
   has_paused_ = false;
-  std::memset(shared_storage(), shared_poison, shared_bytes_used_);
+  // Even for no bytes, memset is slow on a page that was never touched.
+  if (shared_bytes_used_ != 0) std::memset(shared_storage(), shared_poison, shared_bytes_used_);
   for (std::size_t slot = 1; slot < shared_regions_.size(); ++slot) {
     const SharedRegion& region = shared_regions_[slot];
     if (region.size != 0 && launch_.kernel->module->shared_variables()[slot].is_reserved)
@@ -109,7 +106,7 @@ Block::Round Block::run_laps(const Lap& lap, std::uint32_t held_warps) {
 /// Threads that exit no longer hold a barrier back.
 void Block::release_complete_barriers() {
   for (unsigned number = 0; number < barrier_count; ++number) {
-    if (is_complete(barriers_[number])) release(number);
+    if (!barriers_[number].arrivals.empty() && is_complete(barriers_[number])) release(number);
   }
 }
 
@@ -143,7 +140,6 @@ std::vector<LaneMask> Block::arrived_lanes() const {
 }
 
 bool Block::is_complete(const Barrier& barrier) const {
-  if (barrier.arrivals.empty()) return false;
   const Lanes<LaneMask> arrived = arrived_by_warp(barrier);
 
   // Hardware counts whole warps, each once all its threads have arrived or exited.

@@ -24,7 +24,7 @@ struct Arrival {
 };
 
 /// A shared variable as one block has it.
-struct SharedRegion {
+struct alignas(32) SharedRegion {
   std::uint64_t base = 0;  ///< its address in the shared space
   std::uint64_t size = 0;
   std::uint64_t storage_offset = 0;
@@ -53,7 +53,11 @@ class Block {
   bool has_ended() const;
 
   /// The variable whose slot holds a shared address; null if there is none.
-  const SharedRegion* shared_region(std::uint64_t address);
+  const SharedRegion* shared_region(std::uint64_t address) {
+    const std::uint64_t slot = address / address_space::shared_slot_size;
+    const bool is_placed = slot < shared_regions_.size() && shared_regions_[slot].base != 0;
+    return is_placed ? &shared_regions_[slot] : place_shared(slot);
+  }
   std::byte* shared_storage() const { return shared_storage_.data(); }
   CopyQueue& copies() { return *copies_; }
   Mbarriers& mbarriers() { return *mbarriers_; }
@@ -83,6 +87,7 @@ class Block {
   };
 
   static Lanes<LaneMask> arrived_by_warp(const Barrier& barrier);
+  const SharedRegion* place_shared(std::uint64_t slot);
   void release_complete_barriers();
   bool is_complete(const Barrier& barrier) const;
   void release(unsigned number);

@@ -31,7 +31,7 @@ class PageCounter final : public Observer {
   PageCounter(Machine& machine, Observer* recorder)
       : machine_(machine),
         recorder_(recorder),
-        checks_(machine.exchange_access_observers({this})) {}
+        checks_(machine.exchange_access_observers({{this}, {this}, {this}})) {}
   ~PageCounter() override { machine_.exchange_access_observers(std::move(checks_)); }
   PageCounter(const PageCounter&) = delete;
   PageCounter& operator=(const PageCounter&) = delete;
@@ -46,7 +46,7 @@ class PageCounter final : public Observer {
  private:
   Machine& machine_;
   Observer* recorder_;
-  std::vector<Observer*> checks_;
+  Machine::AccessObservers checks_;
   std::unordered_set<std::uint64_t> pages_;
 };
 

@@ -11,6 +11,7 @@
 #include "simulator/machine/loops.hpp"
 #include "simulator/machine/machine.hpp"
 #include "simulator/machine/matrix/lowering.hpp"
+#include "simulator/machine/straight_code.hpp"
 #include "simulator/machine/warp.hpp"
 #include "simulator/ptx/parser.hpp"
 
@@ -68,6 +69,7 @@ void decode(Function& function) {
     function.module->machine().schedule_can_matter |= reveals_order(function.code.back());
   }
   analyse_flow(function);
+  find_straight_code(function);
 }
 
 }  // namespace casebook::simulator

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "evidence/frame.hpp"
+#include "simulator/machine/bank_bytes.hpp"
 #include "simulator/machine/instruction.hpp"
 
 namespace casebook::ptx {
@@ -78,7 +79,7 @@ struct Function {
   std::vector<std::uint32_t>
       shared_slots;                ///< of the shared variables that it names, in that order
   std::vector<std::string> lacks;  ///< what its unsupported instructions need
-  std::vector<std::byte> constants;
+  BankBytes constants;
   /// A register that no instruction writes: each call finds its Activation::local_base there.
   Operand frame_base;
   std::uint32_t register_bytes = 0;

@@ -28,6 +28,9 @@ class HostileOrder {
 
   explicit HostileOrder(std::uint32_t seed = 0) : seed_(seed) {}
 
+  static bool concerns(const Instruction& instruction) {
+    return instruction.effects.sync != Effects::Sync::none || reveals_order(instruction);
+  }
   /// Asked before the running strand executes an instruction in these lanes.
   Step before(const Warp& warp, const Instruction& instruction, LaneMask lanes);
   /// Those of the lanes that go first.

@@ -57,6 +57,11 @@ struct Instruction {
   Handler execute = nullptr;
   /// Its place in the order that lets diverged lanes meet again: see flow_order.hpp.
   std::uint32_t rank = 0;
+  /// So many instructions from here on only compute, and so many of the first of them are settled.
+  std::uint32_t straight_run = 0;
+  std::uint32_t settled_run = 0;
+  /// Its results are the same in every block of a launch, and nothing else writes their registers.
+  bool is_settled = false;
   Effects effects;  ///< those of its opcode
   Opcode opcode = Opcode::unsupported;
   bool guarded = false;

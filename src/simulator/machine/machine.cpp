@@ -31,6 +31,21 @@ class DefaultFloatingPoint {
   std::fenv_t hosts_{};
 };
 
+/// Drops each observer that turns out to ignore the event.
+template <typename Tell>
+void tell_each(std::vector<Observer*>& observers, Tell tell) {
+  for (std::size_t place = 0; place < observers.size();) {
+    Observer& observer = *observers[place];
+    observer.has_ignored_it = false;
+    tell(observer);
+    if (observer.has_ignored_it) {
+      observers.erase(observers.begin() + static_cast<std::ptrdiff_t>(place));
+    } else {
+      ++place;
+    }
+  }
+}
+
 }  // namespace
 
 Machine::Machine()
@@ -76,10 +91,28 @@ void Machine::release(const Allocation& allocation, CallSite site) {
   notify(&Observer::on_release, allocation);
 }
 
-bool Machine::is_watched(const Warp& warp) const {
+void Machine::add_observer(Observer& observer) {
+  for (std::vector<Observer*>* all : {&observers_, &warp_sync_observers_, &watchers_})
+    all->push_back(&observer);
+  if (observer.sees_local_accesses()) local_observers_.push_back(&observer);
+  if (!observer.sees_accesses()) return;
+  access_observers_.of_the_rest.push_back(&observer);
+  if (observer.sees_reads_of(evidence::Space::global))
+    access_observers_.of_global_reads.push_back(&observer);
+  if (observer.sees_reads_of(evidence::Space::shared))
+    access_observers_.of_shared_reads.push_back(&observer);
+}
+
+void Machine::notify_warp_sync(const Warp& warp, std::span<const Strand> strands, LaneMask members,
+                               LaneMask mask) {
+  tell_each(warp_sync_observers_,
+            [&](Observer& observer) { observer.on_warp_sync(warp, strands, members, mask); });
+}
+
+bool Machine::is_watched(const Warp& warp) {
   // Every observer is asked, since the question also tells it that the warp starts.
   bool watched = false;
-  for (Observer* observer : observers_) watched |= observer->watches(warp);
+  tell_each(watchers_, [&](Observer& observer) { watched |= observer.watches(warp); });
   return watched;
 }
 

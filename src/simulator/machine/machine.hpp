@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -38,18 +39,26 @@ class Machine {
   /// Releases the allocation and tells the observers.
   void release(const Allocation& allocation, CallSite site);
 
+  /// Who is told of each kind of access.
+  struct AccessObservers {
+    std::vector<Observer*> of_global_reads;
+    std::vector<Observer*> of_shared_reads;
+    std::vector<Observer*> of_the_rest;
+  };
+
   /// The observer must outlive the machine's last use.
-  void add_observer(Observer& observer) {
-    observers_.push_back(&observer);
-    if (observer.sees_accesses()) access_observers_.push_back(&observer);
-    if (observer.sees_local_accesses()) local_observers_.push_back(&observer);
-  }
+  void add_observer(Observer& observer);
   /// Returns those that saw accesses until now.
-  std::vector<Observer*> exchange_access_observers(std::vector<Observer*> observers) {
+  AccessObservers exchange_access_observers(AccessObservers observers) {
     return std::exchange(access_observers_, std::move(observers));
   }
   void notify_access(const MemoryAccess& access) const {
-    for (Observer* observer : access_observers_) observer->on_access(access);
+    const bool reads = access.access == evidence::Access::read;
+    const std::vector<Observer*>& observers =
+        reads && access.space == evidence::Space::global   ? access_observers_.of_global_reads
+        : reads && access.space == evidence::Space::shared ? access_observers_.of_shared_reads
+                                                           : access_observers_.of_the_rest;
+    for (Observer* observer : observers) observer->on_access(access);
   }
   void notify_local_access(const MemoryAccess& access) const {
     for (Observer* observer : local_observers_) observer->on_access(access);
@@ -58,7 +67,9 @@ class Machine {
   void notify(Event event, const Arguments&... arguments) const {
     for (Observer* observer : observers_) (observer->*event)(arguments...);
   }
-  bool is_watched(const Warp& warp) const;
+  void notify_warp_sync(const Warp& warp, std::span<const Strand> strands, LaneMask members,
+                        LaneMask mask);
+  bool is_watched(const Warp& warp);
 
   /// Gives a function an address.
   std::uint64_t register_function(Function& function);
@@ -82,7 +93,9 @@ class Machine {
   std::deque<Module> modules_;
   std::vector<Function*> functions_;
   std::vector<Observer*> observers_;
-  std::vector<Observer*> access_observers_;
+  AccessObservers access_observers_;
+  std::vector<Observer*> warp_sync_observers_;
+  std::vector<Observer*> watchers_;
   std::vector<Observer*> local_observers_;
 };
 

@@ -113,6 +113,7 @@ class Observer {
 
   /// Asked once. Accesses are so frequent that even an empty call for each one shows.
   virtual bool sees_accesses() const { return true; }
+  virtual bool sees_reads_of(evidence::Space) const { return true; }
   virtual bool sees_local_accesses() const { return false; }
   virtual void on_access(const MemoryAccess&) {}
   virtual void on_bad_access(const BadAccess&) {}
@@ -130,14 +131,19 @@ class Observer {
   /// The strands meet in an exchange of values or in `bar.warp.sync`, which alone orders memory.
   /// Lanes of `mask` that are not `members` have exited or hold no thread.
   virtual void on_warp_sync(const Warp&, std::span<const Strand>, LaneMask /*members*/,
-                            LaneMask /*mask*/) {}
+                            LaneMask /*mask*/) {
+    has_ignored_it = true;
+  }
   /// Lanes of the running strand end a round of a loop that can hold a barrier: see loops.hpp.
   virtual void on_loop_round(const Warp&, const Loop&, LaneMask) {}
   virtual void on_abort(const Abort&) {}
   virtual void on_stall(const Stall&) {}
 
   /// Asked as a warp starts, after on_block_begin. Only watched warps pay for the next two.
-  virtual bool watches(const Warp&) { return false; }
+  virtual bool watches(const Warp&) {
+    has_ignored_it = true;
+    return false;
+  }
   /// The lanes are those that pass its guard, and Warp::read gives its sources.
   virtual void before_instruction(const Warp&, const Instruction&, LaneMask) {}
   /// Warp::read gives its destinations. For one that waits, this comes when the wait is over;
@@ -145,6 +151,9 @@ class Observer {
   virtual void after_instruction(const Warp&, const Instruction&, LaneMask) {}
   /// As before_instruction, but only for Warp::follower, and also if no lane passes the guard.
   virtual void on_followed(const Warp&, const Instruction&, LaneMask) {}
+
+  /// Set where a frequent event is not overridden, so that the machine stops sending it.
+  bool has_ignored_it = false;
 };
 
 }  // namespace casebook::simulator

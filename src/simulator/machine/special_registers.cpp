@@ -89,20 +89,26 @@ std::optional<Operand> special_register(std::string_view name) {
   return std::nullopt;
 }
 
-std::vector<std::byte> make_special_registers(const Warp& warp) {
-  std::vector<std::byte> bank(special_operand(special_registers.size()).offset);
+BankBytes make_special_registers(const Warp& warp) {
+  BankBytes bank(special_operand(special_registers.size()).offset);
   auto* next = reinterpret_cast<std::uint32_t*>(bank.data());
+  // Unrolled, each function is inlined, and most are then the same for every lane.
+#pragma GCC unroll 64
   for (const SpecialRegister& special : special_registers) {
-    for (unsigned lane = 0; lane < warp_size; ++lane) *next++ = special.value(warp, lane);
+    Lanes<std::uint32_t> values;
+    for (unsigned lane = 0; lane < warp_size; ++lane) values[lane] = special.value(warp, lane);
+    next = std::copy(values.begin(), values.end(), next);
   }
   return bank;
 }
 
+bool is_block_index(Operand operand) {
+  return operand.bank == Operand::Bank::specials && operand.offset < special_operand(3).offset;
+}
+
 void set_block_index(const Warp& warp) {
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    std::fill_n(warp.values<std::uint32_t>(special_operand(axis)), warp_size,
-                warp.block().index()[axis]);
-  }
+  auto* next = warp.values<std::uint32_t>(special_operand(0));
+  for (const std::uint32_t index : warp.block().index()) next = std::fill_n(next, warp_size, index);
 }
 
 }  // namespace casebook::simulator

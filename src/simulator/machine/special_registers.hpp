@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <optional>
 #include <string_view>
-#include <vector>
 
+#include "simulator/machine/bank_bytes.hpp"
 #include "simulator/machine/instruction.hpp"
 
 namespace casebook::simulator {
@@ -13,7 +13,9 @@ namespace casebook::simulator {
 std::optional<Operand> special_register(std::string_view name);
 
 /// A warp's bank of special registers, but for the block's index.
-std::vector<std::byte> make_special_registers(const Warp& warp);
+BankBytes make_special_registers(const Warp& warp);
+/// Whether the operand is one of those that change from block to block.
+bool is_block_index(Operand operand);
 
 /// Fills in the index of the block that the warp now belongs to.
 void set_block_index(const Warp& warp);

@@ -151,7 +151,7 @@ std::optional<SymbolAddress> Symbols::find_address(std::string_view name, std::u
 Operand Symbols::shared_address(std::uint32_t slot) {
   const auto [entry, is_new] = shared_addresses_.try_emplace(slot);
   if (!is_new) return entry->second;
-  std::vector<std::byte>& bank = function_.constants;
+  BankBytes& bank = function_.constants;
   entry->second = {static_cast<std::uint32_t>(bank.size()), Operand::Bank::constants, 8};
   entry->second.is_symbol = true;
   bank.resize(bank.size() + sizeof(Lanes<std::uint64_t>));
@@ -168,7 +168,7 @@ Operand Symbols::frame_base() {
 Operand Symbols::constant(std::uint64_t bits, std::uint8_t bytes) {
   const auto [entry, is_new] = constants_.try_emplace({bits, bytes});
   if (!is_new) return entry->second;
-  std::vector<std::byte>& bank = function_.constants;
+  BankBytes& bank = function_.constants;
   entry->second = {static_cast<std::uint32_t>(bank.size()), Operand::Bank::constants, bytes};
   const auto* value = reinterpret_cast<const std::byte*>(&bits);
   for (unsigned lane = 0; lane < warp_size; ++lane)

@@ -6,6 +6,7 @@
 #include "simulator/machine/machine.hpp"
 #include "simulator/machine/special_registers.hpp"
 #include "simulator/machine/stack_use.hpp"
+#include "simulator/machine/straight_code.hpp"
 
 namespace casebook::simulator {
 namespace {
@@ -38,27 +39,6 @@ evidence::Index3 Warp::thread(unsigned lane) const {
   return {number % width, number / width % height, number / width / height};
 }
 
-std::uint64_t Warp::read(Operand operand, unsigned lane) const {
-  if (operand.is_wide()) return values<std::uint64_t>(operand)[lane];
-  const std::uint64_t bits = values<std::uint32_t>(operand)[lane] ^ (operand.negated ? 1U : 0U);
-  return bits & ((1ULL << (8 * operand.bytes)) - 1);
-}
-
-void Warp::write(Operand operand, unsigned lane, std::uint64_t bits) const {
-  if (operand.is_wide()) {
-    values<std::uint64_t>(operand)[lane] = bits;
-  } else {
-    values<std::uint32_t>(operand)[lane] = static_cast<std::uint32_t>(bits);
-  }
-}
-
-LaneMask Warp::where(Operand predicate) const {
-  const std::uint32_t* holds = values<std::uint32_t>(predicate);
-  LaneMask lanes = 0;
-  for (unsigned lane = 0; lane < warp_size; ++lane) lanes |= (holds[lane] & 1U) << lane;
-  return predicate.negated ? ~lanes : lanes;
-}
-
 void Warp::select(Activation& activation) {
   banks_[static_cast<std::size_t>(Operand::Bank::registers)] = activation.registers.data();
   // No instruction has a constant as its destination.
@@ -80,9 +60,19 @@ void Warp::start() {
   next_dead_frame_ = 0;
   set_block_index(*this);
   const Function& kernel = *block_.launch().kernel;
-  parked_ = {{.lanes = present_,
-              .at = kernel.code.data(),
-              .activation = &activate(kernel, nullptr, present_)}};
+  const bool has_run = !activations_.empty();
+  Activation& call = activate(kernel, nullptr, present_);
+  parked_.clear();
+  Strand& strand = parked_.emplace_back();
+  strand.lanes = present_;
+  strand.at = kernel.code.data();
+  strand.activation = &call;
+  // It would not pay in a launch of one block.
+  if (has_run && settled_call_ != &call) {
+    select(call);
+    settle(*this, kernel);
+    settled_call_ = &call;
+  }
   watched_ = block_.machine().is_watched(*this);
 }
 
@@ -110,7 +100,7 @@ Activation& Warp::activate(const Function& function, Activation* caller, LaneMas
   activation.serial = calls_made_++;
   activation.lanes = lanes;
   // Like a GPU's, they keep what an earlier call left in them.
-  const auto grow = [](std::vector<std::byte>& bytes, std::size_t size) {
+  const auto grow = [](auto& bytes, std::size_t size) {
     if (bytes.size() < size) bytes.resize(size);
   };
   grow(activation.registers, function.register_bytes);
@@ -151,7 +141,8 @@ void Warp::return_to_caller(LaneMask lanes) {
 
 void Warp::exit(LaneMask lanes) {
   alive_ &= ~lanes;
-  for (Activation* call = split(lanes).activation; call != nullptr; call = call->caller)
+  running_.lanes &= ~lanes;
+  for (Activation* call = running_.activation; call != nullptr; call = call->caller)
     leave(*call, lanes);
 }
 

@@ -28,7 +28,7 @@ struct Activation {
   std::uint64_t stack_bytes = 0;  ///< that it and its callers would take on a GPU
   std::uint64_t serial = 0;       ///< counts the calls of a warp
   LaneMask lanes = 0;             ///< those that have not returned
-  std::vector<std::byte> registers;
+  BankBytes registers;
   std::vector<std::byte> memory;  ///< for each lane: local variables, then the parameter area
 
   /// The local address of its variables.
@@ -108,8 +108,18 @@ class Warp {
                                      operand.offset);
   }
   /// Zero-extended from the operand's width.
-  std::uint64_t read(Operand operand, unsigned lane) const;
-  void write(Operand operand, unsigned lane, std::uint64_t bits) const;
+  std::uint64_t read(Operand operand, unsigned lane) const {
+    if (operand.is_wide()) return values<std::uint64_t>(operand)[lane];
+    const std::uint64_t bits = values<std::uint32_t>(operand)[lane] ^ (operand.negated ? 1U : 0U);
+    return bits & ((1ULL << (8 * operand.bytes)) - 1);
+  }
+  void write(Operand operand, unsigned lane, std::uint64_t bits) const {
+    if (operand.is_wide()) {
+      values<std::uint64_t>(operand)[lane] = bits;
+    } else {
+      values<std::uint32_t>(operand)[lane] = static_cast<std::uint32_t>(bits);
+    }
+  }
   /// The lanes in which a predicate holds.
   LaneMask where(Operand predicate) const;
   /// Makes operands refer to that call.
@@ -159,9 +169,12 @@ class Warp {
   bool resume_strand();
   std::uint32_t rank_to_stop_at() const;
   /// `may_run(instruction, lanes)` is asked before each instruction, and can stop the strand.
-  template <bool watched, typename Gate>
+  /// If it `strides`, that is not asked of straight code: see straight_code.cpp.
+  template <bool watched, bool strides, typename Gate>
   std::uint64_t run_strand(std::uint64_t limit, Gate may_run);
-  template <typename Gate>
+  /// Returns the instruction after it.
+  const Instruction* run_straight_code(const Instruction* first, LaneMask lanes);
+  template <bool strides, typename Gate>
   std::uint64_t run_turn(std::uint64_t limit, Gate may_run);
   Activation& activate(const Function& function, Activation* caller, LaneMask lanes);
   void leave(Activation& activation, LaneMask lanes);
@@ -172,10 +185,12 @@ class Warp {
   LaneMask alive_ = 0;
   bool watched_ = false;
   bool has_paused_ = false;
+  /// The kernel's call, if its registers hold the results of the settled instructions.
+  const Activation* settled_call_ = nullptr;
   HostileOrder hostile_order_;  ///< in lockstep it never parts the lanes
   LaneMask contenders_ = 0;     ///< the ready lanes that the running strand was chosen from
   std::array<std::byte*, 3> banks_{};
-  std::vector<std::byte> specials_;
+  BankBytes specials_;
   Strand running_;
   const Instruction* next_ = nullptr;
   std::vector<Strand> parked_;

@@ -1,11 +1,25 @@
 #include "simulator/machine/warp_access.hpp"
 
+#include <algorithm>
+#include <array>
+#include <bit>
+
 #include "simulator/machine/launch_stopped.hpp"
 #include "simulator/machine/machine.hpp"
 #include "simulator/machine/slack.hpp"
 
 namespace casebook::simulator {
 namespace {
+
+/// For each size of access, by its logarithm: how far each lane is from lane 0 in a contiguous one.
+template <typename Offset>
+alignas(32) constexpr auto contiguous_steps = [] {
+  std::array<Lanes<Offset>, 6> steps{};
+  for (unsigned shift = 0; shift < steps.size(); ++shift) {
+    for (unsigned lane = 0; lane < warp_size; ++lane) steps[shift][lane] = lane << shift;
+  }
+  return steps;
+}();
 
 bool holds_range(const Region& region, std::uint64_t address, std::uint32_t size) {
   return size <= region.size && address - region.window - region.base <= region.size - size;
@@ -21,30 +35,6 @@ BadAccess::Cause cause_of_fault(const Region& region, std::uint64_t address, std
 }
 
 }  // namespace
-
-WarpAccess::WarpAccess(const Warp& warp, const Instruction& instruction, LaneMask lanes)
-    : warp_(warp),
-      instruction_(instruction),
-      space_(instruction.space),
-      access_(instruction.effects.memory.value_or(evidence::Access::read)),
-      size_(instruction.type.bytes * instruction.elements),
-      remaining_(lanes) {
-  const Operand base = instruction.operands[instruction.destination_count];
-  const auto displacement = static_cast<std::uint64_t>(instruction.displacement);
-  // Shared addresses have 32 bits, however wide their register.
-  const std::uint64_t kept = space_ == ptx::StateSpace::shared ? 0xffff'ffff : ~0ULL;
-  const auto add_displacement = [&](const auto* __restrict bases) {
-    for (unsigned lane = 0; lane < warp_size; ++lane)
-      addresses_[lane] = (bases[lane] + displacement) & kept;
-  };
-  if (base.is_wide()) {
-    add_displacement(warp.values<std::uint64_t>(base));
-  } else {
-    add_displacement(warp.values<std::uint32_t>(base));
-  }
-  const std::uint64_t lead = addresses_[first_lane(lanes)];
-  for (const unsigned lane : EachLane{~lanes}) addresses_[lane] = lead;
-}
 
 WarpAccess::WarpAccess(const Warp& warp, unsigned lane, std::uint64_t address, std::uint32_t size)
     : warp_(warp),
@@ -68,6 +58,102 @@ WarpAccess::WarpAccess(const Warp& warp, const Instruction& instruction, LaneMas
       addresses_(addresses) {
   for (const unsigned lane : EachLane{lanes != 0 ? ~lanes : 0})
     addresses_[lane] = addresses[first_lane(lanes)];
+}
+
+/// Nearly always all lanes lie in one object, and then their addresses need not be kept.
+void WarpAccess::take_first_group() {
+  lacks_addresses_ = false;
+  const Operand base = instruction_.operands[instruction_.destination_count];
+  bool is_whole = remaining_ == all_lanes;
+  if (space_ != ptx::StateSpace::shared) {
+    is_whole = is_whole && base.is_wide() && take_whole_global(warp_.values<std::uint64_t>(base));
+  } else if (is_whole) {
+    is_whole = base.is_wide() ? take_whole_shared(warp_.values<std::uint64_t>(base))
+                              : take_whole_shared(warp_.values<std::uint32_t>(base));
+  }
+  if (!is_whole) {
+    find_addresses(base);
+    return take_group();
+  }
+  group_ = all_lanes;
+  remaining_ = 0;
+  warp_.block().machine().notify_access(described());
+}
+
+[[gnu::always_inline]] inline bool WarpAccess::take_whole_global(
+    const std::uint64_t* __restrict bases) {
+  const Allocation* const recent = instruction_.recent_allocation;
+  if (recent == nullptr || !recent->live || recent->is_read_only() || recent->size < size_)
+    return false;
+  const std::uint64_t shift = static_cast<std::uint64_t>(instruction_.displacement) - recent->base;
+  const std::uint64_t first = bases[0] + shift;
+  const std::uint64_t last = recent->size - size_;
+  const std::uint64_t stride = size_;
+  std::uint64_t gaps = 0;
+  // The bytes, and the next warp's, arrive while the checks run.
+  for (std::uint64_t line = 0; line < 4; ++line)
+    __builtin_prefetch(recent->bytes + std::min(first, last) + 64 * line);
+  const Lanes<std::uint64_t>& steps = contiguous_steps<std::uint64_t>[std::countr_zero(size_)];
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    offsets_[lane] = bases[lane] + shift;
+    gaps |= (offsets_[lane] - steps[lane]) ^ first;
+  }
+  std::uint64_t signs = first | (last - (first + (warp_size - 1) * stride));
+  if (gaps != 0) {
+    signs = 0;
+    for (const std::uint64_t offset : offsets_) signs |= offset | (last - offset);
+  }
+  if (signs >> 63 != 0 || ((gaps | (first + recent->base)) & (stride - 1)) != 0) return false;
+  region_.base = recent->base;
+  region_.storage = recent->bytes;
+  region_.allocation = recent;
+  contiguous_ = gaps == 0;
+  return true;
+}
+
+template <typename Base>
+inline bool WarpAccess::take_whole_shared(const Base* __restrict bases) {
+  const auto displacement = static_cast<std::uint32_t>(instruction_.displacement);
+  const std::uint32_t lead = static_cast<std::uint32_t>(bases[0]) + displacement;
+  const SharedRegion* const variable = warp_.block().shared_region(lead);
+  if (variable == nullptr || variable->size < size_) return false;
+  const std::uint32_t shift = displacement - static_cast<std::uint32_t>(variable->base);
+  const auto storage_offset = static_cast<std::uint32_t>(variable->storage_offset);
+  const std::uint32_t stride = size_;
+  std::uint32_t highest = 0;
+  std::uint32_t gaps = 0;
+  const std::uint32_t first = static_cast<std::uint32_t>(bases[0]) + shift;
+  const Lanes<std::uint32_t>& steps = contiguous_steps<std::uint32_t>[std::countr_zero(stride)];
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    const std::uint32_t offset = static_cast<std::uint32_t>(bases[lane]) + shift;
+    highest = std::max(highest, offset);
+    gaps |= (offset - steps[lane]) ^ first;
+    offsets_[lane] = offset + storage_offset;
+  }
+  if (highest > variable->size - stride || ((gaps | lead) & (stride - 1)) != 0) return false;
+  region_.space = evidence::Space::shared;
+  region_.base = variable->base;
+  region_.storage = warp_.block().shared_storage();
+  region_.storage_offset = storage_offset;
+  contiguous_ = gaps == 0;
+  return true;
+}
+
+void WarpAccess::find_addresses(Operand base) {
+  const auto displacement = static_cast<std::uint64_t>(instruction_.displacement);
+  // Shared addresses have 32 bits, however wide their register.
+  const std::uint64_t kept = space_ == ptx::StateSpace::shared ? 0xffff'ffff : ~0ULL;
+  const auto add_displacement = [&](const auto* __restrict bases) {
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+      addresses_[lane] = (bases[lane] + displacement) & kept;
+  };
+  if (base.is_wide()) {
+    add_displacement(warp_.values<std::uint64_t>(base));
+  } else {
+    add_displacement(warp_.values<std::uint32_t>(base));
+  }
+  const std::uint64_t lead = addresses_[first_lane(remaining_)];
+  for (const unsigned lane : EachLane{~remaining_}) addresses_[lane] = lead;
 }
 
 bool WarpAccess::permits(const Region& region, std::uint64_t address) const {

@@ -14,7 +14,14 @@ namespace casebook::simulator {
 class WarpAccess {
  public:
   /// The access that the instruction's effects state, at the addresses in its first source.
-  WarpAccess(const Warp& warp, const Instruction& instruction, LaneMask lanes);
+  WarpAccess(const Warp& warp, const Instruction& instruction, LaneMask lanes)
+      : warp_(warp),
+        instruction_(instruction),
+        space_(instruction.space),
+        access_(instruction.effects.memory.value_or(evidence::Access::read)),
+        size_(instruction.type.bytes * instruction.elements),
+        remaining_(lanes),
+        lacks_addresses_(true) {}
   /// One lane's read of a generic address, for a built-in function.
   WarpAccess(const Warp& warp, unsigned lane, std::uint64_t address, std::uint32_t size);
 
@@ -31,7 +38,7 @@ class WarpAccess {
   /// Moves to the next group. Ends the launch if a lane's address is bad.
   bool next() {
     if (remaining_ == 0) return false;
-    take_group();
+    lacks_addresses_ ? take_first_group() : take_group();
     return true;
   }
 
@@ -40,10 +47,17 @@ class WarpAccess {
   evidence::Space space() const { return region_.space; }
   /// Safe to read for any lane, also one outside the group.
   std::byte* bytes(unsigned lane) const { return region_.storage + offsets_[lane]; }
+  std::byte* storage() const { return region_.storage; }
+  const Lanes<std::uint64_t>& offsets() const { return offsets_; }
   /// A stray access that a GPU lets pass has spare bytes for its storage.
   MemoryAccess described() const;
 
  private:
+  void take_first_group();
+  bool take_whole_global(const std::uint64_t* bases);
+  template <typename Base>
+  bool take_whole_shared(const Base* bases);
+  void find_addresses(Operand base);
   void take_group();
   bool take_all(std::uint64_t lead_address);
   void take_some();
@@ -57,6 +71,7 @@ class WarpAccess {
   evidence::Access access_;
   std::uint32_t size_;
   LaneMask remaining_;
+  bool lacks_addresses_ = false;  ///< they are still in the instruction's first source
   LaneMask group_ = 0;
   bool contiguous_ = false;
   bool happens_later_ = false;

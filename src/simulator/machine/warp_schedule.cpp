@@ -1,4 +1,8 @@
 // Which lanes of a warp run next.
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 #include <algorithm>
 #include <limits>
 #include <utility>
@@ -58,11 +62,25 @@ void execute_watched(Warp& warp, const Instruction& instruction, LaneMask lanes)
 
 }  // namespace
 
+LaneMask Warp::where(Operand predicate) const {
+  const std::uint32_t* holds = values<std::uint32_t>(predicate);
+  LaneMask lanes = 0;
+#ifdef __AVX2__
+  for (unsigned lane = 0; lane < warp_size; lane += 8) {
+    const __m256i eight = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(holds + lane));
+    const int signs = _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_slli_epi32(eight, 31)));
+    lanes |= static_cast<LaneMask>(signs) << lane;
+  }
+#else
+  for (unsigned lane = 0; lane < warp_size; ++lane) lanes |= (holds[lane] & 1U) << lane;
+#endif
+  return predicate.negated ? ~lanes : lanes;
+}
+
 Strand Warp::split(LaneMask lanes) {
   running_.lanes &= ~lanes;
-  Strand strand = running_;
-  strand.lanes = lanes;
-  return strand;
+  return {lanes,          running_.at,      running_.activation,
+          running_.state, running_.awaited, running_.yielded};
 }
 
 void Warp::park(const Strand& strand) { parked_.push_back(strand); }
@@ -109,9 +127,17 @@ LaneMask Warp::ready() const {
 
 /// Takes the ready strand that goes first, with all the lanes that are at the same place.
 bool Warp::resume_strand() {
-  if (parked_.size() > 1 || (!parked_.empty() && parked_[0].state == Strand::State::at_warp_sync)) {
-    finish_warp_syncs(*this);
+  if (parked_.empty()) return false;
+  if (const Strand& only = parked_[0]; parked_.size() == 1 && only.state == Strand::State::ready &&
+                                       hostile_order_.first_of(only.lanes) == only.lanes) {
+    running_ = {.lanes = only.lanes, .at = only.at, .activation = only.activation};
+    contenders_ = only.lanes;
+    parked_.clear();
+    select(*running_.activation);
+    return true;
   }
+  if (parked_.size() > 1 || parked_[0].state == Strand::State::at_warp_sync)
+    finish_warp_syncs(*this);
   const LaneMask ready_lanes = ready();
   contenders_ = hostile_order_.first_of(ready_lanes);
   const Strand* first = nullptr;
@@ -153,12 +179,30 @@ std::uint32_t Warp::rank_to_stop_at() const {
   return rank;
 }
 
-template <bool watched, typename Gate>
+inline const Instruction* Warp::run_straight_code(const Instruction* first, LaneMask lanes) {
+  const Instruction* const end = first + first->straight_run;
+  if (settled_call_ == nullptr) {
+    for (const Instruction* at = first; at != end; ++at) at->execute(*this, *at, lanes);
+    return end;
+  }
+  for (const Instruction* at = first + first->settled_run; at != end; at += 1 + at[1].settled_run)
+    at->execute(*this, *at, lanes);
+  return end;
+}
+
+template <bool watched, bool strides, typename Gate>
 std::uint64_t Warp::run_strand(std::uint64_t limit, Gate may_run) {
   const std::uint32_t stop_rank = rank_to_stop_at();
   const LaneMask lanes = running_.lanes;
   std::uint64_t steps = 0;
   do {
+    // Only if the strand would not stop within it, so that a watched warp takes the same turns.
+    if (const std::uint32_t run = running_.at->straight_run;
+        strides && run != 0 && follower == nullptr && steps + run < limit &&
+        running_.at->rank + run < stop_rank) {
+      running_.at = run_straight_code(running_.at, lanes);
+      steps += run;
+    }
     const Instruction& instruction = *running_.at;
     const LaneMask active = instruction.guarded ? lanes & where(instruction.guard) : lanes;
     if (!may_run(instruction, active)) break;
@@ -178,15 +222,15 @@ std::uint64_t Warp::run_strand(std::uint64_t limit, Gate may_run) {
   return steps;
 }
 
-template <typename Gate>
+template <bool strides, typename Gate>
 std::uint64_t Warp::run_turn(std::uint64_t limit, Gate may_run) {
   std::uint64_t steps = 0;
   has_paused_ = false;
   // The count carries over, since a long loop polls only a few times in one turn.
   polls = polls_memory() ? 0 : polls % giving_way;
   while (steps < limit && !seems_to_spin() && !has_paused_ && resume_strand()) {
-    steps += watched_ ? run_strand<true>(limit - steps, may_run)
-                      : run_strand<false>(limit - steps, may_run);
+    steps += watched_ ? run_strand<true, false>(limit - steps, may_run)
+                      : run_strand<false, strides>(limit - steps, may_run);
     if (running_.lanes != 0) park(std::exchange(running_, {}));
   }
   clock += steps;
@@ -196,14 +240,14 @@ std::uint64_t Warp::run_turn(std::uint64_t limit, Gate may_run) {
 std::uint64_t Warp::run(std::uint64_t limit) {
   const auto in_lockstep = [](const Instruction&, LaneMask) { return true; };
   const auto in_hostile_order = [this](const Instruction& instruction, LaneMask lanes) {
-    if (lanes == 0) return true;
+    if (lanes == 0 || !HostileOrder::concerns(instruction)) return true;
     const HostileOrder::Step step = hostile_order_.before(*this, instruction, lanes);
     has_paused_ = step == HostileOrder::Step::pause;
     return step == HostileOrder::Step::go;
   };
   const std::uint64_t steps = block_.launch().schedule == evidence::Schedule::hostile
-                                  ? run_turn(limit, in_hostile_order)
-                                  : run_turn(limit, in_lockstep);
+                                  ? run_turn<true>(limit, in_hostile_order)
+                                  : run_turn<true>(limit, in_lockstep);
   // Lanes that spin may be waiting for lanes that are further ahead.
   if (seems_to_spin() && parked_.size() > 1 && resume_strand()) {
     running_.yielded = true;
@@ -216,14 +260,15 @@ std::uint64_t Warp::run(std::uint64_t limit) {
 std::uint64_t Warp::run_lap(std::uint64_t limit, const Lap& lap) {
   hostile_order_.rejoin();
   Strand last;
-  const std::uint64_t steps = run_turn(limit, [&](const Instruction& instruction, LaneMask lanes) {
-    has_paused_ = running_.activation == last.activation && instruction.rank <= last.at->rank;
-    if (has_paused_) return false;
-    last = running_;
-    polls = 0;
-    lap.follow(*this, instruction, lanes);
-    return true;
-  });
+  const std::uint64_t steps =
+      run_turn<false>(limit, [&](const Instruction& instruction, LaneMask lanes) {
+        has_paused_ = running_.activation == last.activation && instruction.rank <= last.at->rank;
+        if (has_paused_) return false;
+        last = running_;
+        polls = 0;
+        lap.follow(*this, instruction, lanes);
+        return true;
+      });
   for (Strand& strand : parked_)
     strand.yielded |= lap.lanes_take_turns && (strand.lanes & last.lanes) != 0;
   return steps;

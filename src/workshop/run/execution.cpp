@@ -12,6 +12,7 @@
 #include "evidence/simulator_log.hpp"
 #include "evidence/simulator_progress.hpp"
 #include "support/error.hpp"
+#include "workshop/run/forecast.hpp"
 #include "workshop/run/obstacle.hpp"
 #include "workshop/system/environment.hpp"
 #include "workshop/system/folders.hpp"
@@ -144,9 +145,13 @@ Execution execute(const Device& device, const RunRequest& request, const std::st
   Arguments recorded;
   if (device.backend == evidence::Backend::cpu) {
     command.environment.merge(simulator_environment(device, request, log));
-    command.each_second = [&] {
+    command.each_second = [&, forecast = Forecast(request.timeout),
+                           start = std::chrono::steady_clock::now()]() mutable {
       const std::optional<evidence::SimulatorProgress> progress = progress_beside(log);
-      if (progress && request.headway) request.headway(describe(*progress));
+      if (!progress || !request.headway) return;
+      const auto run_time = std::chrono::steady_clock::now() - start;
+      request.headway(
+          forecast.words_for(*progress, std::chrono::round<std::chrono::seconds>(run_time)));
     };
   } else if (request.tool != Tool::none) {
     recorded = command.arguments = sanitizer_arguments(device, request);

@@ -53,6 +53,7 @@ class BarrierCheck final : public Observer {
     }
   }
 
+  bool sees_reads_of(evidence::Space) const override { return false; }
   void on_access(const MemoryAccess& access) override {
     if (access.access != evidence::Access::read && access.space != evidence::Space::local)
       history_of(access.warp).writes.note(access.warp, access.lanes);

@@ -37,6 +37,10 @@ Lanes<std::uint32_t> LoopRounds::of(const Loop& loop, const Activation& call) co
 }
 
 void LastWrites::note(const Warp& warp, LaneMask lanes) {
+  if (lanes == all_lanes && writes_.size() == 1) {
+    writes_[0].lanes = lanes;
+    return assign_path(writes_[0].path, warp.running());
+  }
   Write* vacant = nullptr;
   for (Write& write : writes_) {
     write.lanes &= ~lanes;

@@ -19,6 +19,9 @@ class InitialisationCheck final : public Observer {
     if (allocation.id < states_.size()) states_[allocation.id].reset();
   }
 
+  bool sees_reads_of(evidence::Space space) const override {
+    return space == evidence::Space::global;
+  }
   void on_access(const MemoryAccess& access) override {
     if (access.space != evidence::Space::global) return;
     begin_reused_blocks(*access.allocation, access.offsets[0], 1);

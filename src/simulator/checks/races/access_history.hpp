@@ -1,18 +1,13 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <unordered_map>
 #include <vector>
 
+#include "simulator/checks/races/history_pages.hpp"
 #include "simulator/checks/races/read_log.hpp"
 #include "simulator/checks/races/stamp.hpp"
 
 namespace casebook::simulator::races {
-
-/// Atomic writes do not conflict with each other, so they are kept as reads are: several at once.
-/// Those of block scope are kept apart, since they conflict with the atomics of other blocks.
-enum class Effect : std::uint8_t { read, write, atomic_write, block_atomic_write };
 
 /// An earlier access to the same bytes that the horizon does not cover.
 struct Suspect {
@@ -34,46 +29,47 @@ class AccessHistory {
               std::vector<Suspect>& suspects);
 
  private:
-  static constexpr std::uint64_t page_size = 4096;
-  /// Two accesses stand for all that are not ordered with each other: the two furthest apart.
-  using Pair = std::array<Stamp, 2>;
-
-  /// A cell is as large as the page's smallest access. Each list is empty until it is needed.
-  struct Page {
-    unsigned cell_shift = 5;
-    std::vector<Stamp> writes;
-    std::vector<Pair> reads;
-    std::vector<Pair> atomic_writes;
-    std::vector<Pair> block_atomic_writes;
-
-    /// For any effect but `write`.
-    std::vector<Pair>& pairs(Effect effect) {
-      if (effect == Effect::read) return reads;
-      return effect == Effect::atomic_write ? atomic_writes : block_atomic_writes;
-    }
-    void refine(unsigned shift);
-  };
-
-  struct Recent {
-    std::uint64_t number = 0;
-    Page* page = nullptr;
+  /// What is left to enter of a warp's access.
+  struct Touch {
+    const Lanes<std::uint64_t>& offsets;
+    LaneMask lanes;
+    unsigned shift;  ///< of each lane's size
+    bool contiguous;
+    const Horizon& horizon;
   };
 
   template <Effect effect>
-  bool enter_unshared(const MemoryAccess& access, const Horizon& horizon);
+  void enter(Touch& touch, std::vector<Suspect>& suspects);
+  // Each of these three short cuts enters lanes in order for as long as it finds no suspect, and
+  // takes them out of the touch.
   template <Effect effect>
-  void enter(const Lanes<std::uint64_t>& offsets, LaneMask lanes, std::uint32_t size,
-             Horizon horizon, std::vector<Suspect>& suspects);
-  Page& page_for(std::uint64_t number, std::uint32_t access_size, Effect effect);
-  void keep(Pair& pair, const Horizon& horizon, unsigned lane) const;
+  void enter_unshared(Touch& touch);
+  template <Effect effect>
+  void enter_octets(Touch& touch);
+  template <Effect effect>
+  void enter_among_peers(Touch& touch);
+  template <Effect effect>
+  void enter_each_lane(const Touch& touch, std::vector<Suspect>& suspects);
+
+  /// Whether the page has, or could be given, cells of that form and size for the effect.
+  template <Effect effect>
+  bool fits(HistoryPage& page, HistoryPage::Form form, unsigned cell_shift) const;
+  template <Effect effect>
+  void make_cells(HistoryPage& page) const;
+  bool has_had(Effect effect) const { return (effects_ & bit_of(effect)) != 0; }
+  static constexpr unsigned bit_of(Effect effect) { return 1U << static_cast<unsigned>(effect); }
+  bool is_past(Stamp earlier, const Horizon& horizon, unsigned lane) const {
+    return earlier.time() < oldest_ || horizon.follows(earlier, lane);
+  }
+  void keep(StampPair& pair, const Horizon& horizon, unsigned lane) const;
   void expand_log(std::vector<Suspect>& suspects);
 
   std::uint64_t size_;
   Time oldest_ = 1;
+  unsigned effects_ = 0;  ///< a bit for each that has been entered since then
   bool is_logging_ = true;
   ReadLog log_;
-  std::unordered_map<std::uint64_t, Page> pages_;
-  std::array<Recent, 16> recent_pages_{};
+  HistoryPages pages_;
 };
 
 }  // namespace casebook::simulator::races

@@ -21,6 +21,8 @@ class ReadLog {
     std::uint64_t first = 0;  ///< lane 0's offset in the first read
     std::uint64_t stride = 0;
     std::uint64_t count = 0;
+
+    bool is_contiguous() const { return shape == contiguous_shape; }
   };
 
   void add(const MemoryAccess& access, const Horizon& horizon);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 namespace casebook::simulator::undefined {
 namespace {
@@ -12,6 +13,10 @@ constexpr std::uint64_t origin_bytes = 4;
 
 std::uint64_t bits_at(std::uint64_t offset, std::uint32_t size) {
   return low_bytes(std::min<std::uint32_t>(size, word_bytes)) << 8 * (offset % word_bytes);
+}
+
+std::uint64_t halves_in(std::uint64_t word) {
+  return static_cast<std::uint64_t>(word >> 32 != 0) + static_cast<std::uint64_t>(word << 32 != 0);
 }
 
 bool is_uniform(const Lanes<std::uint64_t>& offsets) {
@@ -28,14 +33,14 @@ void ShadowMemory::reset(Owner owner, std::uint64_t begin, std::uint64_t end) {
   // Whole units of the widest alignment, for is_padding.
   const std::uint64_t count = (end + 15) / 16 * 2;
   words_.assign(place(0, count), ~std::uint64_t{0});
-  undefined_words_ = words_.size();
+  undefined_halves_ = 2 * words_.size();
   const auto trim = [&](std::uint64_t word) {
     const std::uint64_t start = word * word_bytes;
     const auto below = [&](std::uint64_t limit) {
       return limit <= start ? 0 : low_bytes(std::min(limit - start, word_bytes));
     };
     const std::uint64_t bits = below(end) & ~below(begin);
-    if (bits == 0 && words_[place(0, word)] != 0) undefined_words_ -= place(0, 1);
+    undefined_halves_ -= (halves_in(words_[place(0, word)]) - halves_in(bits)) * place(0, 1);
     std::fill_n(&words_[place(0, word)], place(0, 1), bits);
   };
   for (std::uint64_t word = 0; word * word_bytes < begin; ++word) trim(word);
@@ -82,9 +87,19 @@ void ShadowMemory::define(const Lanes<std::uint64_t>& offsets, std::uint64_t shi
                           std::uint32_t size, LaneMask lanes) {
   std::uint64_t* const words = words_.data();
   std::uint64_t cleared = 0;
+  if (owner_ == Owner::block && size == 4) {
+    std::byte* const bytes = reinterpret_cast<std::byte*>(words);
+    // A lane that takes no part repeats one that does.
+#pragma GCC unroll 8
+    for (const std::uint64_t offset : offsets) {
+      auto& half = *reinterpret_cast<std::uint32_t*>(bytes + (offset + shift));
+      cleared += std::exchange(half, 0) != 0 ? 1 : 0;
+    }
+    undefined_halves_ -= cleared;
+    return;
+  }
   const auto clear = [&](std::uint64_t& word, std::uint64_t bits) {
-    cleared +=
-        static_cast<std::uint64_t>(word != 0) & static_cast<std::uint64_t>((word & ~bits) == 0);
+    cleared += halves_in(word) - halves_in(word & ~bits);
     word &= ~bits;
   };
   const bool is_one_row = owner_ == Owner::lane && lanes == all_lanes && is_uniform(offsets);
@@ -101,7 +116,7 @@ void ShadowMemory::define(const Lanes<std::uint64_t>& offsets, std::uint64_t shi
       clear(words[place(lane, offset / word_bytes)], bits_at(offset, size));
     }
   }
-  undefined_words_ -= cleared;
+  undefined_halves_ -= cleared;
 }
 
 Shadow ShadowMemory::read(unsigned lane, std::uint64_t offset, std::uint32_t size) const {
@@ -118,9 +133,9 @@ void ShadowMemory::write(unsigned lane, std::uint64_t offset, std::uint32_t size
                          const Shadow& shadow) {
   std::uint64_t& word = words_[place(lane, offset / word_bytes)];
   const std::uint64_t bits = shadow.bits & low_bytes(size);
-  undefined_words_ -= word != 0 ? 1 : 0;
+  undefined_halves_ -= halves_in(word);
   word = (word & ~bits_at(offset, size)) | bits << 8 * (offset % word_bytes);
-  undefined_words_ += word != 0 ? 1 : 0;
+  undefined_halves_ += halves_in(word);
   if (bits == 0) return;
   origins_.resize(words_.size() * word_bytes / origin_bytes);
   origins_[place(lane, offset / origin_bytes)] = shadow.origin;

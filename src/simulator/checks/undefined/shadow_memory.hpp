@@ -16,7 +16,7 @@ class ShadowMemory {
 
   /// Only the bytes from `begin` to `end` start undefined.
   void reset(Owner owner, std::uint64_t begin, std::uint64_t end);
-  bool is_defined() const { return undefined_words_ == 0; }
+  bool is_defined() const { return undefined_halves_ == 0; }
 
   // For all 32 lanes at once, at `offsets` plus `shift`.
   bool any_undefined(const Lanes<std::uint64_t>& offsets, std::uint64_t shift, std::uint32_t size,
@@ -38,9 +38,9 @@ class ShadowMemory {
   }
 
   Owner owner_ = Owner::block;
-  std::vector<std::uint64_t> words_;  ///< the lanes' words for one offset lie side by side
-  std::uint64_t undefined_words_ = 0;
-  std::vector<Origin> origins_;  ///< empty until an undefined value is stored
+  std::vector<std::uint64_t> words_;    ///< the lanes' words for one offset lie side by side
+  std::uint64_t undefined_halves_ = 0;  ///< of words, with any undefined bit
+  std::vector<Origin> origins_;         ///< empty until an undefined value is stored
 };
 
 }  // namespace casebook::simulator::undefined

@@ -38,6 +38,9 @@ class UndefinedValueCheck final : public Observer {
     for (Variable& variable : seat.variables) variable.is_touched = false;
   }
 
+  bool sees_reads_of(evidence::Space space) const override {
+    return space != evidence::Space::global;
+  }
   void on_access(const MemoryAccess& access) override {
     if (access.space == evidence::Space::shared) {
       access_shared(access);

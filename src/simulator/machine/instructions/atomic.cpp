@@ -1,6 +1,7 @@
 // atom and red. The lanes of a warp take their turns in order.
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "simulator/machine/instructions/float_format.hpp"
 #include "simulator/machine/instructions/lanewise.hpp"
@@ -98,6 +99,26 @@ void execute_atomic(Warp& warp, const Instruction& instruction, LaneMask lanes) 
   if (any_unchanged) ++warp.polls;
 }
 
+/// The commonest by far.
+template <typename T>
+void execute_atomic_integer_sum(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  const T* const addends = warp.values<T>(instruction.sources()[1]);
+  Lanes<T> unwanted;
+  T* const olds = instruction.destination_count != 0 ? warp.values<T>(instruction.operands[0])
+                                                     : unwanted.data();
+  bool any_unchanged = false;
+  for (WarpAccess access(warp, instruction, lanes); access.next();) {
+    std::byte* const storage = access.storage();
+    for (const unsigned lane : EachLane{access.lanes()}) {
+      T& sum = *reinterpret_cast<T*>(storage + access.offsets()[lane]);
+      const T addend = addends[lane];
+      any_unchanged |= addend == 0;
+      olds[lane] = std::exchange(sum, sum + addend);
+    }
+  }
+  if (any_unchanged) ++warp.polls;
+}
+
 template <bool returns_old>
 Handler decode_atomic(Decoder& decoder) {
   Instruction& instruction = decoder.instruction;
@@ -115,6 +136,10 @@ Handler decode_atomic(Decoder& decoder) {
   decoder.source(type);
   if (update == AtomicUpdate::compare_and_swap) decoder.source(type);
   drop_cache_policy(decoder, has_policy);
+  if (update == AtomicUpdate::add && type.is_integer() && type.bytes >= 4) {
+    return type.bytes == 4 ? execute_atomic_integer_sum<std::uint32_t>
+                           : execute_atomic_integer_sum<std::uint64_t>;
+  }
   return choose_type(decoder, type, Words(),
                      []<typename T>(T) -> Handler { return execute_atomic<T>; });
 }

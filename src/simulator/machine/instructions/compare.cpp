@@ -80,8 +80,22 @@ void execute_setp(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const Stored<T>* b = warp.values<Stored<T>>(instruction.operands[2]);
   const Comparison comparison = instruction.comparison;
   Lanes<std::uint32_t> result;
-  for (unsigned lane = 0; lane < warp_size; ++lane)
-    result[lane] = holds(comparison, static_cast<T>(a[lane]), static_cast<T>(b[lane]));
+  if constexpr (std::is_floating_point_v<T>) {
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+      result[lane] = holds(comparison, a[lane], b[lane]);
+  } else {
+    // Two of the three relations hold just where the third does not.
+    const std::uint32_t negates = std::has_single_bit(relations_in(comparison)) ? 0 : 1;
+    const auto relation = static_cast<Comparison>(
+        relations_in(comparison) ^ (negates != 0 ? relations_in(Comparison::ordered) : 0));
+    if (relation == Comparison::greater) std::swap(a, b);
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      const auto left = static_cast<T>(a[lane]);
+      const auto right = static_cast<T>(b[lane]);
+      result[lane] =
+          ((relation == Comparison::equal ? left == right : left < right) ? 1 : 0) ^ negates;
+    }
+  }
   commit(warp, instruction.operands[0], result, lanes);
 }
 
@@ -111,7 +125,8 @@ Handler decode_setp(Decoder& decoder) {
   decoder.destination_and_predicate(ptx::types::pred);
   bind_comparison(decoder, type);
   if (type.is_half() || decoder.instruction.operand_count != 3 ||
-      decoder.instruction.flushes_subnormals)
+      decoder.instruction.flushes_subnormals ||
+      (!type.is_float() && decoder.instruction.comparison >= Comparison::ordered))
     return execute_compare;
   const auto choose = []<typename T>(T) -> Handler { return execute_setp<T>; };
   return type.is_float() ? choose_type(decoder, type, Floats(), choose)

@@ -42,7 +42,14 @@ struct FloatLanewise<operation> {
     commit(warp, instruction.operands[0], result, lanes);
   }
 
+  static T canonical_result(Arguments... arguments) { return canonical(operation(arguments...)); }
+
   static Handler bind(Decoder& decoder) {
+    const Instruction& instruction = decoder.instruction;
+    if (instruction.rounding == Rounding::nearest && !instruction.flushes_subnormals &&
+        !instruction.saturates) {
+      return Lanewise<canonical_result>::bind(decoder);
+    }
     decoder.destination(type_of<T>());
     for (std::size_t n = 0; n < arity; ++n) decoder.source(type_of<T>());
     return execute;

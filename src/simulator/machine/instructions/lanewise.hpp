@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 #include <utility>
@@ -17,11 +19,22 @@ template <typename T>
 using Stored = std::conditional_t<std::is_floating_point_v<T>, T,
                                   std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>>;
 
+/// In pieces as wide as the loads that follow: one that spans two narrower stores must wait for
+/// them, and GCC's own memcpy is narrower.
 template <typename T>
-void commit(const Warp& warp, Operand destination, const Lanes<T>& result, LaneMask lanes) {
+[[gnu::always_inline]] inline void copy_lanes(void* to, const void* from) {
+  using Piece [[gnu::vector_size(32), gnu::aligned(1)]] = std::uint32_t;
+#pragma GCC unroll 8
+  for (std::size_t piece = 0; piece < sizeof(Lanes<T>) / sizeof(Piece); ++piece)
+    static_cast<Piece*>(to)[piece] = static_cast<const Piece*>(from)[piece];
+}
+
+template <typename T>
+[[gnu::always_inline]] inline void commit(const Warp& warp, Operand destination,
+                                          const Lanes<T>& result, LaneMask lanes) {
   T* target = warp.values<T>(destination);
-  if (lanes == all_lanes) {
-    for (unsigned lane = 0; lane < warp_size; ++lane) target[lane] = result[lane];
+  if (lanes == all_lanes) [[likely]] {
+    copy_lanes<T>(target, result.data());
   } else {
     for (unsigned lane = 0; lane < warp_size; ++lane) {
       const T kept = target[lane];
@@ -45,17 +58,20 @@ struct Lanewise;
 template <typename Result, typename... Arguments, Result (*operation)(Arguments...)>
 struct Lanewise<operation> {
   static void execute(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-    [&]<std::size_t... n>(std::index_sequence<n...>) {
-      [&](const Stored<Arguments>*... sources) {
-        Lanes<Stored<Result>> result;
-        for (unsigned lane = 0; lane < warp_size; ++lane) {
-          result[lane] =
-              static_cast<Stored<Result>>(operation(static_cast<Arguments>(sources[lane])...));
-        }
-        commit(warp, instruction.operands[0], result, lanes);
-      }(warp.values<Stored<Arguments>>(instruction.operands[n + 1])...);
+    execute_with(warp, instruction, lanes, std::index_sequence_for<Arguments...>());
+  }
+
+  template <std::size_t... n>
+  [[gnu::always_inline]] static void execute_with(const Warp& warp, const Instruction& instruction,
+                                                  LaneMask lanes, std::index_sequence<n...>) {
+    const std::array<const void*, sizeof...(n)> sources{
+        warp.values<std::byte>(instruction.operands[n + 1])...};
+    alignas(32) Lanes<Stored<Result>> result;
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      result[lane] = static_cast<Stored<Result>>(operation(
+          static_cast<Arguments>(static_cast<const Stored<Arguments>*>(sources[n])[lane])...));
     }
-    (std::index_sequence_for<Arguments...>());
+    commit(warp, instruction.operands[0], result, lanes);
   }
 
   static Handler bind(Decoder& decoder) {

@@ -45,8 +45,15 @@ void scatter(const Warp& warp, const Instruction& instruction, LaneMask lanes, B
   for (std::size_t element = 0; element < values.size(); ++element) {
     const std::byte* value = warp.values<std::byte>(values[element]);
     const std::size_t stride = values[element].is_wide() ? 8 : 4;
-    for (const unsigned lane : EachLane{lanes})
+    const auto store = [&](unsigned lane) {
       std::memcpy(bytes_of(lane) + element * sizeof(T), value + lane * stride, sizeof(T));
+    };
+    if (lanes == all_lanes) {
+#pragma GCC unroll 8
+      for (unsigned lane = 0; lane < warp_size; ++lane) store(lane);
+    } else {
+      for (const unsigned lane : EachLane{lanes}) store(lane);
+    }
   }
 }
 
@@ -55,6 +62,12 @@ template <typename T>
 bool is_plain_copy(const WarpAccess& access, const Instruction& instruction, Operand data) {
   return sizeof(T) >= 4 && access.is_contiguous() && instruction.elements == 1 &&
          data.bytes == sizeof(T);
+}
+
+auto bytes_by_lane(const WarpAccess& access) {
+  return [storage = access.storage(), offsets = access.offsets().data()](unsigned lane) {
+    return storage + offsets[lane];
+  };
 }
 
 auto frame_parameter_of(const Warp& warp, const Instruction& instruction) {
@@ -68,10 +81,9 @@ void execute_load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   if (instruction.ordering != Ordering::weak) ++warp.polls;
   for (WarpAccess access(warp, instruction, lanes); access.next();) {
     if (is_plain_copy<T>(access, instruction, instruction.operands[0])) {
-      std::memcpy(warp.values<T>(instruction.operands[0]), access.bytes(0), sizeof(Lanes<T>));
+      copy_lanes<T>(warp.values<T>(instruction.operands[0]), access.bytes(0));
     } else {
-      gather<T>(warp, instruction, access.lanes(),
-                [&](unsigned lane) { return access.bytes(lane); });
+      gather<T>(warp, instruction, access.lanes(), bytes_by_lane(access));
     }
   }
 }
@@ -92,10 +104,9 @@ template <typename T>
 void execute_store(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   for (WarpAccess access(warp, instruction, lanes); access.next();) {
     if (is_plain_copy<T>(access, instruction, instruction.operands[1])) {
-      std::memcpy(access.bytes(0), warp.values<T>(instruction.operands[1]), sizeof(Lanes<T>));
+      copy_lanes<T>(access.bytes(0), warp.values<T>(instruction.operands[1]));
     } else {
-      scatter<T>(warp, instruction, access.lanes(),
-                 [&](unsigned lane) { return access.bytes(lane); });
+      scatter<T>(warp, instruction, access.lanes(), bytes_by_lane(access));
     }
   }
 }

@@ -6,6 +6,7 @@
 #include <array>
 #include <vector>
 
+#include "simulator/machine/instructions/lanewise.hpp"
 #include "simulator/machine/instructions/opcodes.hpp"
 #include "simulator/machine/launch_stopped.hpp"
 #include "simulator/machine/machine.hpp"
@@ -79,9 +80,37 @@ void compute_results(const Instruction& instruction, Exchange& exchange) {
   }
 }
 
+/// The ballots and shuffles of a warp that runs as one. Returns whether it was such a meeting.
+bool meet_in_step(Warp& warp, const Strand& strand) {
+  const Instruction& instruction = *strand.at;
+  if (strand.lanes != all_lanes) return false;
+  warp.select(*strand.activation);
+  const std::span<const Operand> sources = instruction.sources();
+  Lanes<std::uint32_t> results;
+  if (instruction.meeting == Meeting::ballot) {
+    results.fill(warp.where(sources[0]));
+  } else if (instruction.meeting <= Meeting::index) {
+    const auto* const values = warp.values<std::uint32_t>(sources[0]);
+    const auto* const choices = warp.values<std::uint32_t>(sources[1]);
+    const auto* const limits = warp.values<std::uint32_t>(sources[2]);
+    Lanes<std::uint32_t> in_range;
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      const auto source = shuffle_source(instruction.meeting, lane, choices[lane], limits[lane]);
+      results[lane] = values[source.value_or(lane)];
+      in_range[lane] = source ? 1 : 0;
+    }
+    if (instruction.destination_count == 2)
+      commit(warp, instruction.operands[1], in_range, all_lanes);
+  } else {
+    return false;
+  }
+  commit(warp, instruction.operands[0], results, all_lanes);
+  return true;
+}
+
 void meet(Warp& warp, std::span<const Strand> strands, LaneMask members, LaneMask mask) {
-  warp.block().machine().notify(&Observer::on_warp_sync, warp, strands, members, mask);
-  if (strands[0].at->meeting == Meeting::barrier) return;
+  warp.block().machine().notify_warp_sync(warp, strands, members, mask);
+  if (strands[0].at->meeting == Meeting::barrier || meet_in_step(warp, strands[0])) return;
 
   Exchange exchange{.members = members};
   for (const Strand& strand : strands) {
@@ -104,6 +133,11 @@ void meet(Warp& warp, std::span<const Strand> strands, LaneMask members, LaneMas
 
 void execute_warp_sync(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const LaneMask* masks = warp.values<LaneMask>(instruction.sources().back());
+  LaneMask in_every_mask = lanes;
+  for (unsigned lane = 0; lane < warp_size; ++lane) in_every_mask &= masks[lane];
+  if (in_every_mask == all_lanes && !warp.is_watched())
+    return meet(warp, {&warp.running(), 1}, all_lanes, all_lanes);
+
   LaneMask left_out = 0;
   for (unsigned lane = 0; lane < warp_size; ++lane)
     left_out |= ~masks[lane] & lane_bit(lane) & lanes;

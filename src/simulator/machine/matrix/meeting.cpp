@@ -32,7 +32,7 @@ void deal(const Instruction& exchange, const MatrixSources& sources, LaneRegiste
 }
 
 void run_together(Warp& warp, std::span<const Strand> strands, LaneMask members) {
-  warp.block().machine().notify(&Observer::on_warp_sync, warp, strands, members, all_lanes);
+  warp.block().machine().notify_warp_sync(warp, strands, members, all_lanes);
   const Instruction& instruction = *strands[0].at;
   if (instruction.opcode == Opcode::matrix_meeting) return;
   MatrixSources sources;

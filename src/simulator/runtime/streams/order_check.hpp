@@ -48,6 +48,9 @@ class StreamOrderCheck final : public Observer {
   void on_fence(const Warp&, const Instruction& fence, LaneMask) override {
     has_fenced_for_host_ |= fence.is_system_wide;
   }
+  bool sees_reads_of(evidence::Space space) const override {
+    return space != evidence::Space::shared;
+  }
   void on_access(const MemoryAccess& access) override;
   void on_host_access(const HostAccess& access) override;
   void on_release(const Allocation& allocation) override;
