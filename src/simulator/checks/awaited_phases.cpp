@@ -1,6 +1,6 @@
 #include "simulator/checks/awaited_phases.hpp"
 
-#include "simulator/trace/memory_objects.hpp"
+#include "simulator/checks/memory_objects.hpp"
 
 namespace casebook::simulator {
 
@@ -47,7 +47,7 @@ std::vector<evidence::facts::AwaitedPhase> AwaitedPhases::describe(const Block& 
   std::vector<evidence::facts::AwaitedPhase> all;
   for (const auto& [address, phase] : phases_[block.seat()]) {
     evidence::facts::AwaitedPhase known{
-        .object = trace::shared_object(block.launch(), address),
+        .object = shared_object(block.launch(), address),
         .address = address,
         .number = phase.barrier->phase(),
         .initialised = sites_[phase.initialised].frames(),

@@ -45,7 +45,7 @@ std::optional<facts::MemoryObject> nearest_object(const BadAccess& bad, const Fi
   if (bad.space != evidence::Space::shared) {
     return facts::MemoryObject{facts::MemoryObject::Kind::frame, bad.object_base, bad.object_size};
   }
-  facts::MemoryObject shared = trace::shared_object(bad.warp.block().launch(), bad.object_base);
+  facts::MemoryObject shared = shared_object(bad.warp.block().launch(), bad.object_base);
   shared.size = bad.object_size;
   return shared;
 }
@@ -59,7 +59,7 @@ facts::BadAccess facts_of(const BadAccess& bad, const Findings& findings) {
   }
   if (bad.cause == BadAccess::Cause::misaligned && bad.space == evidence::Space::shared &&
       bad.object_base % bad.size != 0) {
-    known.packing = trace::packing_at(bad.warp.block().launch(), bad.address);
+    known.packing = packing_at(bad.warp.block().launch(), bad.address);
   }
   if (const DeadFrame* dead = bad.dead_frame) {
     known.returned_call = {

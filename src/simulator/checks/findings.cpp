@@ -39,12 +39,12 @@ evidence::Frames Findings::host_frames(const HostStack& stack) const {
   return reporter_->host_frames(stack);
 }
 
-trace::Symbolize Findings::symbolize() const {
+Symbolize Findings::symbolize() const {
   return [reporter = reporter_](const HostStack& stack) { return reporter->host_frames(stack); };
 }
 
 facts::MemoryObject Findings::object_of(const Allocation& allocation) const {
-  return trace::object_of(allocation, symbolize());
+  return object_of(allocation, symbolize());
 }
 
 void relate(evidence::Site& site, const facts::MemoryObject& object) {

@@ -6,9 +6,9 @@
 
 #include "evidence/facts/trace_facts.hpp"
 #include "evidence/finding.hpp"
+#include "simulator/checks/memory_objects.hpp"
 #include "simulator/checks/reporter.hpp"
 #include "simulator/machine/launch.hpp"
-#include "simulator/trace/memory_objects.hpp"
 
 namespace casebook::simulator {
 
@@ -36,7 +36,7 @@ class Findings {
 
   evidence::Site kernel_site(const Launch& launch, evidence::Frames frames) const;
   evidence::Frames host_frames(const HostStack& stack) const;
-  trace::Symbolize symbolize() const;
+  Symbolize symbolize() const;
   facts::MemoryObject object_of(const Allocation& allocation) const;
 
  private:

@@ -26,7 +26,7 @@ rec::Meeting::Kind meeting_kind(const Instruction& instruction) {
 }  // namespace
 
 BlockRecorder::BlockRecorder(rec::Recording& out, Lines& lines, const WriteLog& writes,
-                             const trace::Symbolize& symbolize, const Block& block)
+                             const Symbolize& symbolize, const Block& block)
     : out_(out),
       lines_(lines),
       machine_(block.machine()),

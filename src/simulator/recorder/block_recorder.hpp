@@ -18,7 +18,7 @@ class BlockRecorder {
  public:
   /// `out` names the block and the window. The launch's kernel and shape are all that is kept.
   BlockRecorder(rec::Recording& out, Lines& lines, const WriteLog& writes,
-                const trace::Symbolize& symbolize, const Block& block);
+                const Symbolize& symbolize, const Block& block);
 
   void before(const Warp& warp, const Instruction& instruction, LaneMask lanes);
   void after(const Warp& warp, const Instruction& instruction, LaneMask lanes);

@@ -31,8 +31,8 @@ rec::OutsideWrite outside_write(const WriteLog::Write& write, std::uint32_t nth_
 }
 
 /// The others start with a value, or the host writes them unseen.
-bool starts_unwritten(const trace::MemoryObject& object) {
-  using enum trace::MemoryObject::Kind;
+bool starts_unwritten(const MemoryObject& object) {
+  using enum MemoryObject::Kind;
   return object.kind == device || object.kind == heap || object.is_shared();
 }
 
@@ -48,7 +48,7 @@ void MemoryRecorder::start_window() {
 
 Id MemoryRecorder::object_of(const Allocation& allocation) {
   const auto [entry, is_new] = by_allocation_.try_emplace(allocation.id, next_id(out_.objects));
-  if (is_new) out_.objects.push_back({trace::object_of(allocation, symbolize_), allocation.base});
+  if (is_new) out_.objects.push_back({object_of(allocation, symbolize_), allocation.base});
   return entry->second;
 }
 
@@ -56,7 +56,7 @@ Id MemoryRecorder::shared_object_at(const Launch& launch, std::uint64_t address)
   const auto [entry, is_new] =
       by_shared_slot_.try_emplace(address / address_space::shared_slot_size, next_id(out_.objects));
   if (is_new) {
-    const trace::MemoryObject object = trace::shared_object(launch, address);
+    const MemoryObject object = shared_object(launch, address);
     out_.objects.push_back({object, address_space::shared.base + object.base});
   }
   return entry->second;
@@ -162,7 +162,7 @@ void MemoryRecorder::finish(Machine& machine, const Launch& launch,
   for (const auto& [allocation, id] : by_allocation_) {
     // A kernel may have freed it since.
     if (!allocations[allocation].live)
-      out_.objects[id].memory = trace::object_of(allocations[allocation], symbolize_);
+      out_.objects[id].memory = object_of(allocations[allocation], symbolize_);
   }
   for (std::size_t n = allocations.size() - std::min(allocations.size(), most_unused_objects);
        n < allocations.size(); ++n) {

@@ -12,7 +12,7 @@ namespace casebook::simulator::recorder {
 /// Records a block's accesses, and the memory around them as the block found it.
 class MemoryRecorder {
  public:
-  MemoryRecorder(rec::Recording& out, const WriteLog& writes, trace::Symbolize symbolize)
+  MemoryRecorder(rec::Recording& out, const WriteLog& writes, Symbolize symbolize)
       : out_(out), writes_(writes), symbolize_(std::move(symbolize)) {}
 
   /// It is about to happen, in the last visit.
@@ -54,7 +54,7 @@ class MemoryRecorder {
 
   rec::Recording& out_;
   const WriteLog& writes_;
-  trace::Symbolize symbolize_;
+  Symbolize symbolize_;
   std::map<std::uint32_t, Id> by_allocation_;
   std::map<std::uint64_t, Id> by_shared_slot_;
   std::map<std::uint64_t, Patch> patches_;  ///< by generic address

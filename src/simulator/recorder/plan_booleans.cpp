@@ -26,7 +26,7 @@ struct Target {
 };
 
 /// The plain variables before `=`, `|=`, `&=` or `^=`.
-std::vector<Target> targets_in(trace::Tokens tokens) {
+std::vector<Target> targets_in(Tokens tokens) {
   const auto is_any = [&](std::size_t at, std::initializer_list<std::string_view> texts) {
     return at < tokens.size() && std::ranges::count(texts, tokens[at].text) != 0;
   };
@@ -57,8 +57,8 @@ Home* boolean_named(const std::string& name, Id body, Line line, const rec::Reco
 
 }  // namespace
 
-void plan_booleans(const Function& function, Lines& lines, trace::SourceText& sources,
-                   rec::Recording& out, FunctionPlan& plan) {
+void plan_booleans(const Function& function, Lines& lines, SourceText& sources, rec::Recording& out,
+                   FunctionPlan& plan) {
   for (std::size_t position = 0; position < function.code.size(); ++position) {
     const Place place = plan.instructions[position].place;
     if (!plan.bodies[place.body].is_shown) continue;

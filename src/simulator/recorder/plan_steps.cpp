@@ -36,7 +36,7 @@ std::optional<Place> folded_place(Place place, Line line, const FunctionPlan& pl
 }
 
 /// nvcc gives its own jumps the line of a closing brace or of the last statement.
-bool has_jump_statement(Line line, const Lines& lines, trace::SourceText& sources) {
+bool has_jump_statement(Line line, const Lines& lines, SourceText& sources) {
   if (!lines.is_own(line)) return false;
   return std::ranges::any_of(sources.line(lines.path(line), line.number), [](const auto& token) {
     return token == "break" || token == "continue" || token == "return" || token == "goto";
@@ -104,8 +104,7 @@ void mark_one_line_loops(const Function& function, const FlowGraph& graph, Funct
 
 }  // namespace
 
-void plan_steps(const Function& function, Lines& lines, trace::SourceText& sources,
-                FunctionPlan& plan) {
+void plan_steps(const Function& function, Lines& lines, SourceText& sources, FunctionPlan& plan) {
   const Body& outermost = plan.bodies[0];
   if (std::ranges::none_of(plan.bodies, &Body::is_shown)) {
     for (InstructionPlan& planned : plan.instructions) planned.place = {};

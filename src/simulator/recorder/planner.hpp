@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "simulator/checks/source_text.hpp"
 #include "simulator/recorder/debug_info.hpp"
 #include "simulator/recorder/function_plan.hpp"
 #include "simulator/recorder/type_table.hpp"
-#include "simulator/trace/source_text.hpp"
 
 namespace casebook::simulator::recorder {
 
@@ -28,7 +28,7 @@ class Planner {
   /// The user's own, that code has used: of the functions so far, and outside any.
   std::vector<Static> statics(std::uint64_t dynamic_shared_bytes);
 
-  trace::SourceText& sources() { return sources_; }
+  SourceText& sources() { return sources_; }
 
  private:
   struct Reading {
@@ -51,7 +51,7 @@ class Planner {
   rec::Recording& out_;
   Lines& lines_;
   TypeTable types_;
-  trace::SourceText sources_;
+  SourceText sources_;
   std::map<const Module*, DebugInfo> infos_;
   std::map<const Function*, FunctionPlan> plans_;
   std::vector<DeclaredStatic> statics_;

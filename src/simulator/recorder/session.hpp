@@ -19,7 +19,7 @@ class Session final : public Observer, public FindingTap::Listener {
   using LineOf = std::function<Line(const HostStack&)>;
   /// What it needs of the runtime.
   struct Host {
-    trace::Symbolize symbolize;
+    Symbolize symbolize;
     std::function<rec::Streams(const LineOf&)> streams;
     std::function<void(const std::string&)> report_partial;
     /// A trace may want to be told when that visit is over.

@@ -5,9 +5,9 @@
 #include <set>
 #include <unordered_map>
 
+#include "simulator/checks/memory_objects.hpp"
 #include "simulator/machine/observer.hpp"
 #include "simulator/recorder/lines.hpp"
-#include "simulator/trace/memory_objects.hpp"
 
 namespace casebook::simulator::recorder {
 
@@ -27,8 +27,7 @@ class WriteLog {
     std::uint64_t source = 0;  ///< of a copy from other device memory; generic
   };
 
-  WriteLog(Lines& lines, trace::Symbolize symbolize)
-      : lines_(lines), symbolize_(std::move(symbolize)) {}
+  WriteLog(Lines& lines, Symbolize symbolize) : lines_(lines), symbolize_(std::move(symbolize)) {}
 
   void add(const MemoryAccess& access, Id launch);
   void add(const AsyncCopy& copy, Id launch);
@@ -45,7 +44,7 @@ class WriteLog {
   void push(const Write& write);
 
   Lines& lines_;
-  trace::Symbolize symbolize_;
+  Symbolize symbolize_;
   std::deque<Write> writes_;
   std::uint64_t forgotten_ = 0;
   std::set<std::uint64_t> gaps_;  ///< pages in which such writes begin

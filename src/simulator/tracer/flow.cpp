@@ -164,11 +164,11 @@ std::optional<facts::MemoryObject> Flow::object_at(std::uint64_t address,
                                                    const Launch* launch) const {
   if (address_space::shared.contains(address)) {
     if (launch == nullptr) return std::nullopt;
-    return trace::shared_object(*launch, within_space(address));
+    return shared_object(*launch, within_space(address));
   }
   const Allocation* const allocation = machine.memory().find(address);
   if (allocation == nullptr) return std::nullopt;
-  return trace::object_of(*allocation, symbolize);
+  return object_of(*allocation, symbolize);
 }
 
 }  // namespace casebook::simulator::tracer

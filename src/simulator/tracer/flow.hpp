@@ -12,7 +12,7 @@ namespace casebook::simulator::tracer {
 /// The values of all the threads that one story needs. A thread is replayed when it is first met.
 class Flow {
  public:
-  Flow(const Tapes& traced, Machine& simulated, Program& known, trace::Symbolize symbolizer)
+  Flow(const Tapes& traced, Machine& simulated, Program& known, Symbolize symbolizer)
       : tapes(traced), machine(simulated), program(known), symbolize(std::move(symbolizer)) {}
 
   const Life& life_of(Thread thread);
@@ -37,7 +37,7 @@ class Flow {
   const Tapes& tapes;
   Machine& machine;
   Program& program;
-  const trace::Symbolize symbolize;
+  const Symbolize symbolize;
   ValueGraph graph;
   std::vector<facts::WantedBlock> untraced;
 

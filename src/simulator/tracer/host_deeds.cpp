@@ -174,7 +174,7 @@ void HostDeeds::add_allocation(const facts::MemoryObject& object, rec::Line near
 void HostDeeds::add_launch(const TracedLaunch& traced, const LaunchUse& use) {
   const Launch& launch = traced.launch;
   const evidence::Frames own = own_frames(flow_.symbolize(launch.host_stack));
-  trace::SourceText& sources = flow_.program.sources();
+  SourceText& sources = flow_.program.sources();
   Deed deed{.kind = Deed::Kind::launch,
             .where = own.empty() ? launch.kernel->heading() : own[0],
             .name = last_name(launch.kernel->name()),

@@ -67,7 +67,7 @@ Tokens declarator_at(Tokens file, std::size_t at) {
 
 class Search {
  public:
-  Search(trace::SourceText& sources, const evidence::Frames& callers)
+  Search(SourceText& sources, const evidence::Frames& callers)
       : sources_(sources), callers_(callers) {}
 
   void follow_names(Tokens expression, std::size_t level, unsigned depth) {
@@ -181,14 +181,14 @@ class Search {
     find_last_setting(name, 0, end, level, depth, true);
   }
 
-  trace::SourceText& sources_;
+  SourceText& sources_;
   const evidence::Frames& callers_;
 };
 
 }  // namespace
 
-std::vector<Definition> definitions_behind(trace::SourceText& sources,
-                                           const evidence::Frames& callers, CallPart part) {
+std::vector<Definition> definitions_behind(SourceText& sources, const evidence::Frames& callers,
+                                           CallPart part) {
   if (callers.empty()) return {};
   Search search(sources, callers);
   const Tokens statement = statement_around(search.file(0), callers[0].line);
@@ -208,15 +208,14 @@ std::vector<Definition> definitions_behind(trace::SourceText& sources,
   return search.found;
 }
 
-std::vector<Definition> definitions_on(trace::SourceText& sources, const evidence::Frame& line) {
+std::vector<Definition> definitions_on(SourceText& sources, const evidence::Frame& line) {
   const evidence::Frames place{line};
   Search search(sources, place);
   search.follow_names(sources.line(line.file, line.line), 0, 0);
   return search.found;
 }
 
-std::vector<Definition> definitions_of_length(trace::SourceText& sources,
-                                              const evidence::Frame& declared,
+std::vector<Definition> definitions_of_length(SourceText& sources, const evidence::Frame& declared,
                                               std::string_view array) {
   const evidence::Frames place{declared};
   Search search(sources, place);

@@ -27,15 +27,14 @@ struct CallPart {
 };
 
 /// `callers` are the user's own frames of the call, the innermost first.
-std::vector<Definition> definitions_behind(trace::SourceText& sources,
-                                           const evidence::Frames& callers, CallPart part);
+std::vector<Definition> definitions_behind(SourceText& sources, const evidence::Frames& callers,
+                                           CallPart part);
 
 /// Of the names on that line.
-std::vector<Definition> definitions_on(trace::SourceText& sources, const evidence::Frame& line);
+std::vector<Definition> definitions_on(SourceText& sources, const evidence::Frame& line);
 
 /// Of the constants in the brackets of the array that is declared on that line.
-std::vector<Definition> definitions_of_length(trace::SourceText& sources,
-                                              const evidence::Frame& declared,
+std::vector<Definition> definitions_of_length(SourceText& sources, const evidence::Frame& declared,
                                               std::string_view array);
 
 /// The closing brace of the innermost loop that holds both lines; 0 if there is none.

@@ -42,7 +42,7 @@ struct Scalar {
 class Program {
  public:
   recorder::Lines& lines() { return lines_; }
-  trace::SourceText& sources() { return planner_.sources(); }
+  SourceText& sources() { return planner_.sources(); }
   const recorder::FunctionPlan& plan(const Function& function) { return planner_.plan(function); }
   const recorder::InstructionPlan& plan(const Instruction& instruction, const CallRecord& call);
   const ControlFlow& flow(const Function& function);

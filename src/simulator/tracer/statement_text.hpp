@@ -8,12 +8,12 @@
 #include <string_view>
 #include <vector>
 
-#include "simulator/trace/source_text.hpp"
+#include "simulator/checks/source_text.hpp"
 
 namespace casebook::simulator::tracer {
 
-using trace::Token;
-using trace::Tokens;
+using Token;
+using Tokens;
 
 /// `target = value`, `target += value` or `++target`.
 struct AssignmentText {

@@ -51,7 +51,7 @@ Index3 index_in(const Index3& shape, std::uint64_t number);
 class Tapes final : public Observer {
  public:
   /// With no block wanted, all are traced; else the others only at the start of the run.
-  Tapes(recorder::Lines& lines, trace::Symbolize symbolize, std::vector<facts::WantedBlock> wanted)
+  Tapes(recorder::Lines& lines, Symbolize symbolize, std::vector<facts::WantedBlock> wanted)
       : writes_(lines, std::move(symbolize)), wanted_(std::move(wanted)) {}
 
   /// The API function whose work begins.

@@ -4,8 +4,8 @@
 #include <iterator>
 
 #include "simulator/checks/places.hpp"
+#include "simulator/checks/source_text.hpp"
 #include "simulator/machine/loops.hpp"
-#include "simulator/trace/source_text.hpp"
 
 namespace casebook::simulator::barriers {
 namespace {
@@ -124,11 +124,11 @@ bool may_be_merged(CodePlace write, CodePlace barrier, const std::vector<bool>& 
     }
   }
 
-  trace::SourceText source;
-  const trace::Tokens tokens = source.file(function.frames_at(*write.at).rbegin()[depth].file);
+  SourceText source;
+  const Tokens tokens = source.file(function.frames_at(*write.at).rbegin()[depth].file);
   int open_braces = 0;
   bool follows_else = false;
-  for (const trace::Token& token : tokens) {
+  for (const Token& token : tokens) {
     if (token.line < first[depth]) continue;
     if (token.line > lines[depth] || (token.line == lines[depth] && token == ";")) break;
     if (token == "return") return true;

@@ -70,9 +70,8 @@ void RaceReport::report(const MemoryAccess& access, const Horizon& horizon, cons
   if (!findings_.admit()) return;
 
   const std::uint64_t address = access.base + suspect.offset;
-  facts::Race race{.object = access.allocation != nullptr
-                                 ? findings_.object_of(*access.allocation)
-                                 : trace::shared_object(block.launch(), address),
+  facts::Race race{.object = access.allocation != nullptr ? findings_.object_of(*access.allocation)
+                                                          : shared_object(block.launch(), address),
                    .distance = horizon.distance_to(suspect.earlier, suspect.lane),
                    .earlier = other,
                    .between = events_between(suspect.earlier, horizon),

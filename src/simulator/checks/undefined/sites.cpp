@@ -31,7 +31,7 @@ std::uint32_t Sites::of_read(const MemoryAccess& access, const ObjectShadow& obj
   return find(call_path_key(access.instruction, *strand.activation) ^ variant << 40, [&] {
     Site site{.frames = located_frames(strand), .access = access.access, .size = access.size};
     if (is_shared) {
-      site.object = trace::shared_object(launch, address);
+      site.object = shared_object(launch, address);
       if (object.writer != nullptr)
         site.writer = located_frames(*object.writer_function, *object.writer);
     } else {

@@ -8,7 +8,7 @@
 
 #include "evidence/cpp_lexer.hpp"
 
-namespace casebook::simulator::trace {
+namespace casebook::simulator {
 
 /// A lexeme that is neither space nor comment.
 struct Token {
@@ -36,4 +36,4 @@ class SourceText {
 
 /// The tokens between the bracket that `tokens` starts with and its partner; empty if it has none.
 Tokens bracketed(Tokens tokens);
-}  // namespace casebook::simulator::trace
+}  // namespace casebook::simulator

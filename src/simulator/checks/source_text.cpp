@@ -1,4 +1,4 @@
-#include "simulator/trace/source_text.hpp"
+#include "simulator/checks/source_text.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -7,7 +7,7 @@
 #include "support/files.hpp"
 #include "support/text.hpp"
 
-namespace casebook::simulator::trace {
+namespace casebook::simulator {
 namespace {
 
 std::vector<Token> tokenise(std::string_view text) {
@@ -66,4 +66,4 @@ Tokens bracketed(Tokens tokens) {
   return {};
 }
 
-}  // namespace casebook::simulator::trace
+}  // namespace casebook::simulator

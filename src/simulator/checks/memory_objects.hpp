@@ -11,7 +11,7 @@
 #include "simulator/machine/launch.hpp"
 
 // The machine's memory, as facts.
-namespace casebook::simulator::trace {
+namespace casebook::simulator {
 
 using evidence::facts::MemoryObject;
 using Symbolize = std::function<evidence::Frames(const HostStack&)>;
@@ -22,4 +22,4 @@ MemoryObject shared_object(const Launch& launch, std::uint64_t address);
 /// How the variable at a valid shared address lies on a GPU; none if it is aligned for any access.
 std::optional<evidence::facts::SharedPacking> packing_at(const Launch& launch,
                                                          std::uint64_t address);
-}  // namespace casebook::simulator::trace
+}  // namespace casebook::simulator

@@ -1,8 +1,8 @@
-#include "simulator/trace/memory_objects.hpp"
+#include "simulator/checks/memory_objects.hpp"
 
 #include "simulator/machine/machine.hpp"
 
-namespace casebook::simulator::trace {
+namespace casebook::simulator {
 namespace {
 
 /// A function's static variable is mangled with the function: "f(int)::tile".
@@ -69,4 +69,4 @@ std::optional<evidence::facts::SharedPacking> packing_at(const Launch& launch,
       shared_object(launch, address_space::shared_slot_base(variable.previous_slot))};
 }
 
-}  // namespace casebook::simulator::trace
+}  // namespace casebook::simulator
