@@ -127,7 +127,7 @@ void block_map(Column& column, const Inspected& page, const std::string& command
   constexpr std::uint64_t widest = 64;
   const Palette& colors = column.ui.colors;
   const evidence::Index3& grid = page.playback.launch().shape.grid;
-  const std::uint64_t blocks = inspect::volume(grid);
+  const std::uint64_t blocks = evidence::volume(grid);
   const bool keeps_shape = grid[1] > 1 && grid[0] <= widest && blocks / grid[0] <= 32;
   BlockRange range{0, blocks};
   if (const auto& zoom = page.choices.blocks; zoom && zoom->first + zoom->count <= blocks)
@@ -139,10 +139,10 @@ void block_map(Column& column, const Inspected& page, const std::string& command
   const auto first_of = [&](std::size_t cell) { return range.first + cell * span; };
   const auto count_of = [&](std::size_t cell) { return std::min(span, range.count - cell * span); };
   const auto name_of = [&](std::uint64_t number) {
-    return format_index(inspect::index_in(grid, number));
+    return format_index(evidence::index_in(grid, number));
   };
   const auto holds = [&](std::size_t cell, const inspect::Playback& playback) {
-    return inspect::number_in(grid, playback.recording.block) - first_of(cell) < count_of(cell);
+    return evidence::number_in(grid, playback.recording.block) - first_of(cell) < count_of(cell);
   };
   panel(column, card_style(colors), [&](Column& inner) {
     cell_grid(inner,

@@ -142,7 +142,7 @@ void draw_panel(Column& column, const ThreadsPanel& panel, const Inspected& page
 void draw_panel(Column& column, const LaunchPanel& panel, const Inspected& page) {
   section(column, "Launch");
   list_panel(column, [&](Column& rows) { launch_rows(rows, page.playback.recording); });
-  if (inspect::volume(page.playback.launch().shape.grid) > 1) {
+  if (evidence::volume(page.playback.launch().shape.grid) > 1) {
     section(column, "Block");
     block_map(column, page, "cuda block ");
   }

@@ -185,7 +185,7 @@ void draw_panel(Column& column, const ComparePanel& panel, const Inspected& page
   if (peer != nullptr) map.peer = peer->thread();
   section(column, "Choose the other thread");
   thread_map(column, map);
-  if (inspect::volume(page.playback.launch().shape.grid) == 1) return;
+  if (evidence::volume(page.playback.launch().shape.grid) == 1) return;
   section(column, "Or another block");
   block_map(column, page, "compare block ");
 }

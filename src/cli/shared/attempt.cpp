@@ -47,10 +47,17 @@ void report(const Context& context, const workshop::Case& exercise,
   const evidence::Attempt& attempt = described.told(hint || spoilers_are_open(context, exercise));
   print_verdict(exercise, result, attempt);
   std::vector<Step> steps = steps_after(context, exercise, result);
+  const std::string subject =
+      exercise.short_name() +
+      (file == context.workspace.file_of(exercise) ? "" : " --file " + shell_word(file));
+  if (!attempt.failed_tests.empty() && evidence::has_wrong_output(attempt.failed_tests[0])) {
+    steps.insert(steps.begin(),
+                 {context.command(fmt::format("inspect {} --test {} --why", subject,
+                                              shell_word(attempt.failed_tests[0].title))),
+                  "see which store wrote it"});
+  }
   if (attempt.in_full) {
-    const bool is_own_copy = file == context.workspace.file_of(exercise);
-    steps.push_back({context.command(fmt::format("check {}{} --hint", exercise.short_name(),
-                                                 is_own_copy ? "" : " --file " + shell_word(file))),
+    steps.push_back({context.command(fmt::format("check {} --hint", subject)),
                      "see what only the simulator knows"});
   }
   print_next(steps, attempt.next_step);

@@ -77,7 +77,7 @@ void add_failing_input(Composer& out, const Attempt& attempt) {
                       .deed = Offer::Deed::inspect_test,
                       .primary = true,
                       .test_name = first.title});
-    if (contains(first.detail, "differ from the CPU reference")) {
+    if (has_wrong_output(first)) {
       offers.push_back({.label = "Which store wrote it?",
                         .deed = Offer::Deed::inspect_test,
                         .test_name = first.title,
@@ -120,6 +120,10 @@ void add_printed(Composer& out, std::vector<std::string> lines) {
 }
 
 }  // namespace
+
+bool has_wrong_output(const Problem& failed_test) {
+  return contains(failed_test.detail, "differ from the CPU reference");
+}
 
 std::string_view headline_of(Verdict verdict) {
   if (verdict == Verdict::pass) return "Passed";

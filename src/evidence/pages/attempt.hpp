@@ -18,6 +18,9 @@ struct Problem {
   Place place;
 };
 
+/// Whether a failed test is about elements of an output, whose stores can be looked up.
+bool has_wrong_output(const Problem& failed_test);
+
 /// The outcome of checking the learner's file. All of its text is printable.
 struct Attempt {
   Verdict verdict = Verdict::not_judged;

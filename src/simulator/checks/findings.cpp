@@ -44,7 +44,7 @@ Symbolize Findings::symbolize() const {
 }
 
 facts::MemoryObject Findings::object_of(const Allocation& allocation) const {
-  return object_of(allocation, symbolize());
+  return simulator::object_of(allocation, symbolize());
 }
 
 void relate(evidence::Site& site, const facts::MemoryObject& object) {

@@ -48,7 +48,8 @@ void MemoryRecorder::start_window() {
 
 Id MemoryRecorder::object_of(const Allocation& allocation) {
   const auto [entry, is_new] = by_allocation_.try_emplace(allocation.id, next_id(out_.objects));
-  if (is_new) out_.objects.push_back({object_of(allocation, symbolize_), allocation.base});
+  if (is_new)
+    out_.objects.push_back({simulator::object_of(allocation, symbolize_), allocation.base});
   return entry->second;
 }
 
@@ -162,7 +163,7 @@ void MemoryRecorder::finish(Machine& machine, const Launch& launch,
   for (const auto& [allocation, id] : by_allocation_) {
     // A kernel may have freed it since.
     if (!allocations[allocation].live)
-      out_.objects[id].memory = object_of(allocations[allocation], symbolize_);
+      out_.objects[id].memory = simulator::object_of(allocations[allocation], symbolize_);
   }
   for (std::size_t n = allocations.size() - std::min(allocations.size(), most_unused_objects);
        n < allocations.size(); ++n) {

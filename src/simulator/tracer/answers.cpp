@@ -32,7 +32,7 @@ bool Answerer::is_asked(rec::Line line) const {
 }
 
 Thread Answerer::asked_thread(const BlockTape& block) const {
-  return {&block, number_in(block.launch->launch.shape.block, question_.thread.value_or(Index3{}))};
+  return thread_of(block, question_.thread.value_or(Index3{}));
 }
 
 evidence::Finding Answerer::answer(Outcome outcome, std::optional<Thread> thread) {

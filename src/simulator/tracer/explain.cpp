@@ -110,9 +110,7 @@ class Explainer {
   const evidence::Frames& frames() const { return finding_.site->device_frames; }
 
   Thread thread() const {
-    return {block_, block_ != nullptr ? number_in(block_->launch->launch.shape.block,
-                                                  finding_.thread.value_or(Index3{}))
-                                      : 0};
+    return block_ != nullptr ? thread_of(*block_, finding_.thread.value_or(Index3{})) : Thread{};
   }
 
   Thread first_of(const facts::Crowd& crowd) const {

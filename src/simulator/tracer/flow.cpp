@@ -166,7 +166,7 @@ std::optional<facts::MemoryObject> Flow::object_at(std::uint64_t address,
     if (launch == nullptr) return std::nullopt;
     return shared_object(*launch, within_space(address));
   }
-  const Allocation* const allocation = machine.memory().find(address);
+  const Allocation* const allocation = machine.memory().find_object(address);
   if (allocation == nullptr) return std::nullopt;
   return object_of(*allocation, symbolize);
 }

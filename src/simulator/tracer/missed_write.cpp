@@ -9,6 +9,8 @@
 namespace casebook::simulator::tracer {
 namespace {
 
+using evidence::number_in;
+using evidence::volume;
 using Bearing = facts::Deed::Bearing;
 
 /// One thread's part of a write, or all of the host's.
@@ -17,8 +19,6 @@ struct Neighbour {
   std::uint64_t address = 0;
   std::int64_t thread = 0;  ///< counted through the grid
 };
-
-std::uint64_t volume(const Index3& shape) { return std::uint64_t{shape[0]} * shape[1] * shape[2]; }
 
 /// The few writes that are nearest to the byte, by their distance from it.
 std::multimap<std::uint64_t, Neighbour> neighbours_of(Flow& flow, std::uint64_t base,

@@ -21,10 +21,6 @@ constexpr std::size_t most_overflows = 64;
 /// For each place in the code. Each costs a replay of its thread.
 constexpr unsigned most_stores_judged = 256;
 
-bool has_index(const Index3& shape, const Index3& index) {
-  return std::equal(index.begin(), index.end(), shape.begin(), std::less{});
-}
-
 /// A line may be run by any block, unless one is named.
 std::vector<facts::WantedBlock> blocks_for(const std::optional<facts::Question>& question,
                                            bool watches_floats) {
@@ -119,7 +115,7 @@ void Session::try_line(const Block& block) {
   const BlockTape* const tape = tapes_.find(block);
   if (!question_ || question_->line == 0 || tape == nullptr ||
       question_->block.value_or(tape->index) != tape->index ||
-      !has_index(block.launch().shape.block, question_->thread.value_or(Index3{}))) {
+      !evidence::lies_in(question_->thread.value_or(Index3{}), block.launch().shape.block)) {
     return;
   }
   Flow flow = new_flow();

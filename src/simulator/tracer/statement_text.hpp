@@ -12,9 +12,6 @@
 
 namespace casebook::simulator::tracer {
 
-using Token;
-using Tokens;
-
 /// `target = value`, `target += value` or `++target`.
 struct AssignmentText {
   Tokens whole;

@@ -21,14 +21,9 @@ std::size_t bytes_of(const BlockTape& block) {
 
 }  // namespace
 
-unsigned number_in(const Index3& shape, const Index3& index) {
-  return (index[2] * shape[1] + index[1]) * shape[0] + index[0];
-}
-
-Index3 index_in(const Index3& shape, std::uint64_t number) {
-  return {static_cast<std::uint32_t>(number % shape[0]),
-          static_cast<std::uint32_t>(number / shape[0] % shape[1]),
-          static_cast<std::uint32_t>(number / shape[0] / shape[1])};
+Thread thread_of(const BlockTape& block, const Index3& index) {
+  return {&block,
+          static_cast<unsigned>(evidence::number_in(block.launch->launch.shape.block, index))};
 }
 
 const BlockTape* Tapes::find(std::uint32_t launch, const Index3& block) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "evidence/facts/history.hpp"
+#include "evidence/grid.hpp"
 #include "simulator/machine/observer.hpp"
 #include "simulator/recorder/write_log.hpp"
 #include "simulator/tracer/tape.hpp"
@@ -14,6 +15,7 @@
 namespace casebook::simulator::tracer {
 
 namespace facts = evidence::facts;
+using evidence::index_in;
 using recorder::WriteLog;
 
 struct TracedLaunch {
@@ -43,8 +45,8 @@ struct Thread {
   auto operator<=>(const Thread&) const = default;
 };
 
-unsigned number_in(const Index3& shape, const Index3& index);
-Index3 index_in(const Index3& shape, std::uint64_t number);
+/// Of a traced block, by its index in it.
+Thread thread_of(const BlockTape& block, const Index3& index);
 
 /// Traces blocks, and logs every write to global memory. Its size is bounded: it forgets the oldest
 /// blocks that nobody asked for, and another run has to ask for them.

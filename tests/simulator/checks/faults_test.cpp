@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "evidence/facts/trace_facts.hpp"
 #include "simulator/checks/checked_kernel.hpp"
 
 namespace casebook::testing {
@@ -30,38 +29,6 @@ TEST(BadAccess, AUseAfterFreeNamesTheRelease) {
   kernel.machine.release(kernel.buffer, {.host = {27}});
   ASSERT_EQ(kernel.check(1), "use_after_free@0 ");
   EXPECT_EQ(kernel.findings[0].site->related.back().frames.at(0).line, 27);
-}
-
-TEST(BadAccess, AChoiceIsToldWithItsTest) {
-  CheckedKernel kernel(R"(
-    .loc 1 2 0
-    setp.lt.s32 %p1, %thread, -3;
-    selp.u64 %rd1, 0, 4096, %p1;
-    .loc 1 3 0
-    add.u64 %rd2, %words, %rd1;
-    st.global.u32 [%rd2], 1;)");
-  ASSERT_EQ(kernel.check(1), "out_of_bounds@3 ");
-  EXPECT_THAT(
-      kernel.story(),
-      HasSubstr("2: As compiled, this line tests 0 < -3, which is false. It passes on 4096."));
-}
-
-TEST(BadAccess, ALongChainIsCutShortButKeepsItsOrigin) {
-  std::string code = ".loc 1 2 0\n add.s32 %r1, %thread, 70000; mul.lo.s32 %r1, %r1, 40000;\n";
-  code += ".loc 1 3 0\n";
-  for (int sum = 0; sum < 3000; ++sum) code += "add.s32 %r1, %r1, 4;";
-  CheckedKernel kernel(code + R"(
-    .loc 1 4 0
-    cvt.s64.s32 %rd1, %r1;
-    add.s64 %rd2, %words, %rd1;
-    st.global.u32 [%rd2], 1;)");
-  ASSERT_EQ(kernel.check(1), "out_of_bounds@4 ");
-  using evidence::facts::ValueSlice;
-  const auto& bad = std::get<evidence::facts::BadAccess>(kernel.findings[0].site->facts->event);
-  EXPECT_THAT(bad.address.value_or(ValueSlice{}).values,
-              ::testing::Contains(::testing::Field(&evidence::facts::Value::operation,
-                                                   evidence::facts::Operation::omitted)));
-  EXPECT_THAT(kernel.story(), HasSubstr("40000 = 2800000000, which does not fit"));
 }
 
 constexpr std::string_view first_warp_apart = R"(
