@@ -69,9 +69,8 @@ TEST(Facts, AreWordedWhenTheLogIsRead) {
   EXPECT_THAT(log, Not(HasSubstr("\"trace\"")));
   EXPECT_EQ(steps_in(log),
             "9: The host launches fill, with row = 35 and pitch = 67108864.\n"
-            "3!: In thread (0,0,0) of block (0,0,0): offset = row * pitch = 35 * 67108864. 35 * "
-            "67108864 = 2348810240 does not fit a signed 32-bit integer, and wraps to "
-            "-1946157056.\n"
+            "3!: In thread (0,0,0) of block (0,0,0): offset = row * pitch = 35 * 67108864 = "
+            "2348810240, which does not fit a signed 32-bit integer. It wraps to -1946157056.\n"
             "4: The thread writes 1 byte at 0x8c000000, where there is no memory.\n");
 }
 

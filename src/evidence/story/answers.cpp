@@ -12,7 +12,7 @@ namespace {
 std::string pointer_sentence(const facts::FailedCall::Pointer& pointer) {
   const std::string lead =
       fmt::format("The {}, {}, ", pointer.role, format_address(pointer.address));
-  if (!pointer.nearest) return lead + "is in no memory that CUDA knows.";
+  if (!pointer.nearest) return lead + "is in no allocation of CUDA's.";
   const facts::MemoryObject& object = *pointer.nearest;
   const std::string what = phrases::object(object) + (object.is_freed ? ", which is freed" : "");
   if (pointer.address < object.base) {

@@ -196,6 +196,12 @@ Record record_of(const Scene&, const facts::Abort& abort) {
 }
 
 Trace steps_of(const Scene& scene, const facts::Abort& abort) {
+  if (abort.cause == AbortCause::assertion || abort.cause == AbortCause::trap) {
+    return {{.where = scene.shown(scene.finding.site->device_frames),
+             .text = abort.cause == AbortCause::trap
+                         ? "The trap ends the kernel."
+                         : "The assertion fails, and ends the kernel."}};
+  }
   if (abort.cause != AbortCause::not_in_mask || abort.threads.empty()) return {};
   const facts::ThreadSet named = lanes_beside(abort, abort.value);
   return {{.where = scene.shown(scene.finding.site->device_frames),

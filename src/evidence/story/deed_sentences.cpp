@@ -42,17 +42,32 @@ std::vector<TraceValue> worth_naming(const Deed& deed, std::vector<TraceValue> o
   const auto is_result = [&](const TraceValue& operand) {
     return deed.value && operand.bits == deed.value->bits;
   };
-  const bool is_fetch = deed.expression.ends_with(']') && std::ranges::any_of(operands, is_result);
+  const bool is_fetch = (deed.expression.ends_with(']') || contains(deed.expression, "->")) &&
+                        std::ranges::any_of(operands, is_result);
   if (is_fetch || (operands.size() == 1 && is_result(operands[0]))) operands.clear();
   return operands;
+}
+
+/// A comparison or a choice would run into the equals signs around it.
+std::string set_apart(const std::string& expression) {
+  int depth = 0;
+  for (std::size_t at = 0; at < expression.size(); ++at) {
+    depth += contains("([{", expression.substr(at, 1)) - contains(")]}", expression.substr(at, 1));
+    const std::string_view rest = std::string_view(expression).substr(at);
+    for (const std::string_view sign : {"?", "==", "!=", " < ", " > ", " <= ", " >= "}) {
+      if (depth == 0 && rest.starts_with(sign)) return '(' + expression + ')';
+    }
+  }
+  return expression;
 }
 
 /// "row * 40 + column = 2 * 40 + 7 = 87", without the parts that add nothing.
 std::string worked_out(const Deed& deed) {
   if (deed.expression.empty())
     return result_text(deed) + clause("from", worth_naming(deed, deed.operands));
-  const auto [numbers, unused] = substitute(deed.expression, deed.operands);
-  std::string text = deed.expression;
+  const std::string expression = set_apart(deed.expression);
+  const auto [numbers, unused] = substitute(expression, deed.operands);
+  std::string text = expression;
   std::string previous = text;
   // Where bits are lost, that is no equation: the turn tells the rest.
   const bool is_exact = !deed.turn || deed.turn->kind == OriginKind::not_finite ||
@@ -109,13 +124,14 @@ std::string test_sentence(const Deed& deed) {
   if (!deed.expression.empty()) {
     auto [numbers, unused] = substitute(deed.expression, deed.operands);
     // A constant, a call or an element keeps its name there, but the comparison knows its value.
-    if (deed.compared.size() == 2 && std::ranges::any_of(numbers, [](unsigned char letter) {
-          return std::isalpha(letter) != 0;
-        })) {
+    const bool is_a_flag = numbers == "true" || numbers == "false";
+    if (!is_a_flag && deed.compared.size() == 2 &&
+        std::ranges::any_of(numbers,
+                            [](unsigned char letter) { return std::isalpha(letter) != 0; })) {
       numbers = fmt::format("{} {} {}", text_of(deed.compared[0]), deed.relation,
                             text_of(deed.compared[1]));
     }
-    const bool adds_nothing = numbers == deed.expression || numbers == "true" || numbers == "false";
+    const bool adds_nothing = numbers == deed.expression || is_a_flag;
     text = fmt::format("`{}` is {}{}{}", deed.expression, holds, adds_nothing ? "" : ": " + numbers,
                        clause("with", worth_naming({}, unused)));
   } else if (deed.compared.size() == 2) {
@@ -196,9 +212,9 @@ std::string turn_sentence(const Turn& turn, bool is_on_host) {
   const TraceValue first = turn.inputs.empty() ? TraceValue{} : turn.inputs[0];
   switch (turn.kind) {
     case OriginKind::wrap:
-      return fmt::format("{}{} does not fit {}, and wraps to {}.",
-                         turn.operation.empty() ? "" : operation_text(turn) + " = ", meant, type,
-                         held);
+      return fmt::format("{}{}, which does not fit {}. It wraps to {}.",
+                         turn.operation.empty() ? "The result is " : operation_text(turn) + " = ",
+                         meant, type, held);
     case OriginKind::narrowing:
       return fmt::format(
           "The {}-bit value {} is narrowed to {}. It loses its upper bits, and "
@@ -262,7 +278,7 @@ std::string plain_sentence(const Deed& deed) {
     case host_overflow:
       return "On the host,";
     case definition:
-      return fmt::format("The source has `{}`.", deed.expression);
+      return fmt::format("{}`{}`.", quotation_lead, deed.expression);
     case declaration:
       break;
   }
@@ -273,7 +289,16 @@ std::string plain_sentence(const Deed& deed) {
 
 std::string sentence_of(const Deed& deed) {
   std::string text = plain_sentence(deed) + bearing_sentence(deed);
-  if (deed.turn) text += (text.empty() ? "" : " ") + turn_sentence(*deed.turn, !deed.actor);
+  if (deed.turn) {
+    const std::string turn = turn_sentence(*deed.turn, !deed.actor);
+    // Where the whole expression is the operation that wraps, one equation does for both.
+    const std::string operation = operation_text(*deed.turn);
+    if (deed.turn->kind == OriginKind::wrap && text.ends_with("= " + operation + '.')) {
+      text.replace(text.size() - operation.size() - 1, std::string::npos, turn);
+    } else {
+      text += (text.empty() ? "" : " ") + turn;
+    }
+  }
   const bool loses_bits = deed.turn && deed.turn->kind != OriginKind::not_finite &&
                           deed.turn->kind != OriginKind::host_pointer;
   if (loses_bits && deed.value && !deed.target.empty() && !deed.is_statement &&

@@ -68,6 +68,10 @@ void add_card(std::vector<TraceValue>& cards, const TraceValue& card) {
 
 /// The later result is the one to see first.
 void append_to(TraceStep& step, TraceStep sequel) {
+  if (step.text.ends_with("`.") && sequel.text.starts_with(quotation_lead)) {
+    step.text.pop_back();
+    sequel.text.replace(0, quotation_lead.size(), "and ");
+  }
   step.text += (step.text.empty() || sequel.text.empty() ? "" : " ") + sequel.text;
   if (!step.mark) step.mark = sequel.mark;
   std::swap(step.values, sequel.values);

@@ -32,7 +32,8 @@ void WriteLog::add(const MemoryAccess& access, Id launch) {
           .launch = launch,
           .block = access.warp.block().index(),
           .first_thread = static_cast<std::uint16_t>(access.warp.index() * warp_size + first),
-          .stride = static_cast<std::uint16_t>(access.size)});
+          .stride = static_cast<std::uint16_t>(access.size),
+          .is_atomic = access.access == evidence::Access::atomic});
   }
 }
 

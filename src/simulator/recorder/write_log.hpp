@@ -24,6 +24,7 @@ class WriteLog {
     Index3 block{};
     std::uint16_t first_thread = 0;
     std::uint16_t stride = 0;
+    bool is_atomic = false;
     std::uint64_t source = 0;  ///< of a copy from other device memory; generic
   };
 

@@ -23,6 +23,7 @@ constexpr std::uint32_t cost_of(Lead::Kind kind) {
   return kind == Lead::Kind::data ? 10 : kind == Lead::Kind::index ? 16 : 14;
 }
 constexpr std::uint32_t cost_off_the_path = 12;
+constexpr std::uint32_t cost_of_a_detour = 24;
 constexpr std::uint32_t cost_of_telling_a_copy = 40;
 
 bool comes_from_host(const Value& value) {
@@ -135,7 +136,12 @@ std::vector<Chronicle::Reached> Chronicle::walk() {
     const auto [known, is_new] =
         told.try_emplace(key_of(value, flow_.tapes.writes()), reached.size());
     const bool is_free = !is_new || is_mere_copy(graph, statement);
+    // What feeds another thread's turn at a line must not be told in place of the first thread's.
+    const bool is_anothers =
+        !is_new && graph[reached[known->second].statement.root].spot.thread != value.spot.thread;
     for (const Lead& lead : statement.leads) {
+      const bool is_detour =
+          is_anothers && !told.contains(key_of(graph[lead.value], flow_.tapes.writes()));
       const bool stays_on_path =
           path_.contains(lead.value) ||
           (distance == 0 && graph[lead.value].writer && path_.contains(*graph[lead.value].writer));
@@ -146,7 +152,9 @@ std::vector<Chronicle::Reached> Chronicle::walk() {
                                ? 0
                                : cost_of(lead.kind)) +
                               (distance == 0 && !turns && !path_.empty() ? cost_off_the_path : 0);
-      pending.emplace(-std::int64_t{distance} - cost, graph[lead.value].spot.time, lead.value);
+      pending.emplace(
+          -std::int64_t{distance} - cost - (is_detour && !stays_on_path ? cost_of_a_detour : 0),
+          graph[lead.value].spot.time, lead.value);
     }
     if (is_new || (bearings_.contains(id))) {
       reached.push_back({std::move(statement), distance});
@@ -157,7 +165,10 @@ std::vector<Chronicle::Reached> Chronicle::walk() {
       // Of a loop's rounds, the last that bears on the story is told; with a turn, the turn's own.
       other.repeats = turn_in(other.statement) == nullptr;
       const bool is_later = value.spot.time > graph[other.statement.root].spot.time;
-      if (is_later && turns_.empty() && other.distance != 0) other.statement = std::move(statement);
+      const bool precedes_turn =
+          turns_.empty() ||
+          (other.repeats && value.spot.time < graph[turns_.begin()->first].spot.time);
+      if (is_later && precedes_turn && other.distance != 0) other.statement = std::move(statement);
     }
   }
   return reached;
@@ -231,6 +242,10 @@ facts::History Chronicle::finish() {
     deed.distance = step.distance + (is_dull ? cost_of_telling_a_copy : 0) +
                     (is_start || turn != nullptr ? 0 : 1);
     deed.repeats = step.repeats;
+    // A library's nameless values mean nothing to its caller.
+    if (deed.kind == facts::Deed::Kind::address &&
+        !flow_.program.lines().is_own(root.spot.where.line))
+      deed.operands.clear();
     if (const auto known = bearings_.find(step.statement.root); known != bearings_.end())
       std::tie(deed.bearing, deed.skipped_line) = known->second;
     for (const Lead& lead : step.statement.leads) {
@@ -238,15 +253,14 @@ facts::History Chronicle::finish() {
         host.use(flow_.graph[lead.value], step.distance + cost_of(Lead::Kind::data));
     }
     if (deed.kind == facts::Deed::Kind::host_write && !deed.actor)
-      host.add_call({deed.where}, root.spot.time, step.distance + 3 * cost_of(Lead::Kind::data));
+      host.add_call({deed.where}, root.spot.time, step.distance + 5 * cost_of(Lead::Kind::data));
     if (root.spot.call != nullptr)
       history.is_of_debug_build |=
           flow_.program.plan(*root.spot.thread.launch().kernel).has_debug_info;
-    const bool is_noise =
-        turn == nullptr && !is_start &&
-        (says_nothing(deed, is_mere_copy(flow_.graph, step.statement)) ||
-         (root.spot.call != nullptr && !flow_.program.lines().is_own(root.spot.where.line)) ||
-         is_beside_the_turn(step));
+    const bool is_noise = turn == nullptr && !is_start &&
+                          (says_nothing(deed, is_mere_copy(flow_.graph, step.statement)) ||
+                           (deed.actor && !flow_.program.lines().is_own(root.spot.where.line)) ||
+                           is_beside_the_turn(step));
     if (deed.where.line != 0 && !is_noise) deeds.push_back({std::move(deed), root.spot.time});
   }
   std::vector<TimedDeed> all = host.finish();

@@ -72,14 +72,16 @@ const Step* Flow::step_of_write(std::uint64_t number, std::uint64_t address) {
 }
 
 std::optional<ValueId> Flow::writer_of(std::uint64_t address, std::uint64_t writes,
-                                       const BlockTape* block) {
+                                       const BlockTape* block, Atomics atomics) {
   const WriteLog& log = tapes.writes();
   const bool is_shared = address_space::shared.contains(address);
   const std::uint64_t first =
       std::max(log.first_kept(), is_shared && block != nullptr ? block->launch->began.writes : 0);
   for (std::uint64_t number = writes; number-- > first;) {
     const WriteLog::Write& write = log[number];
-    if (address - write.address >= write.size || !is_seen_by(write, block)) continue;
+    if (address - write.address >= write.size || !is_seen_by(write, block) ||
+        (write.is_atomic && atomics == Atomics::are_passed_over))
+      continue;
     if (const Step* const step =
             write.call == nullptr && write.source == 0 ? step_of_write(number, address) : nullptr) {
       return step->results[std::min<std::size_t>(
@@ -112,7 +114,7 @@ void Flow::link_load(Value& load) {
     const WriteLog& log = tapes.writes();
     const bool is_first = own >= log.first_kept() && own < log.now() &&
                           log[own].first_thread == load.spot.thread.number;
-    if (!is_first) load.writer.reset();
+    if (!is_first) return link_start_of_atomics(load);
   }
   if (!load.writer || graph[first].operation != Operation::stored ||
       graph[first].type.bytes != load.type.bytes)
@@ -120,8 +122,15 @@ void Flow::link_load(Value& load) {
   if (graph[first].bits == load.bits) {
     load.inputs = {first};
   } else {
-    load.writer.reset();  // The host, or another lane's atomic, wrote it since.
+    // The host, or another lane's atomic, wrote it since.
+    if (load.spot.instruction->opcode != Opcode::atomic) load.writer.reset();
   }
+}
+
+void Flow::link_start_of_atomics(Value& value) {
+  if (++loads_linked_ > most_loads) return value.writer.reset();
+  value.writer = writer_of(value.origin, value.spot.time.writes, value.spot.thread.block,
+                           Atomics::are_passed_over);
 }
 
 void Flow::link_shuffle(Value& shuffle) {
@@ -145,6 +154,7 @@ void Flow::link(ValueId id) {
   Value& value = graph[id];
   if (std::exchange(value.is_linked, true)) return;
   if (value.operation == Operation::loaded) link_load(value);
+  if (value.operation == Operation::updated) link_start_of_atomics(value);
   if (value.operation == Operation::shuffled) link_shuffle(value);
 }
 

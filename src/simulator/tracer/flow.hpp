@@ -12,6 +12,9 @@ namespace casebook::simulator::tracer {
 /// The values of all the threads that one story needs. A thread is replayed when it is first met.
 class Flow {
  public:
+  /// A long run of them says less than the value that they began with.
+  enum class Atomics : std::uint8_t { count, are_passed_over };
+
   Flow(const Tapes& traced, Machine& simulated, Program& known, Symbolize symbolizer)
       : tapes(traced), machine(simulated), program(known), symbolize(std::move(symbolizer)) {}
 
@@ -21,13 +24,13 @@ class Flow {
   /// The step that made a write of the log; null if it was not traced.
   const Step* step_of_write(std::uint64_t number, std::uint64_t address);
 
-  /// Finds out where a load or a shuffle got its value, within a budget.
+  /// Finds out where a load or a shuffle got its value, or an atomic its start, within a budget.
   void link(ValueId id);
   /// The same for all that feeds the value, the nearest first.
   void link_all(ValueId root);
   /// What last wrote that byte, of the first `writes` of the log. A shared byte needs its block.
   std::optional<ValueId> writer_of(std::uint64_t address, std::uint64_t writes,
-                                   const BlockTape* block);
+                                   const BlockTape* block, Atomics atomics = Atomics::count);
   /// Notes that another run should trace the block.
   void want(const facts::WantedBlock& block);
 
@@ -44,6 +47,7 @@ class Flow {
  private:
   bool may_replay(Thread thread) const;
   void link_load(Value& load);
+  void link_start_of_atomics(Value& value);
   void link_shuffle(Value& shuffle);
 
   std::map<Thread, Life> lives_;

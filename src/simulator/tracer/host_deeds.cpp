@@ -113,10 +113,13 @@ void HostDeeds::use(const Value& value, std::uint32_t distance) {
   keep_nearer(use.arguments, position_of(value), distance);
   TraceValue card = shown(value, flow_.program);
   if (card.name.empty()) {
-    const ParameterSlot slot = launch.launch.kernel->parameters[position_of(value)];
+    // Neither a struct's bytes nor a library's arguments would mean anything to the reader.
+    const Function& kernel = *launch.launch.kernel;
+    const ParameterSlot slot = kernel.parameters[position_of(value)];
+    if (slot.size > slot.type.bytes ||
+        program_judge().role(kernel.heading()) != evidence::FrameRole::user)
+      return;
     card.name = fmt::format("argument {}", position_of(value) + 1);
-    if (slot.size > slot.type.bytes)
-      card.name += fmt::format(" at byte {}", value.origin - slot.offset);
   }
   if (std::ranges::count(use.parameters, card) == 0 &&
       use.parameters.size() < facts::History::most_operands)
@@ -168,7 +171,29 @@ void HostDeeds::add_allocation(const facts::MemoryObject& object, rec::Line near
   if (overrunner != nullptr)
     note_shortfall(integer_parameters(flow_, *overrunner), object.size, needed, deed);
   if (needed != 0) add_call(object.allocated, {}, deed.size != 0 ? 0 : definition_distance);
+  if (needed != 0) add_callers_of_allocator(object.allocated, deed.where);
   if (deed.where.line != 0) add(std::move(deed), {});
+}
+
+/// An allocator's own line serves every buffer. The size was chosen where the code that goes on to
+/// launch the kernel called it.
+void HostDeeds::add_callers_of_allocator(const evidence::Frames& stack,
+                                         const evidence::Frame& told) {
+  if (flow_.tapes.launches().empty()) return;
+  const evidence::Frames launchers =
+      own_frames(flow_.symbolize(flow_.tapes.launches().back().launch.host_stack));
+  const evidence::Frames own = own_frames(stack);
+  const auto caller = std::ranges::find_if(own, [&](const evidence::Frame& frame) {
+    return std::ranges::count(launchers, frame.function, &evidence::Frame::function) != 0;
+  });
+  const auto is_told = [&](const TimedDeed& other) {
+    return is_on_line(other.deed.where, *caller);
+  };
+  if (caller == own.end() || is_on_line(*caller, told) || std::ranges::any_of(deeds_, is_told))
+    return;
+  if (const std::optional<Definition> call = call_on(flow_.program.sources(), *caller))
+    add_definitions({*call}, {}, 0);
+  add_call({caller, own.end()}, {}, definition_distance);
 }
 
 void HostDeeds::add_launch(const TracedLaunch& traced, const LaunchUse& use) {

@@ -51,6 +51,7 @@ class HostDeeds {
 
   evidence::Frames own_frames(const evidence::Frames& stack) const;
   void add_launch(const TracedLaunch& launch, const LaunchUse& use);
+  void add_callers_of_allocator(const evidence::Frames& stack, const evidence::Frame& told);
   void add_overflows();
 
   Flow& flow_;

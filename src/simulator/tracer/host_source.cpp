@@ -65,6 +65,30 @@ Tokens declarator_at(Tokens file, std::size_t at) {
   return end + 1 < file.size() && file[end + 1] != "{" ? file.subspan(at, end + 1 - at) : Tokens();
 }
 
+/// The call that has just the name at that position, or its address, as an argument.
+Tokens call_around(Tokens file, std::size_t at) {
+  const std::size_t first = at - (file[at - 1] == "&" ? 1 : 0);
+  if (first == 0 || at + 1 >= file.size() || (file[first - 1] != "(" && file[first - 1] != ",") ||
+      (file[at + 1] != ")" && file[at + 1] != ","))
+    return {};
+  std::size_t open = first - 1;
+  for (; open > 0 && file[open] != "(" && !ends_statement(file[open]); --open) {
+    if (file[open] == ")") open = std::max<std::size_t>(std::min(partner_of(file, open), open), 1);
+  }
+  const std::size_t close = open > 0 && file[open] == "(" ? partner_of(file, open) : file.size();
+  if (close >= file.size() || !file[open - 1].is_name() || is_control_word(file[open - 1]))
+    return {};
+  return file.subspan(open - 1, close - open + 2);
+}
+
+/// Whether the name at that position is declared, since `begin`, as a `size_t`.
+bool is_a_size(Tokens file, std::size_t begin, std::size_t at) {
+  for (std::size_t own = begin + 1; own < at; ++own) {
+    if (file[own].text == file[at].text && file[own - 1] == "size_t") return true;
+  }
+  return false;
+}
+
 class Search {
  public:
   Search(SourceText& sources, const evidence::Frames& callers)
@@ -105,6 +129,21 @@ class Search {
     return true;
   }
 
+  /// A size query, as CUB's or cudaMallocPitch, is the first call in the stretch to be given the
+  /// name.
+  void follow_filler(const Token& name, std::size_t begin, std::size_t end, std::size_t level,
+                     unsigned depth) {
+    const Tokens all = file(level);
+    for (std::size_t at = begin; at < end; ++at) {
+      const Tokens call = all[at].text == name.text ? call_around(all, at) : Tokens();
+      if (call.empty()) continue;
+      if (call.back().line < callers_[level].line && note(name, call, level, depth) &&
+          depth < deepest)
+        follow_names(call.subspan(1), level, depth + 1);
+      return;
+    }
+  }
+
   /// Returns whether the search ends in that stretch.
   bool find_last_setting(const Token& name, std::size_t begin, std::size_t end, std::size_t level,
                          unsigned depth, bool is_file_scope) {
@@ -114,8 +153,11 @@ class Search {
       if (all[at].text != name.text || at == 0 || all[at - 1] == "." || all[at - 1] == "->")
         continue;
       // Its address is taken, so some call may set it.
-      if (all[at - 1] == "&" && at > 1 && !all[at - 2].is_name() && !all[at].follows_space)
+      if (all[at - 1] == "&" && at > 1 && !all[at - 2].is_name() && !all[at].follows_space) {
+        if (at + 1 < end && is_a_size(all, begin, at))
+          follow_filler(name, at, at + 1, level, depth);
         return true;
+      }
       Tokens text = declarator_at(all, at);
       const std::vector<AssignmentText> sets =
           assignments_in(all.subspan(at, std::min<std::size_t>(all.size() - at, 128)));
@@ -125,9 +167,11 @@ class Search {
       if (text.empty()) continue;
       // A loop's counter has moved on from its first value, and a zero only waits to be filled in.
       const bool is_counter = at > 2 && all[at - 2] == "(" && all[at - 3] == "for";
-      if (is_counter ||
-          (text.size() == 3 && (text[2] == "0" || text[2] == "nullptr" || text[2] == "NULL")))
+      if (is_counter) return true;
+      if (text.size() == 3 && (text[2] == "0" || text[2] == "nullptr" || text[2] == "NULL")) {
+        if (text[2] == "0") follow_filler(name, at + text.size(), end, level, depth);
         return true;
+      }
       if (text[0].line == callers_[level].line) continue;
       if (note(name, text, level, depth) && depth < deepest)
         follow_names(text.subspan(text[0].text == name.text ? 1 : 2), level, depth + 1);
@@ -206,6 +250,27 @@ std::vector<Definition> definitions_behind(SourceText& sources, const evidence::
     if (wanted.value_or(index) == index) search.follow_names(parts[index], 0, 0);
   }
   return search.found;
+}
+
+std::optional<Definition> call_on(SourceText& sources, const evidence::Frame& line) {
+  const Tokens statement = statement_around(sources.file(line.file), line.line);
+  const auto end = std::find(statement.begin(), statement.end(), ";");
+  const bool is_alone = end == statement.end() || end + 1 == statement.end();
+  std::string text = text_of({statement.begin(), end});
+  if (!is_alone || text.empty()) return std::nullopt;
+  return Definition{.where = line, .text = std::move(text)};
+}
+
+std::string parameter_name(SourceText& sources, const evidence::Frame& heading,
+                           std::string_view kernel, std::size_t position, std::size_t count) {
+  const std::vector<Tokens> parameters =
+      arguments_in(statements_from(sources.file(heading.file), heading.line), kernel);
+  if (parameters.size() != count || parameters[position].size() < 2) return "";
+  const Tokens own = parameters[position];
+  const bool is_plain = own.back().is_name() && own[own.size() - 2] != "::" &&
+                        !mentions(own, "=") && !mentions(own, "...") &&
+                        own[own.size() - 2] != "const" && own[own.size() - 2] != "unsigned";
+  return is_plain ? own.back().text : "";
 }
 
 std::vector<Definition> definitions_on(SourceText& sources, const evidence::Frame& line) {

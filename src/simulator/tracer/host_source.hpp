@@ -30,6 +30,14 @@ struct CallPart {
 std::vector<Definition> definitions_behind(SourceText& sources, const evidence::Frames& callers,
                                            CallPart part);
 
+/// The one statement of that line; none if it has several.
+std::optional<Definition> call_on(SourceText& sources, const evidence::Frame& line);
+
+/// For a build with no debug information, from the heading of a kernel of `count` parameters. Empty
+/// unless that is plain to read.
+std::string parameter_name(SourceText& sources, const evidence::Frame& heading,
+                           std::string_view kernel, std::size_t position, std::size_t count);
+
 /// Of the names on that line.
 std::vector<Definition> definitions_on(SourceText& sources, const evidence::Frame& line);
 

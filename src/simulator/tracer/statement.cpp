@@ -85,6 +85,10 @@ class Gatherer {
     const Value& value = graph_[id];
     statement_.members.push_back(id);
     take_controls(value);
+    if (value.operation == Operation::updated) {
+      flow_.link(id);
+      if (value.writer) lead(*value.writer, kind);
+    }
     if (value.address) pending_.push_back({*value.address, Lead::Kind::index});
     for (auto input = value.inputs.rbegin(); input != value.inputs.rend(); ++input)
       pending_.push_back({*input, kind});

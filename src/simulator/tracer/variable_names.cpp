@@ -1,6 +1,10 @@
 #include "simulator/tracer/variable_names.hpp"
 
+#include <algorithm>
+
 #include "simulator/machine/address_space.hpp"
+#include "simulator/tracer/deeds.hpp"
+#include "simulator/tracer/host_source.hpp"
 
 namespace casebook::simulator::tracer {
 namespace {
@@ -95,9 +99,20 @@ ValueId VariableNames::load(ValueId value, std::uint64_t address, const Spot& sp
   return slot ? named(value, *slot, Role::read, spot) : value;
 }
 
+void VariableNames::name_from_heading(Value& value, const Function& kernel) {
+  const auto slot = std::ranges::find(kernel.parameters, value.origin, &ParameterSlot::offset);
+  // A member of a struct is not the parameter.
+  if (slot == kernel.parameters.end() || slot->size != slot->type.bytes ||
+      slot->size != value.type.bytes)
+    return;
+  value.name = parameter_name(program_.sources(), kernel.heading(), last_name(kernel.name()),
+                              slot - kernel.parameters.begin(), kernel.parameters.size());
+}
+
 void VariableNames::name_parameter(Value& value) {
   const Function& kernel = *value.spot.thread.launch().kernel;
   const recorder::FunctionPlan& plan = program_.plan(kernel);
+  if (!plan.has_debug_info) return name_from_heading(value, kernel);
   std::vector<const recorder::Home*> homes;
   for (const Id id : plan.bodies[0].homes) {
     if (plan.homes[id].is_parameter) homes.push_back(&plan.homes[id]);

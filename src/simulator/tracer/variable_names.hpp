@@ -25,6 +25,7 @@ class VariableNames {
   void name_parameter(Value& value);
 
  private:
+  void name_from_heading(Value& value, const Function& kernel);
   struct Slot {
     const recorder::Home* home = nullptr;
     const CallRecord* call = nullptr;

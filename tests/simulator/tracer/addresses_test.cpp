@@ -52,14 +52,19 @@ TEST(AddressStory, SpeaksTheSourcesLanguage) {
     return told_by(MarkedProgram{"addresses"}.path(), scenario).text;
   };
   EXPECT_THAT(text_of("product_wraps"),
-              HasSubstr("offset = row * pitch = 35 * 67108607. 35 * 67108607 = 2348801245 does not "
-                        "fit a signed 32-bit integer, and wraps to -1946166051."));
-  EXPECT_THAT(text_of("sum_wraps_in_long_loop"), HasSubstr("= 2150000000 does not fit"));
+              HasSubstr("offset = row * pitch = 35 * 67108607 = 2348801245, which does not fit a "
+                        "signed 32-bit integer. It wraps to -1946166051."));
+  EXPECT_THAT(text_of("sum_wraps_in_long_loop"), HasSubstr("= 2150000000, which does not fit"));
   EXPECT_THAT(text_of("wrap_before_division"), HasSubstr("it would have been byte 3996, inside"));
   EXPECT_THAT(text_of("division_by_constant"), HasSubstr("column = flat % 7 = 900 % 7 = 4."));
   EXPECT_THAT(text_of("off_by_one"), HasSubstr("`i <= count` is true: 1024 <= 1024."));
   EXPECT_THAT(text_of("local_overrun"), HasSubstr("table is declared here, with 16 elements."));
   EXPECT_THAT(text_of("loaded_index"), HasSubstr("cudaMemcpy writes all of an allocation"));
+}
+
+TEST(AddressStory, OfAnOptimisedBuildNamesOnlyTheParameters) {
+  EXPECT_THAT(told_by(MarkedProgram{"addresses", ""}.path(), "unsigned_product_wraps").text,
+              ::testing::AllOf(HasSubstr("rows = 70000"), ::testing::Not(HasSubstr("offset"))));
 }
 
 TEST(AddressStory, IsNotMadeUnasked) {

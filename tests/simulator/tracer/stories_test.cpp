@@ -61,6 +61,23 @@ TEST_F(Story, OfAFailedCopySetsItsPointerAgainstItsAllocation) {
   EXPECT_THAT(story.text, HasSubstr("From there it has 96, and the call needs 400."));
 }
 
+TEST_F(Story, OfACopyInTheWrongDirectionHasBothPointers) {
+  EXPECT_THAT(told("swapped_copy").text, AllOf(HasSubstr("The source is not device memory."),
+                                               HasSubstr("is byte 0 of an allocation of 4096")));
+}
+
+TEST_F(Story, GoesPastAtomicsToTheValueThatTheyBeganWith) {
+  const Told story = told("cursor");
+  EXPECT_TRUE(story.passes_through(program_.line("starts the cursor late"))) << story.text;
+}
+
+TEST_F(Story, OfAnOverrunReachesTheLineThatChoseTheSize) {
+  const Told asked = told("size_query");
+  EXPECT_TRUE(asked.passes_through(program_.line("counts too few"))) << asked.text;
+  const Told taken = told("allocator");
+  EXPECT_TRUE(taken.passes_through(program_.line("calls the allocator"))) << taken.text;
+}
+
 TEST_F(Story, NamesAHostPointer) {
   const Told story = told("host_pointer");
   EXPECT_EQ(story.origin(), program_.origin("host_pointer", "hands it over")) << story.text;

@@ -76,6 +76,22 @@ __global__ void slabs(char* scratch, unsigned slab, unsigned teams) {
   scratch[std::size_t{teams - 1} * slab] = 1;
 }
 
+__global__ void set_cursor(int* cursor, int start) {
+  *cursor = start + 1;  // starts the cursor late
+}
+
+__global__ void push(int* data, int* cursor) { data[atomicAdd(cursor, 1)] = 1; }
+
+void ask_size(std::size_t& bytes, int items) { bytes = items * sizeof(int); }
+
+struct Arena {
+  int* take() {
+    int* cells = nullptr;
+    cudaMalloc(&cells, 64);
+    return cells;
+  }
+};
+
 int main(int, char** argv) {
   const auto is = [&](const char* name) { return std::strcmp(argv[1], name) == 0; };
   int* data = nullptr;
@@ -114,6 +130,24 @@ int main(int, char** argv) {
     char* scratch = nullptr;
     cudaMalloc(&scratch, slab * teams);
     slabs<<<1, 1>>>(scratch, slab, teams);
+  }
+  if (is("swapped_copy")) cudaMemcpy(data, argv, 8, cudaMemcpyDeviceToHost);
+  if (is("cursor")) {
+    set_cursor<<<1, 1>>>(table, 960);
+    push<<<1, 64>>>(data, table);
+  }
+  if (is("size_query")) {
+    const int items = 32 - 1;  // counts too few
+    std::size_t bytes = 0;
+    ask_size(bytes, items);
+    int* scratch = nullptr;
+    cudaMalloc(&scratch, bytes);
+    count_up<<<1, 32>>>(scratch);
+  }
+  if (is("allocator")) {
+    Arena arena;
+    int* const cells = arena.take();  // calls the allocator
+    count_up<<<1, 32>>>(cells);
   }
   cudaDeviceSynchronize();
   cudaFree(data);
