@@ -137,11 +137,28 @@ TEST(MatrixValues, AnIntegerZeroSettlesAnUnwrittenFactor) {
   EXPECT_EQ(checked("1"), "uninitialized@5 ");
 }
 
-TEST(MatrixForms, ThoseOfLaterGpusAndSparseOnesAreRefusedByName) {
+TEST(MatrixValues, ASparseProductUsesOnlyWhatItsMetadataChooses) {
+  // %r2 is unwritten. With 0x4, each row takes the first two of four halves, which even lanes hold.
+  const auto checked = [](const std::string& metadata) {
+    return CheckedKernel(R"(
+      .loc 1 5 0
+      ld.shared.u32 %r2, [%r19];
+      .loc 1 6 0
+      and.b32 %r1, %thread, 1; setp.eq.u32 %p0, %r1, 0; selp.b32 %r1, 0, %r2, %p0;
+      mma.sp.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 {%r3, %r4}, {0, 0}, {%r1, %r1}, {0, 0}, )" +
+                         metadata + ", 0; st.u32 [%mine], %r3;")
+        .check();
+  };
+  EXPECT_EQ(checked("0x44444444"), "");
+  EXPECT_EQ(checked("0x4444444e"), "uninitialized@5 ");
+  EXPECT_EQ(checked("%r2"), "uninitialized@5 ");
+}
+
+TEST(MatrixForms, ThoseOfLaterGpusAreRefusedByName) {
   const std::string four = "{%r0, %r1, %r2, %r3}", two = "{%r0, %r1}";
   const std::string product = four + ", " + four + ", " + two + ", " + four;
   const std::vector<std::pair<std::string, std::string>> forms{
-      {"mma.sp.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32", product + ", %r4, 0"},
+      {"mma.sp.sync.aligned.m16n8k64.row.col.f32.e4m3.e4m3.f32", product + ", %r4, 0"},
       {"mma.sync.aligned.m16n8k32.row.col.f32.e4m3.e4m3.f32", product},
       {"mma.sync.aligned.m16n8k16.col.col.f32.f16.f16.f32", product},
       {"stmatrix.sync.aligned.m8n8.x4.shared.b16", "[%r19], " + four},

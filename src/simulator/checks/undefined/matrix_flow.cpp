@@ -5,6 +5,7 @@
 
 #include "simulator/checks/undefined/exchanges.hpp"
 #include "simulator/machine/matrix/meeting.hpp"
+#include "simulator/machine/matrix/sparse.hpp"
 
 namespace casebook::simulator::undefined {
 namespace {
@@ -64,8 +65,16 @@ RegisterShadows multiplied(const MatrixProduct& product, const RegisterShadows& 
     const auto [m, n, k] = product.shape;
     const unsigned row = place / n;
     Shadow sum = c.shadows[place];
-    for (unsigned term = 0; term < k && sum.bits == 0; ++term) {
-      const unsigned in_a = row * k + term, in_b = (row / m * k + term) * n + place % n;
+    for (unsigned term = 0; term < product.terms() && sum.bits == 0; ++term) {
+      unsigned column = term;
+      if (product.is_sparse) {
+        const SparseTerm chosen = sparse_term(product, registers, {row, term});
+        const Shadow metadata = sources[product.metadata_source()].at(chosen.lane);
+        sum.join({metadata.bits & chosen.bits, metadata.origin});
+        column = chosen.column;
+      }
+      const unsigned in_a = row * product.terms() + term;
+      const unsigned in_b = (row / m * k + column) * n + place % n;
       if (zero_settles && (a.is_zero(in_a) || b.is_zero(in_b))) continue;
       sum.join(a.shadows[in_a]);
       sum.join(b.shadows[in_b]);

@@ -8,6 +8,7 @@
 #include "simulator/machine/instructions/memory_modifiers.hpp"
 #include "simulator/machine/instructions/opcodes.hpp"
 #include "simulator/machine/matrix/meeting.hpp"
+#include "simulator/machine/matrix/sparse.hpp"
 
 namespace casebook::simulator {
 namespace {
@@ -71,20 +72,23 @@ ptx::Type register_type(const Fragment& fragment) {
 template <bool is_wmma>
 Handler decode_matrix_product(Decoder& decoder) {
   take_sync(decoder);
+  const bool is_sparse = !is_wmma && (decoder.take("sp") || decoder.take("sp::ordered_metadata"));
   const std::vector<MatrixShape> shapes = take_each(decoder, shape_named);
   const std::vector<bool> by_columns = take_each(decoder, names_column_major);
   const std::vector<Element> elements = take_elements(decoder, is_wmma);
   decoder.require(shapes.size() == 1 && by_columns.size() == 2);
   const MatrixShape shape = shapes[0];
   const Element factor = elements[1];
-  decoder.require(is_wmma ? wmma_has(shape, factor) : mma_has(shape, factor));
+  decoder.require((is_wmma ? wmma_has : is_sparse ? sparse_mma_has : mma_has)(shape, factor));
+  const MatrixShape stored{shape.m, shape.n, is_sparse ? shape.k / 2 : shape.k};
   const bool is_among_eight = factor == Element::f16 && shape.k == 4;
   decoder.require(is_wmma || is_among_eight || (!by_columns[0] && by_columns[1]));
 
   const auto fragment = [&](MatrixRole role, Element element) {
     if (is_among_eight)
       return eight_lane_fragment(role, element, by_columns[role == MatrixRole::a ? 0 : 1]);
-    return is_wmma ? wmma_fragment(role, shape, element) : mma_fragment(role, shape, element);
+    if (is_wmma) return wmma_fragment(role, shape, element);
+    return mma_fragment(role, role == MatrixRole::a ? stored : shape, element);
   };
   MatrixProduct product{.shape = shape,
                         .count = is_among_eight ? 4U : 1U,
@@ -92,12 +96,14 @@ Handler decode_matrix_product(Decoder& decoder) {
                         .b = fragment(MatrixRole::b, elements[2]),
                         .c = fragment(MatrixRole::accumulator, elements[3]),
                         .d = fragment(MatrixRole::accumulator, elements[0]),
-                        .terms_at_once = is_wmma && factor == Element::tf32 ? 4 : shape.k};
+                        .terms_at_once = is_wmma && factor == Element::tf32 ? 4 : stored.k,
+                        .is_sparse = is_sparse};
   take_arithmetic(decoder, product);
   decoder.instruction.type = register_type(product.d);
   decoder.destinations(register_type(product.d), product.d.registers);
   for (const Fragment* source : {&product.a, &product.b, &product.c})
     decoder.sources(register_type(*source), source->registers);
+  for (int more = 0; is_sparse && more < 2; ++more) decoder.source(ptx::types::u32);
 
   auto& products = decoder.symbols().function().matrix_products;
   decoder.instruction.detail = static_cast<std::uint32_t>(products.size());

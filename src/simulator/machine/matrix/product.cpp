@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "simulator/machine/instructions/float_format.hpp"
+#include "simulator/machine/matrix/sparse.hpp"
 
 namespace casebook::simulator {
 namespace {
@@ -104,7 +105,7 @@ void add_strip(const MatrixProduct& product, StripTerms terms) {
   if (is_whole_number(product.d.element)) return add_whole_numbers(product, terms);
   if (product.d.element == Element::f64) return add_doubles(product, terms);
   terms.count = product.terms_at_once;
-  for (unsigned done = 0; done < product.shape.k; done += terms.count) {
+  for (unsigned done = 0; done < product.terms(); done += terms.count) {
     add_as_tensor_core(product, terms, done == 0 ? product.c.element : product.d.element);
     terms.a += terms.count;
     terms.b += terms.count * terms.b_stride;
@@ -122,6 +123,16 @@ void multiply(const MatrixProduct& product, std::span<const Lanes<std::uint64_t>
   unpack(product.c, sources.subspan(product.a.registers + product.b.registers), sums);
   const auto [m, n, k] = product.shape;
   for (unsigned row = 0; row < product.count * m; ++row) {
+    if (product.is_sparse) {
+      // A sparse product is one strip wide.
+      std::array<double, 64 * strip_width> chosen;
+      for (unsigned term = 0; term < k / 2; ++term) {
+        const unsigned column = sparse_term(product, sources, {row, term}).column;
+        std::copy_n(&b[column * n], n, &chosen[term * n]);
+      }
+      add_strip(product, {&a[row * k / 2], chosen.data(), n, k / 2, &sums[row * n]});
+      continue;
+    }
     for (unsigned column = 0; column < n; column += strip_width)
       add_strip(product,
                 {&a[row * k], &b[row / m * k * n + column], n, k, &sums[row * n + column]});

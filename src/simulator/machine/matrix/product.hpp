@@ -21,6 +21,11 @@ struct MatrixProduct {
   Rounding rounding = Rounding::nearest;  ///< of doubles
   bool saturates = false;                 ///< an integer result does
   bool counts_differences = false;        ///< `.xor.popc`
+  bool is_sparse = false;                 ///< metadata and a selector follow C: see sparse.hpp
+
+  /// How many elements a row of A has in the registers.
+  unsigned terms() const { return is_sparse ? shape.k / 2 : shape.k; }
+  std::size_t metadata_source() const { return a.registers + b.registers + c.registers; }
 };
 
 void multiply(const MatrixProduct& product, std::span<const Lanes<std::uint64_t>> sources,

@@ -151,6 +151,48 @@ SCENARIO(mma) {
     run_product(form.name, form.kernel, form.factor, form.addend, form.mixes);
 }
 
+/// Other choices in each lane. A tf32 is two halves, so it has only two.
+__device__ unsigned metadata_for(int factor_bits) {
+  unsigned word = 0, seed = threadIdx.x + 32 * blockIdx.x;
+  for (int chunk = 0; chunk < 8; ++chunk) {
+    seed = seed * 1664525 + 1013904223;
+    word = word << 4 | 0xdc98e4 >> 4 * ((seed >> 16) % (factor_bits == 32 ? 2 : 6)) & 15;
+  }
+  return word;
+}
+
+static std::vector<MmaForm> sparse_forms;
+
+#define SPARSE(variant, form, selector, factor, addend, D, A) \
+  __global__ void NUMBERED(sparse_, __LINE__)(Tiles all) { \
+    const Tiles tiles = all.of_block(); \
+    const int own = threadIdx.x * 32; \
+    constexpr int factor_bits = factor.bits; \
+    asm volatile("{ .reg .b32 a<8>, b<8>, c<8>, d<8>;" LOAD_WORDS("a", "%0") LOAD_WORDS("b", "%1") \
+                 LOAD_WORDS("c", "%2") "mma." variant ".sync.aligned." form " " REGISTERS_##D("d") ", " \
+                 REGISTERS_##A("a") ", " REGISTERS_##A("b") ", " REGISTERS_##D("c") ", %4, " #selector ";" \
+                 STORE_##D "}" ::"l"(tiles.a + own), "l"(tiles.b + own), "l"(tiles.c + own), \
+                 "l"(tiles.d + own), "r"(metadata_for(factor_bits)) : "memory"); \
+  } \
+  static const MmaForm NUMBERED(form_, __LINE__) = sparse_forms.emplace_back( \
+      MmaForm{form " " #selector, NUMBERED(sparse_, __LINE__), factor, addend, mix_count});
+
+SPARSE("sp", "m16n8k16.row.col.f32.f16.f16.f32", 0, f16, f32, 4, 2)
+SPARSE("sp", "m16n8k16.row.col.f16.f16.f16.f16", 3, f16, f16, 2, 2)
+SPARSE("sp", "m16n8k32.row.col.f32.bf16.bf16.f32", 1, bf16, f32, 4, 4)
+SPARSE("sp::ordered_metadata", "m16n8k32.row.col.f32.f16.f16.f32", 0, f16, f32, 4, 4)
+SPARSE("sp", "m16n8k8.row.col.f32.tf32.tf32.f32", 2, f32, f32, 4, 2)
+SPARSE("sp", "m16n8k16.row.col.f32.tf32.tf32.f32", 1, f32, f32, 4, 4)
+SPARSE("sp", "m16n8k32.row.col.s32.s8.u8.s32", 1, packed, s32, 4, 2)
+SPARSE("sp", "m16n8k64.row.col.satfinite.s32.s8.s8.s32", 0, packed, s32, 4, 4)
+SPARSE("sp", "m16n8k64.row.col.s32.u4.s4.s32", 1, packed, s32, 4, 2)
+SPARSE("sp", "m16n8k128.row.col.s32.s4.s4.s32", 0, packed, s32, 4, 4)
+
+SCENARIO(sparse_mma) {
+  for (const MmaForm& form : sparse_forms)
+    run_product(form.name, form.kernel, form.factor, form.addend, form.mixes);
+}
+
 #define LDMATRIX(form, count, address) \
   asm volatile("{ .reg .b32 d<4>; ldmatrix.sync.aligned.m8n8" form ".b16 " REGISTERS_##count("d") \
                ", [%1]; mov.b32 %0, d0;" FOLD_##count "}" : "=r"(*next++) : address : "memory");
