@@ -4,6 +4,7 @@
 #include <random>
 
 #include "simulator/support/ptx_kernel.hpp"
+#include "simulator/machine/declared_blocks.hpp"
 
 namespace casebook::simulator {
 namespace {
@@ -41,6 +42,23 @@ TEST(Memory, EachSpaceEndsAtItsLastByte) {
       32, Cause::outside, Space::local);
   expect_one_fault("ld.const.u32 %r0, [pair+8];", 1, Cause::outside, Space::constant,
                    ".const .u32 pair[2];");
+}
+
+// From its second run on, an instruction's full warps take a short cut.
+TEST(Memory, ALaterWarpIsHeldToItsPoolsBlock) {
+  PtxKernel kernel("st.global.u32 [%mine], 1;");
+  const auto block = std::make_shared<PoolBlock>();
+  const auto heap = std::make_shared<DeclaredHeap>();
+  block->base = heap->extent.base = kernel.buffer.base;
+  block->size = 95 * sizeof(std::uint32_t);
+  heap->extent.size = kernel.buffer.size;
+  heap->blocks.emplace(block->base, block);
+  const DeclaredBlocks pool{{heap}};
+  kernel.machine.memory().declare_pool(kernel.buffer, pool);
+  FaultLog log;
+  kernel.machine.add_observer(log);
+  EXPECT_EQ(kernel.run(96), Outcome::illegal_address);
+  EXPECT_THAT(log.faults, ::testing::ElementsAre(std::tuple(Cause::outside, Space::global, 31U)));
 }
 
 TEST(Memory, NamesOtherCauses) {
