@@ -8,6 +8,7 @@
 #include "cli/capture_subject.hpp"
 #include "cli/commands.hpp"
 #include "cli/shared/exit_code.hpp"
+#include "cli/shared/gate.hpp"
 #include "cli/shared/json_reports.hpp"
 #include "cli/shared/story.hpp"
 #include "cli/shared/verdict_report.hpp"
@@ -67,8 +68,14 @@ evidence::facts::Question question_of(const CaptureOptions& options) {
   return question;
 }
 
-workshop::CaptureOptions settings_of(const CaptureOptions& options) {
+workshop::CaptureOptions settings_of(const CaptureOptions& options, const Gate& gate) {
   workshop::CaptureOptions settings = options.settings;
+  if (gate.is_selective()) {
+    // What the gate lets through must neither use up the log nor spare a run its second schedule.
+    constexpr int gate_print_limit = 10'000;
+    settings.print_limit = settings.print_limit.value_or(gate_print_limit);
+    settings.passes = [&gate](const evidence::Run& run) { return gate.passes(run); };
+  }
   if (!options.why.empty()) settings.why = question_of(options);
   if (options.block && !options.kernel.empty())
     settings.only_block = {options.kernel, *options.block};
@@ -78,10 +85,10 @@ workshop::CaptureOptions settings_of(const CaptureOptions& options) {
 }
 
 workshop::Capture make_capture(const Context& context, const CaptureSubject& subject,
-                               const CaptureOptions& options) {
+                               const CaptureOptions& options, const Gate& gate) {
   StatusLine status;
   workshop::JobOptions job = job_for(options.run, &status);
-  const workshop::CaptureOptions settings = settings_of(options);
+  const workshop::CaptureOptions settings = settings_of(options, gate);
   const char* const steering =
       settings.only_block ? "--kernel and --block steer the simulator, so they need --on cpu"
       : !settings.schedules.empty() ? "--schedule steers the simulator, so it needs --on cpu"
@@ -118,6 +125,28 @@ int exit_code_of(const workshop::Capture& capture) {
     if (!capture.bad_ending.empty() || !evidence::is_clean(run)) return exit_code::code_failed;
   }
   return code;
+}
+
+/// A capture fails on any finding, unless it is told otherwise.
+GateFlags gate_flags_of(const CaptureOptions& options) {
+  GateFlags flags = options.gate;
+  if (flags.suppressions && flags.fail_on.empty()) flags.fail_on = {"any"};
+  return flags;
+}
+
+/// The pack on disk keeps what is suppressed here.
+evidence::GateReport apply_gate(const Gate& gate, workshop::Capture& capture) {
+  evidence::GateReport report = gate.apply(capture.pack);
+  // No log tells that its program had to be stopped.
+  if (report.ruling && report.ruling->verdict != evidence::Verdict::fail &&
+      gate.fails_on_every_kind() && !capture.bad_ending.empty()) {
+    report.ruling = {.verdict = evidence::Verdict::fail,
+                     .reason = "the program " + capture.bad_ending};
+  }
+  if (report.ruling && !capture.obstacle.empty()) {
+    report.ruling = {.verdict = evidence::Verdict::not_judged, .reason = capture.obstacle};
+  }
+  return report;
 }
 
 std::string outcome_of(const evidence::Run& run) {
@@ -205,6 +234,7 @@ int report_compile_failure(const Context& context, const workshop::CompileError&
 }  // namespace
 
 int run_capture(const Context& context, const CaptureOptions& options) {
+  const Gate gate(gate_flags_of(options));
   const CaptureSubject subject = subject_to_capture(context, options);
   const std::optional<workshop::Case>& exercise = subject.exercise;
   // Renewing a case's own evidence is what `capture CASE` is for.
@@ -216,7 +246,7 @@ int run_capture(const Context& context, const CaptureOptions& options) {
 
   workshop::Capture capture;
   try {
-    capture = make_capture(context, subject, options);
+    capture = make_capture(context, subject, options, gate);
   } catch (const workshop::CompileError& failure) {
     return report_compile_failure(context, failure, subject);
   }
@@ -241,8 +271,9 @@ int run_capture(const Context& context, const CaptureOptions& options) {
     warn("the other back end's evidence is of older sources: capture there too");
   }
 
+  const evidence::GateReport report = apply_gate(gate, capture);
   if (context.json) {
-    evidence::write_json(std::cout, capture.pack);
+    evidence::write_json(std::cout, capture.pack, {}, &report);
   } else {
     print_capture(context, capture.pack, folder,
                   renews ? exercise->short_name() : shell_word(folder));
@@ -253,7 +284,8 @@ int run_capture(const Context& context, const CaptureOptions& options) {
   if (!capture.bad_ending.empty() && evidence::primary_run(capture.pack).findings.empty()) {
     warn(fmt::format("the program {}", capture.bad_ending));
   }
-  return exit_code_of(capture);
+  gate.print(report);
+  return report.ruling ? exit_code::of(report.ruling->verdict) : exit_code_of(capture);
 }
 
 }  // namespace casebook::cli

@@ -15,6 +15,7 @@
 #include "cli/inspect.hpp"
 #include "cli/run.hpp"
 #include "cli/shared/exit_code.hpp"
+#include "cli/shared/gate.hpp"
 #include "cli/show.hpp"
 #include "evidence/prompt/prompt.hpp"
 #include "support/error.hpp"
@@ -153,6 +154,19 @@ class CommandLine {
     return command->add_option_function<std::string>(name, take, help)->type_name("PATH");
   }
 
+  static void add_gate_options(CLI::App* command, GateFlags& flags) {
+    command->add_option("--fail-on", flags.fail_on, "Exit 1 on these, as in race,leak or any,-leak")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("KINDS|any");
+    add_suppressions(command, flags);
+  }
+
+  static void add_suppressions(CLI::App* command, GateFlags& flags) {
+    add_path(command, "--suppressions", flags.suppressions,
+             "Leave out the findings that this XML of Compute Sanitizer's matches");
+  }
+
   void add_learner_commands() {
     group_ = "For learners";
     add("list", "List the cases and your progress", run_list);
@@ -274,6 +288,7 @@ class CommandLine {
                  subject_.tool = evidence::from_name<evidence::Tool>(word);
                });
     show->add_flag("--log", show_.raw_log, "Print the tool's log as it is");
+    add_gate_options(show, show_.gate);
     app_.add_subcommand("view", "Open the evidence in a window")->group(group_);
 
     CLI::App* importing = add("import", "Make a pack from a saved log", [this](auto&) {
@@ -290,6 +305,8 @@ class CommandLine {
           subject_.review = true;
           evidence::Subject all = subject(now);
           all.spoilers = !no_spoilers_;
+          Gate(export_gate_).apply(all.pack);
+          export_.source_root = subject_.source_root;
           return run_export(all, export_);
         });
     add_target(exporting)->required();
@@ -298,6 +315,7 @@ class CommandLine {
                [this](const std::string& word) { export_.format = word; });
     add_path(exporting, "-o,--output", export_.output, "The file to write; by default, stdout");
     exporting->add_flag("--no-spoilers", no_spoilers_, "Leave out the cause and the fix");
+    add_suppressions(exporting, export_gate_);
   }
 
   void add_capture_command() {
@@ -327,8 +345,13 @@ class CommandLine {
                    if (word == "all" || word == name_of(tool)) settings.tools.push_back(tool);
                  }
                });
-    command->add_flag("--leak-check", settings.leak_check,
-                      "Have memcheck report a program's leaks");
+    CLI::Option* leaks = command->add_flag("--leak-check", settings.leak_check,
+                                           "Have memcheck report a program's leaks");
+    command
+        ->add_flag("--no-leak-check", settings.no_leak_check,
+                   "Report no leaks, also on the simulator or of source files")
+        ->excludes(leaks);
+    add_gate_options(command, capture_.gate);
     command
         ->add_option("--sanitizer-flag", settings.sanitizer_flags,
                      "As in --sanitizer-flag=--padding=32")
@@ -433,6 +456,7 @@ class CommandLine {
   ImportOptions import_;
   InspectOptions inspect_;
   ExportOptions export_;
+  GateFlags export_gate_;
   CaptureOptions capture_;
   workshop::Arguments nvcc_flags_;
   VerifyOptions verify_;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/shared/context.hpp"
+#include "cli/shared/gate_flags.hpp"
 #include "cli/shared/job.hpp"
 #include "workshop/judge/capture.hpp"
 
@@ -48,6 +49,7 @@ struct CaptureOptions {
   std::string kernel;
   std::optional<evidence::Index3> block;
   std::optional<evidence::Index3> thread;
+  GateFlags gate;
   RunFlags run;
 };
 

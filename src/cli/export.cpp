@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "evidence/pack/source_paths.hpp"
 #include "evidence/render/exports.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -23,10 +24,15 @@ std::string export_format(const ExportOptions& options) {
 }
 
 std::string export_text(const evidence::Subject& subject, const evidence::Booklet& pages,
-                        const std::string& format) {
+                        const ExportOptions& options) {
+  const std::string format = export_format(options);
   if (format == "html") return evidence::render_html(pages);
   if (format == "markdown") return evidence::render_markdown(pages);
-  if (format == "sarif") return evidence::render_sarif(subject);
+  if (format == "sarif") {
+    if (!options.source_root) return evidence::render_sarif(subject);
+    return evidence::render_sarif(subject,
+                                  evidence::paths_under(subject.pack, *options.source_root));
+  }
   throw InputError(fmt::format("unknown format \"{}\": use html, markdown or sarif", format));
 }
 
@@ -35,7 +41,7 @@ std::string export_text(const evidence::Subject& subject, const evidence::Bookle
 int run_export(const evidence::Subject& subject, const ExportOptions& options) {
   const evidence::Walkthrough walkthrough = evidence::make_walkthrough(subject);
   const evidence::Booklet pages = evidence::compose_booklet(walkthrough);
-  const std::string text = export_text(subject, pages, export_format(options));
+  const std::string text = export_text(subject, pages, options);
   // The sender should hear of these before the page's reader does.
   for (const std::string& warning : pages.warnings) {
     fmt::print(stderr, "warning: {}\n", printable_line(warning));

@@ -8,6 +8,8 @@
 #include <iostream>
 
 #include "cli/shared/console.hpp"
+#include "cli/shared/exit_code.hpp"
+#include "cli/shared/gate.hpp"
 #include "evidence/names.hpp"
 #include "evidence/render/json.hpp"
 #include "evidence/render/terminal.hpp"
@@ -44,14 +46,16 @@ void print_other_runs(const evidence::Subject& subject, const evidence::RunChoic
 
 }  // namespace
 
-int run_show(const evidence::Subject& subject, const ShowOptions& options) {
+int run_show(evidence::Subject subject, const ShowOptions& options) {
   const int pages = evidence::evidence_pages;
   if (options.page && (*options.page < 1 || *options.page > pages)) {
     throw InputError(
         fmt::format("there is no page {}: they count from 1 to {}", *options.page, pages));
   }
+  const Gate gate(options.gate);
+  const evidence::GateReport report = gate.apply(subject.pack);
   if (options.json) {
-    evidence::write_json(std::cout, subject.pack);
+    evidence::write_json(std::cout, subject.pack, {}, &report);
   } else if (options.raw_log) {
     print_raw_log(subject);
   } else {
@@ -63,7 +67,8 @@ int run_show(const evidence::Subject& subject, const ShowOptions& options) {
     print_other_runs(subject, walkthrough.choices);
   }
   if (!std::cout.flush()) throw EnvironmentError("cannot write to standard output");
-  return 0;
+  gate.print(report);
+  return report.ruling ? exit_code::of(report.ruling->verdict) : exit_code::done;
 }
 
 }  // namespace casebook::cli

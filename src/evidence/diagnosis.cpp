@@ -22,19 +22,28 @@ struct Stray {
   std::uint64_t distance;
   std::uint64_t size;        ///< of the access
   std::uint64_t allocation;  ///< its size
-  std::uint64_t offset;      ///< from the allocation's base, modulo 2^64
+  std::uint64_t offset = 0;  ///< from the allocation's base, modulo 2^64
 };
 
 std::optional<Stray> stray_of(const Finding& finding) {
   const std::uint64_t size = finding.size.value_or(0);
   // What a log calls the nearest object in local memory is a whole frame, and no array.
   if (finding.kind != Kind::out_of_bounds || finding.space == Space::local || !finding.nearest ||
-      finding.nearest->size == 0 || !finding.address || size == 0 || size > 4096) {
+      finding.nearest->size == 0 || size == 0 || size > 4096) {
     return std::nullopt;
   }
   const NearestAllocation& nearest = *finding.nearest;
-  return Stray{nearest.relation, nearest.distance.value_or(0), size, nearest.size,
-               *finding.address - nearest.base};
+  const std::uint64_t distance = nearest.distance.value_or(0);
+  Stray stray{nearest.relation, distance, size, nearest.size};
+  // A report may shorten its addresses, and still give the distance.
+  if (finding.address && (nearest.base != 0 || finding.space != Space::global)) {
+    stray.offset = *finding.address - nearest.base;
+  } else if (nearest.relation == Relation::inside) {
+    return std::nullopt;
+  } else {
+    stray.offset = nearest.relation == Relation::after ? nearest.size + distance - 1 : 0 - distance;
+  }
+  return stray;
 }
 
 MaybeSuggestion near_null(const Finding& finding) {

@@ -5,6 +5,7 @@
 #include "evidence/file_name.hpp"
 #include "evidence/function_name.hpp"
 #include "evidence/library_names.hpp"
+#include "evidence/python_frames.hpp"
 #include "support/text.hpp"
 
 namespace casebook::evidence {
@@ -72,6 +73,33 @@ bool is_in_any(const Frame& frame, const std::vector<std::string>& files) {
   });
 }
 
+bool has_source(const Frame& frame, const FrameJudge& judge) {
+  return !frame.file.empty() && judge.source_of && judge.source_of(frame.file) != nullptr;
+}
+
+/// Base names cannot tell the user's modules and extensions from installed ones. So only the script
+/// is theirs, and whatever else they have the source of.
+void keep_to_script(const Frames& frames, const FrameJudge& judge, std::vector<FrameRole>& roles) {
+  const Script script(frames);
+  for (std::size_t index = 0; index < frames.size(); ++index) {
+    const Frame& frame = frames[index];
+    if (roles[index] == FrameRole::user && !script.holds(frame) && !has_source(frame, judge)) {
+      roles[index] = FrameRole::library;
+    }
+  }
+}
+
+/// Someone who launches a package's kernel from Python has only their script to look at.
+std::vector<FrameRole> device_roles(const Site& site, const FrameJudge& judge) {
+  std::vector<FrameRole> roles = judge.roles(site.device_frames);
+  if (!is_python_backtrace(site.host_frames)) return roles;
+  for (std::size_t index = 0; index < roles.size(); ++index) {
+    const Frame& frame = site.device_frames[index];
+    if (is_a_packages_kernel(frame) && !has_source(frame, judge)) roles[index] = FrameRole::library;
+  }
+  return roles;
+}
+
 /// Looks through stacks, in the order of their claim, for the user's frame.
 class UserFrameSearch {
  public:
@@ -108,6 +136,10 @@ const Frame* most_telling(const Frames& frames, const std::vector<FrameRole>& ro
 FrameRole FrameJudge::role(const Frame& frame) const {
   if (is_device_stub(frame)) return FrameRole::generated;
   if (has_library_name(frame)) return FrameRole::library;
+  const bool is_of_any_package = frame.file == "__init__.py" ||
+                                 is_installed_by_python(frame.file) ||
+                                 is_installed_by_python(frame.module);
+  if (is_of_any_package && !has_source(frame, *this)) return FrameRole::library;
   if (harness.empty() || is_in_any(frame, own_files)) return FrameRole::user;
   // A GPU's log has no folders, and an inlined function has no namespace.
   const bool in_harness = slashed_path(frame.file).starts_with("/" + harness + "/") ||
@@ -122,6 +154,7 @@ std::vector<FrameRole> FrameJudge::roles(const Frames& frames) const {
     const bool calls_its_stub = index > 0 && is_stub_of(frames[index - 1], frames[index]);
     result.push_back(calls_its_stub ? FrameRole::generated : role(frames[index]));
   }
+  if (is_python_backtrace(frames)) keep_to_script(frames, *this, result);
   return result;
 }
 
@@ -136,7 +169,7 @@ std::vector<FrameRole> FrameJudge::host_roles(const Site& site) const {
 const Frame* FrameJudge::user_frame(const Finding& finding) const {
   const Site& site = *finding.site;
   UserFrameSearch search(own_files);
-  search.look_in(site.device_frames, roles(site.device_frames));
+  search.look_in(site.device_frames, device_roles(site, *this));
   // Either access of a race says more than the launch does, but not more than a copy's own line.
   if (site.device_frames.empty()) search.look_in(site.host_frames, host_roles(site));
   const bool has_no_frames = site.device_frames.empty() && site.host_frames.empty();

@@ -6,6 +6,7 @@
 
 #include "evidence/file_name.hpp"
 #include "evidence/function_name.hpp"
+#include "evidence/python_frames.hpp"
 #include "support/text.hpp"
 
 namespace casebook::evidence {
@@ -66,7 +67,7 @@ bool is_library_function(const Frame& frame) {
 }  // namespace
 
 bool has_library_name(const Frame& frame) {
-  return is_library_file(frame.file) || is_library_function(frame) ||
+  return is_library_file(frame.file) || is_library_function(frame) || is_python_runtime(frame) ||
          starts_with_any(base_name(frame.module), {"libcuda.", "libcudart", "libc.so", "libc-",
                                                    "libstdc++", "nvcuda", "cudart64"});
 }

@@ -84,6 +84,7 @@ bool tool_sees(Tool tool, const Finding& finding, MemcheckOptions options) {
 }  // namespace
 
 std::optional<Finding> as_seen_by(Tool tool, const Finding& simulated, MemcheckOptions options) {
+  if (simulated.kind == Kind::leak && !options.leaks) return std::nullopt;
   if (tool == Tool::simulator) return simulated;
   if (!tool_sees(tool, simulated, options)) return std::nullopt;
   Finding seen = simulated;

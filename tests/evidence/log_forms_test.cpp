@@ -30,6 +30,12 @@ TEST(LogForms, EachHeaderGivesItsKindAndSize) {
       {"Illegal instruction", Kind::other},
       {"WARNING: Race reported between Read access at 0x10 in a.cu:3:k(int*)", Kind::race},
       {"ERROR: Potential WAW hazard detected at __shared__ 0x0 in block (0,0,0) :", Kind::race},
+      {"Race reported between Read access at 0x10 in a.cu:3:k(int*)", Kind::race},
+      {"Potential WAW hazard detected at __shared__ 0x0 in block (0,0,0) :", Kind::race},
+      {"Error: Invalid __global__ read of size 4 bytes", Kind::out_of_bounds, 4},
+      {"Out-of-range Shared or Local Address", Kind::out_of_bounds},
+      {"Misaligned shared or local address", Kind::misaligned},
+      {"Warp illegal address", Kind::out_of_bounds},
       {"A record of a later release", Kind::other},
   };
   for (const Form& form : forms) {
@@ -55,6 +61,43 @@ TEST(LogForms, TheAddressLineSettlesTheKind) {
   }
 }
 
+TEST(LogForms, AShortenedAddressIsUnknown) {
+  for (const std::string address :
+       {"0x7f...10", "0x7f\u202610", "0x7f ... 10", "0x7fXXXX", "0x7f****", "0x...", "<addr>"}) {
+    const auto run = read_log(marked(
+        {"Invalid __global__ read of size 4 bytes", "    Access to " + address + " is misaligned",
+         "    and is inside the nearest allocation at " + address + " of size 48 bytes", "",
+         "Leaked 8 bytes at " + address}));
+    ASSERT_EQ(run.findings.size(), 2) << address;
+    EXPECT_EQ(run.findings[0].kind, Kind::misaligned) << address;
+    EXPECT_EQ(run.findings[0].nearest, (NearestAllocation{.size = 48})) << address;
+    EXPECT_FALSE(run.findings[0].address || run.findings[1].address) << address;
+  }
+  const std::string cut =
+      marked({"Invalid __global__ read of size 4 bytes", "    Access to 0x7f1"});
+  EXPECT_FALSE(read_log(cut).findings.at(0).address);
+}
+
+TEST(LogForms, AHeaderMayLoseItsMarker) {
+  const std::string rest = marked({"    at k()+0x10 in k.cu:3", "    by thread (1,0,0)", ""});
+  const std::pair<std::string, Kind> forms[] = {
+      {"Warp assert\n", Kind::assertion},
+      {"=== Trace/breakpoint trap\n", Kind::trap},
+      {"A record of a later release\n", Kind::other},
+  };
+  for (const auto& [header, kind] : forms) {
+    const auto run = read_log(header + rest + header + rest);
+    ASSERT_EQ(run.findings.size(), 2) << header;
+    EXPECT_EQ(run.findings[1].kind, kind);
+    EXPECT_EQ(run.findings[1].site->device_frames.size(), 1);
+    EXPECT_EQ(run.program_output, "");
+  }
+  EXPECT_THAT(read_log("This is what I get:\n" + rest).findings, IsEmpty());
+  const auto race = read_log("Race reported between Write access at k()+0x1 in k.cu:3\n" +
+                             marked({"    and Read access at k()+0x2 in k.cu:4 [8 hazards]"}));
+  EXPECT_EQ(race.findings.at(0).site->related.size(), 1);
+}
+
 TEST(LogForms, LocationsOfEveryVersion) {
   const std::pair<std::string_view, Frame> forms[] = {
       {"0x000002e8 in /a b/k.cu:12:ns::k(int*)", {"ns::k(int*)", "/a b/k.cu", 12}},
@@ -70,6 +113,10 @@ TEST(LogForms, LocationsOfEveryVersion) {
       {"./app [0x2a1db]", {"", "", 0, "./app", 0x2a1db}},
       {"[0x2c]", {.offset = 0x2c}},
       {" main in run.cpp:40 [0x12] in app", {"main", "run.cpp", 40, "app", 0x12}},
+      {" pour() in bucket.so", {"pour()", "", 0, "bucket.so"}},
+      {"k(int*)+0x... in k.cu:3", {"k(int*)", "k.cu", 3}},
+      {"0x... in k.cu:3:k(int*)", {"k(int*)", "k.cu", 3}},
+      {" product at line 305", {"product", "", 305}},
       {" <module> in train.py:8", {"<module>", "train.py", 8}},
   };
   for (const auto& [text, frame] : forms) EXPECT_TRUE(parse_location(text) == frame) << text;
@@ -153,7 +200,7 @@ TEST(LogForms, WhatIsNoLogIsRefusedWithTheCause) {
 
 TEST(LogForms, ALogInAWrapperIsRefusedWithTheWayOut) {
   const std::string log = marked({"COMPUTE-SANITIZER", "Warp assert", "ERROR SUMMARY: 1 error"});
-  EXPECT_THAT(refusal([&] { read_log(std::string(257, '\0') + "ustar\n" + log); }),
+  EXPECT_THAT(refusal([&] { read_log(std::string(257, '\0') + "ustar  \n" + log); }),
               HasSubstr("tar archive"));
   EXPECT_THAT(refusal([&] { read_log("PK\3\4\n" + log); }), HasSubstr("zip archive"));
   for (const char* json : {"{\"text\": [\n  \"========= Warp assert\\n\",\n]}",

@@ -32,7 +32,7 @@ TEST(LogSamples, EachPastedLogGivesItsExpectedValues) {
     }
     ++checked;
   }
-  EXPECT_EQ(checked, 14);
+  EXPECT_EQ(checked, 21);
 }
 
 TEST(LogSamples, TextAndXmlOfOneErrorAgree) {
@@ -137,6 +137,13 @@ TEST(LogSamples, WhatSurroundsTheLinesChangesNothing) {
         EXPECT_EQ(run.program_output, plain.program_output);
       }
     }
+  }
+}
+
+TEST(LogSamples, NoBreakSpacesInXmlAreSpaces) {
+  for (const char* name : {"tail.xml", "race.xml"}) {
+    const auto run = read_log(replacing(" ", "\u00a0")(captured(name)));
+    EXPECT_TRUE(run.findings == read_log(captured(name)).findings) << name;
   }
 }
 

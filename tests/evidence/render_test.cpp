@@ -18,7 +18,7 @@ Subject awkward_subject() {
       "name = " + text + "\n```\n");
   Pack& pack = subject.pack;
   pack.runs[0].program_output += "````\n";
-  pack.runs[0].provenance = {text, text, text, {text}, text};
+  pack.runs[0].provenance = {text, text, text, text, {text}, text};
   pack.sources.push_back({text + ".cu", text + "\n"});
   pack.notes = {text, text, text, {}, {{text + ".cu", 1, text}}};
   pack.warnings = {text};

@@ -4,14 +4,14 @@
 #include <string>
 #include <string_view>
 
-// Undoes what shells, terminals and web pages do to a log.
+// Undoes what terminals and web pages do to a log. Each gives nothing if there was nothing to undo,
+// so that a large log is not copied.
 namespace casebook::evidence {
 
-/// UTF-16 becomes UTF-8, and a byte-order mark goes.
-std::string decode_log(std::string bytes);
+/// A web page keeps indentation with no-break spaces, and a copy of it keeps those.
+std::optional<std::string> without_hard_spaces(std::string_view text);
 
-/// Without colour codes, HTML entities, no-break spaces, hard wraps and bare CRs. Nothing if it had
-/// none of them, so that a large log is not copied.
+/// Also without colour codes, HTML entities and hard wraps.
 std::optional<std::string> clean_log(std::string_view text);
 
 }  // namespace casebook::evidence

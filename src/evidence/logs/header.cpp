@@ -1,5 +1,6 @@
 #include "evidence/logs/header.hpp"
 
+#include "evidence/logs/hardware_exceptions.hpp"
 #include "evidence/logs/scanner.hpp"
 #include "support/text.hpp"
 
@@ -22,6 +23,7 @@ constexpr HeaderForm header_forms[] = {
     {"Warpgroup MMA sequence error", Kind::barrier, Tool::synccheck, true},
     {"Deadlock detected", Kind::deadlock, Tool::unknown, false},
     {"Host API memory access error", Kind::uninitialized, Tool::initcheck, true},
+    {"Host API uninitialized memory access", Kind::uninitialized, Tool::initcheck, true},
     {"Unused memory in allocation", Kind::other, Tool::initcheck, true},
     {"Unused __", Kind::other, Tool::initcheck, true},
     {"Use-after-free on allocation", Kind::use_after_free, Tool::memcheck, true},
@@ -30,8 +32,6 @@ constexpr HeaderForm header_forms[] = {
     {"Malloc/Free error encountered", Kind::other, Tool::memcheck, true},
     {"Fatal UVM ", Kind::other, Tool::memcheck, true},
     {"Tensor Memory column", Kind::other, Tool::memcheck, false},
-    {"Warp assert", Kind::assertion, Tool::unknown, false},
-    {"Trace/breakpoint trap", Kind::trap, Tool::unknown, false},
     {"Illegal instruction", Kind::other, Tool::unknown, false},
     {"Stack overflow", Kind::other, Tool::unknown, false},
 };
@@ -49,7 +49,7 @@ std::optional<Header> listed_header(std::string_view line) {
     }
     if (Scanner size(line); size.through("of size ")) header.finding.size = size.number();
     if (const std::size_t at = line.find(" 0x"); at != std::string_view::npos) {
-      header.finding.address = Scanner(line.substr(at + 1)).hex();
+      header.finding.address = Scanner(line.substr(at + 1)).address();
     }
     if (Scanner unused(line); unused.take("Unused ")) header.finding.space = unused.space();
     if (form.kind == Kind::uninitialized || form.kind == Kind::use_after_free) {
@@ -91,20 +91,31 @@ std::optional<Header> leak_header(std::string_view line) {
                 .title = line,
                 .tool = Tool::memcheck};
   if (!header.finding.size || !scanner.take(" byte")) return std::nullopt;
-  if (scanner.through(" at ")) header.finding.address = scanner.hex();
+  header.distinctive = scanner.through(" at ") && scanner.rest().starts_with("0x");
+  header.finding.address = scanner.address();
   if (scanner.rest().empty()) header.title = line.substr(0, line.find(" at "));
-  header.distinctive = header.finding.address.has_value();
   return header;
+}
+
+std::optional<Header> exception_header(std::string_view line) {
+  const auto kind = kind_of_exception(line);
+  if (!kind) return std::nullopt;
+  return Header{.finding = {.kind = *kind}, .title = line, .distinctive = contains(line, " or ")};
+}
+
+bool take_severity(Scanner& scanner) {
+  if (!scanner.take("Error:") && !scanner.take("ERROR:") && !scanner.take("Warning:") &&
+      !scanner.take("WARNING:") && !scanner.take("WARN:") && !scanner.take("INFO:") &&
+      !scanner.take("Info:")) {
+    return false;
+  }
+  scanner.take(" ");
+  return true;
 }
 
 std::optional<Header> race_header(std::string_view line) {
   Scanner scanner(line);
-  if (!scanner.take("Error:") && !scanner.take("ERROR:") && !scanner.take("Warning:") &&
-      !scanner.take("WARNING:") && !scanner.take("WARN:") && !scanner.take("INFO:") &&
-      !scanner.take("Info:")) {
-    return std::nullopt;
-  }
-  scanner.take(" ");
+  const bool has_severity = take_severity(scanner);
   scanner.take("(Warp Level Programming) ");
   Header header{.finding = {.kind = Kind::race, .space = Space::shared}, .tool = Tool::racecheck};
   if (scanner.take("Race reported")) {
@@ -112,12 +123,14 @@ std::optional<Header> race_header(std::string_view line) {
     scanner.take(" between ");
     header.finding.access = scanner.access();
     if (scanner.take(" access at ")) header.location = scanner.rest();
+    header.distinctive = has_severity || !header.location.empty();
     return header;
   }
+  if (!has_severity && !scanner.take("Potential ")) return std::nullopt;
   if (!scanner.through(" hazard detected")) return std::nullopt;
   header.title = line.substr(0, line.size() - scanner.rest().size());
   if (scanner.take(" at ") && scanner.space() && scanner.take(" ")) {
-    header.finding.address = scanner.hex();
+    header.finding.address = scanner.address();
   }
   if (scanner.through("in block ")) header.finding.block = scanner.triple();
   return header;
@@ -126,8 +139,14 @@ std::optional<Header> race_header(std::string_view line) {
 }  // namespace
 
 std::optional<Header> parse_header(std::string_view line) {
-  for (const auto parse : {access_header, race_header, leak_header, listed_header}) {
+  for (const auto parse :
+       {access_header, race_header, leak_header, listed_header, exception_header}) {
     if (auto header = parse(line)) return header;
+  }
+  Scanner scanner(line);
+  if (!take_severity(scanner)) return std::nullopt;
+  for (const auto parse : {access_header, leak_header, listed_header, exception_header}) {
+    if (auto header = parse(scanner.rest())) return header;
   }
   return std::nullopt;
 }

@@ -38,7 +38,19 @@ bool is_known_line(std::string_view body) {
   return is_banner_or_summary(body) || parse_header(body) || is_inner_line(body);
 }
 
-/// The length of the start of `line` that is `prefix` with other numbers in it; else 0.
+/// Where the tool's text starts in a line that has no marker, if it is surely the tool's.
+std::optional<std::size_t> unmarked_start(std::string_view line) {
+  for (std::size_t at = 0; at < std::min<std::size_t>(line.size(), 100); ++at) {
+    if (line[at] < 'A' || line[at] > 'Z') continue;
+    const std::string_view body = trim(line.substr(at));
+    const auto header = parse_header(body);
+    if (is_banner_or_summary(body) || (header && header->distinctive)) return at;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
 std::size_t match_prefix(std::string_view prefix, std::string_view line) {
   const auto skip_number = [](std::string_view& text) {
     const std::size_t first = std::min(text.find_first_not_of(' '), text.size());
@@ -67,19 +79,6 @@ std::size_t match_prefix(std::string_view prefix, std::string_view line) {
   return line.size() - rest.size();
 }
 
-/// Where the tool's text starts in a line that has no marker, if it is surely the tool's.
-std::optional<std::size_t> unmarked_start(std::string_view line) {
-  for (std::size_t at = 0; at < std::min<std::size_t>(line.size(), 100); ++at) {
-    if (line[at] < 'A' || line[at] > 'Z') continue;
-    const std::string_view body = trim(line.substr(at));
-    const auto header = parse_header(body);
-    if (is_banner_or_summary(body) || (header && header->distinctive)) return at;
-  }
-  return std::nullopt;
-}
-
-}  // namespace
-
 LineSplitter::LineSplitter(std::string_view log) {
   for (std::string_view rest = log; !rest.empty();) {
     const std::string_view line = take_line(rest);
@@ -106,7 +105,12 @@ LogLine LineSplitter::split(std::string_view line) const {
   const std::size_t prefix_size = match_prefix(prefix_, line);
   LogLine parts{.prefix = line.substr(0, prefix_size)};
   line.remove_prefix(prefix_size);
-  const auto marker = has_markers_ ? find_marker(line) : std::nullopt;
+  auto marker = has_markers_ ? find_marker(line) : std::nullopt;
+  if (has_markers_ && !marker && line.starts_with('=')) {
+    // A selection often starts inside the marker.
+    const std::size_t end = std::min(line.find_first_not_of('='), line.size());
+    if (end < short_marker.size() && parse_header(trim(line.substr(end)))) marker = {0, end};
+  }
   const std::string_view after = marker ? line.substr(marker->end) : line;
   parts.body = trim(after);
   parts.marked = marker && (!marker->is_short() || short_markers_ || is_known_line(parts.body));

@@ -17,6 +17,9 @@ struct LogLine {
   bool indented = false;  ///< deeper than a header
 };
 
+/// The length of the start of `line` that is `prefix` with other numbers in it; else 0.
+std::size_t match_prefix(std::string_view prefix, std::string_view line);
+
 /// Parts each line of a text log into what surrounds it and what the tool printed.
 class LineSplitter {
  public:

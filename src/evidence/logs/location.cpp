@@ -78,12 +78,22 @@ void take_leading_file(std::string_view& text, Frame& frame) {
   }
 }
 
+/// `FUNC at line N`, as someone wrote it from memory.
+bool take_bare_line(std::string_view& text, Frame& frame) {
+  Scanner scanner(text);
+  const auto function = scanner.through(" at line ");
+  const auto line = function ? whole_line_number(scanner.rest()) : std::nullopt;
+  if (!function || !line) return false;
+  text = *function;
+  frame.line = *line;
+  return true;
+}
+
 /// `FUNC+0xN` and `FUNC():0xN`
 void drop_offset(std::string_view& text) {
   const std::size_t at = text.rfind("0x");
   if (at == absent || at == 0 || (text[at - 1] != '+' && text[at - 1] != ':')) return;
-  Scanner offset(text.substr(at));
-  if (offset.hex() && offset.rest().empty()) text = text.substr(0, at - 1);
+  if (text.find_first_of(" ()<>", at) == absent) text = text.substr(0, at - 1);
 }
 
 bool names_a_module(std::string_view text) {
@@ -92,18 +102,29 @@ bool names_a_module(std::string_view text) {
           text.ends_with(".exe"));
 }
 
+/// `FUNC in MODULE`, whose `[0xN]` someone removed.
+void take_trailing_module(std::string_view& text, Frame& frame) {
+  const std::size_t at = text.rfind(" in ");
+  if (at == absent || frame.offset != 0 || text.find_first_of("()<>", at) != absent) return;
+  const std::string_view last = text.substr(at + 4);
+  if (last.find(':', 2) != absent) return;  // A file and its line; a drive's colon comes sooner.
+  (last.ends_with(".cu") || last.ends_with(".py") ? frame.file : frame.module) = last;
+  text = text.substr(0, at);
+}
+
 }  // namespace
 
 Frame parse_location(std::string_view text) {
   Frame frame;
   text = trim(text);
   take_program_counter(text, frame);
-  if (Scanner scanner(text); scanner.hex()) {
-    scanner.take(" in ");
-    text = scanner.rest();
-  }
+  if (Scanner scanner(text); scanner.take("0x"))
+    text = scanner.through(" in ") ? scanner.rest() : "";
   if (take_legacy_symbol(text, frame)) return frame;
-  if (!take_trailing_file(text, frame)) take_leading_file(text, frame);
+  take_trailing_module(text, frame);
+  if (!take_trailing_file(text, frame) && !take_bare_line(text, frame)) {
+    take_leading_file(text, frame);
+  }
   drop_offset(text);
   const bool is_module = frame.file.empty() && frame.module.empty() && names_a_module(text);
   (is_module ? frame.module : frame.function) = text;

@@ -1,6 +1,7 @@
 #include "evidence/logs/parameters.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 #include "evidence/logs/scanner.hpp"
@@ -46,21 +47,62 @@ std::vector<Parameter> packed_parameters(std::string_view line) {
   return found;
 }
 
-/// `error: out of memory` is a message, though `error: 0.003` is a value.
-bool is_message(std::string_view name, std::string_view value) {
-  const std::string word = " " + lower_case(name.substr(0, name.find(' '))) + " ";
-  return !is_digit(value.front()) &&
-         contains(" error failed failure fatal note usage warning ", word);
+bool starts_with_number(std::string_view value) {
+  value.remove_prefix(std::min(value.find_first_not_of("+-."), value.size()));
+  return (!value.empty() && is_digit(value.front())) || value == "nan" || value == "inf";
 }
 
+/// `RuntimeError`, `loom.DeviceError`, `UserWarning`
+bool names_an_exception(std::string_view word) {
+  return std::ranges::any_of(
+      std::array{"Error", "Exception", "Warning", "Exit", "Interrupt"},
+      [&](std::string_view end) { return word.size() > end.size() && word.ends_with(end); });
+}
+
+/// `error: out of memory` and an exception are messages, though `error: 0.003` is a value.
+bool is_message(std::string_view line) {
+  Scanner scanner(line);
+  const std::string_view label = scanner.through(": ").value_or("");
+  const std::string_view text = trim(scanner.rest());
+  if (label.empty() || contains(label, "=") || starts_with_number(text)) return false;
+  const auto is_alarm = [](std::string_view word) {
+    return contains(" error exception failed failure fatal note usage warning ",
+                    " " + lower_case(word) + " ");
+  };
+  const std::string_view last_word = label.substr(label.rfind(' ') + 1);
+  const bool has_pairs = contains(text.substr(0, text.find(' ')), "=");  // error: mean=1 most=2
+  return names_an_exception(last_word) ||
+         (!has_pairs && (is_alarm(label.substr(0, label.find(' '))) ||
+                         (is_alarm(last_word) && contains(text, " "))));
+}
+
+/// Python quotes the program's source in a traceback, and `x = f(y)` there is no value.
+class Tracebacks {
+ public:
+  bool holds(std::string_view line) {
+    const std::size_t indent = line.find_first_not_of(" \t");
+    if (contains(line, "File \"") && contains(line, "\", line ")) {
+      inside_ = true;
+    } else if (inside_ && (indent == 0 || indent == std::string_view::npos)) {
+      inside_ = false;
+      // The exception, even one such as `KeyError: 3`.
+      return names_an_exception(line.substr(0, line.find(':')));
+    }
+    return inside_;
+  }
+
+ private:
+  bool inside_ = false;
+};
+
 std::vector<Parameter> parameters_of_line(std::string_view line) {
+  if (is_message(line)) return {};
   if (auto packed = packed_parameters(line); !packed.empty()) return packed;
   const std::size_t at = std::min(line.find('='), line.find(": "));
   if (at == std::string_view::npos) return {};
   const std::string_view name = trim(line.substr(0, at));
   const std::string_view value = trim(line.substr(at + 1));
   if (!is_parameter_name(name) || value.empty() || value.starts_with('=')) return {};
-  if (line[at] == ':' && is_message(name, value)) return {};
   return {{std::string(name), std::string(value)}};
 }
 
@@ -76,10 +118,11 @@ std::vector<Index3> triples_in(std::string_view text) {
 
 std::vector<Parameter> read_parameters(std::string_view program_output) {
   std::vector<Parameter> parameters;
+  Tracebacks tracebacks;
   while (!program_output.empty() && parameters.size() < most_parameters) {
-    const std::string_view line = trim(take_line(program_output));
-    if (line.size() > 1000) continue;
-    for (Parameter& parameter : parameters_of_line(line)) {
+    const std::string_view line = take_line(program_output);
+    if (tracebacks.holds(line) || line.size() > 1000) continue;
+    for (Parameter& parameter : parameters_of_line(trim(line))) {
       if (std::find(parameters.begin(), parameters.end(), parameter) == parameters.end()) {
         parameters.push_back(std::move(parameter));
       }

@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "evidence/logs/assertions.hpp"
 #include "evidence/logs/cleanup.hpp"
 #include "evidence/logs/driver_messages.hpp"
-#include "evidence/logs/line_splitter.hpp"
 #include "evidence/logs/readers.hpp"
+#include "evidence/logs/refusals.hpp"
+#include "evidence/logs/witness.hpp"
 #include "evidence/simulator_log.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -14,29 +17,21 @@
 namespace casebook::evidence {
 namespace {
 
-/// An archive holds a log's lines as they are, among other files' lines.
-void refuse_archive(std::string_view bytes) {
-  constexpr std::size_t tar_magic_at = 257;
-  const bool is_tar = bytes.substr(std::min(tar_magic_at, bytes.size())).starts_with("ustar");
-  if (!is_tar && !bytes.starts_with("PK\3\4")) return;
-  throw InputError(fmt::format("it is a {} archive: unpack it, and give the log or the pack in it",
-                               is_tar ? "tar" : "zip"));
-}
-
-/// Such lines would be read with their quotes and escapes, and so give false findings.
-void refuse_json_strings(std::string_view text) {
-  const std::size_t marker = text.find(short_marker);
-  if (marker == std::string_view::npos) return;
-  text.remove_prefix(text.rfind('\n', marker) + 1);
-  std::string_view line = trim(take_line(text));
-  if (line.ends_with(',')) line.remove_suffix(1);
-  if (!line.starts_with('"') && !line.starts_with("{\"")) return;
-  if (!line.ends_with('"') && !line.ends_with('}') && !line.ends_with(']')) return;
-  throw InputError(
-      "its lines are inside JSON strings, as in a notebook or a container's log. Save them as "
-      "plain "
-      "text first: `jq -j '.cells[].outputs[]?.text[]?' NOTEBOOK`, or `jq -j .log FILE` for "
-      "Docker");
+/// Whoever did not run the sanitizer may still have cuda-gdb's report, or what `assert` printed.
+Run read_text(std::string_view text) {
+  auto [run, has_sanitizer_lines] = read_text_log(text);
+  std::string_view remark = debugger_remark;
+  if (run.findings.empty()) run.findings = take_debugger_reports(run.program_output);
+  if (run.findings.empty()) {
+    run.findings = read_assertions(run.program_output);
+    remark = assertions_remark;
+  }
+  if (!has_sanitizer_lines) {
+    if (run.findings.empty()) refuse_other_text(text);
+    run.remarks.emplace_back(remark);
+  }
+  explain_assertions(run);
+  return std::move(run);
 }
 
 }  // namespace
@@ -53,22 +48,23 @@ std::shared_ptr<const Site> share_site(Site site, const std::vector<Finding>& ea
 }
 
 Run read_log(std::string bytes) {
-  refuse_archive(bytes);
-  std::string text = decode_log(std::move(bytes));
+  refuse_binary_wrapper(bytes);
+  std::string text = decode_text(std::move(bytes));
   if (trim(text).empty()) throw InputError("no sanitizer output in it: it is empty");
   // A program under the sanitizer may print anything, so the format that shows first wins.
   const std::string_view start = std::string_view(text).substr(0, 1 << 16);
   const std::size_t sanitizer =
       std::min(start.find("COMPUTE-SANITIZER"), start.find("CUDA-MEMCHECK"));
+  refuse_quoted_log(text);
   Run run;
   if (start.find(fmt::format("{{\"{}\"", simulator_log::record_key)) < sanitizer) {
     run = read_simulator_log(text);
   } else if (start.find("<ComputeSanitizerOutput") < sanitizer) {
-    run = read_xml_log(text);
+    const std::optional<std::string> spaced = without_hard_spaces(text);
+    run = read_xml_log(spaced ? *spaced : text);
   } else {
-    refuse_json_strings(text);
     const std::optional<std::string> cleaned = clean_log(text);
-    run = read_text_log(cleaned ? *cleaned : text);
+    run = read_text(cleaned ? *cleaned : text);
   }
   join_driver_messages(run.findings);
   run.log = std::move(text);

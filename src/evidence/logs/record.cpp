@@ -67,7 +67,7 @@ bool Record::add_line(std::string_view line) {
     keep(Part::backtrace, scanner.rest());
   } else if (last_part_ == Part::host_frame && (line == "in" || scanner.take("in "))) {
     keep(Part::module, line.substr(2));
-  } else if (line.starts_with("Current Value") || line.starts_with("Uninitialized access at")) {
+  } else if (line.starts_with("Current Value") || line.starts_with("Uninitialized access ")) {
     add_detail(line);
   } else if (line.starts_with("Invalid range on access by")) {
     finding_.kind = Kind::out_of_bounds;
@@ -88,10 +88,15 @@ bool Record::add_address(std::string_view line) {
              !scanner.take("Access at ")) {
     return false;
   }
-  const auto address = scanner.hex();
-  if (!address) return false;
-  if (!finding_.address) finding_.address = address;
-  if (!scanner.take(" is ")) return true;
+  const auto address = scanner.address();
+  const bool is_shortened = !address && (scanner.take("0x") || scanner.take("<") ||
+                                         scanner.take("...") || scanner.take("\u2026"));
+  if (!address && !is_shortened) return false;
+  // An invalid access always has a verdict, so without one the line was cut, maybe in its digits.
+  const bool may_be_cut = scanner.rest().empty() && finding_.kind == Kind::out_of_bounds &&
+                          finding_.space == Space::global;
+  if (!finding_.address && !may_be_cut) finding_.address = address;
+  if (!scanner.through(" is ")) return true;
   const auto kind = kind_of_verdict(scanner.rest());
   // A verdict that was cut off must not unsettle the header's kind.
   const bool whole = scanner.rest().starts_with("not ") || contains(scanner.rest(), "allocated");
@@ -117,8 +122,8 @@ bool Record::add_nearest(std::string_view line) {
       return false;
     }
   }
-  if (scanner.through(" at ")) nearest.base = scanner.hex().value_or(0);
-  if (scanner.take(" of size ")) {
+  if (scanner.through(" at ")) nearest.base = scanner.address().value_or(0);
+  if (scanner.through(" of size ")) {
     const auto size = scanner.number();
     if (scanner.take(" byte")) nearest.size = size.value_or(0);
   }

@@ -43,18 +43,32 @@ std::optional<std::uint64_t> Scanner::hex() {
   return value;
 }
 
+std::optional<std::uint64_t> Scanner::address() {
+  Scanner next = *this;
+  const auto value = next.hex();
+  const std::string_view after = next.rest_;
+  const bool ends_word = after.empty() || after == "." || after.starts_with(". ") ||
+                         std::string_view(" ,:;)").find(after.front()) != std::string_view::npos;
+  if (!value || !ends_word || after.starts_with(" ..") || after.starts_with(" \u2026")) {
+    return std::nullopt;
+  }
+  *this = next;
+  return value;
+}
+
 std::optional<Index3> Scanner::triple() {
+  const bool square = rest_.starts_with('[');
   Scanner next = *this;
   Index3 index{};
   for (std::size_t axis = 0; axis < index.size(); ++axis) {
-    if (!next.take(axis == 0 ? "(" : ",")) return std::nullopt;
+    if (!next.take(axis != 0 ? "," : square ? "[" : "(")) return std::nullopt;
     next.take(" ");
     const char* const begin = next.rest_.data();
     const auto [end, error] = std::from_chars(begin, begin + next.rest_.size(), index[axis]);
     if (error != std::errc{}) return std::nullopt;
     next.rest_.remove_prefix(end - begin);
   }
-  if (!next.take(")")) return std::nullopt;
+  if (!next.take(square ? "]" : ")")) return std::nullopt;
   *this = next;
   return index;
 }

@@ -34,7 +34,9 @@ class Scanner {
   std::optional<std::uint64_t> number();
   /// 0x7f00
   std::optional<std::uint64_t> hex();
-  /// (1,2,3) or (1, 2, 3)
+  /// The same if it ends a word. One that someone shortened, as in 0x7f...10, is unknown.
+  std::optional<std::uint64_t> address();
+  /// (1,2,3), (1, 2, 3) or [1,2,3]
   std::optional<Index3> triple();
   /// __global__
   std::optional<Space> space();

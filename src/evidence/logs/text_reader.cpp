@@ -5,7 +5,6 @@
 #include "evidence/logs/readers.hpp"
 #include "evidence/logs/record.hpp"
 #include "evidence/logs/run_lines.hpp"
-#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace casebook::evidence {
@@ -23,11 +22,23 @@ struct OpenRecord {
   bool collapsed = false;  ///< its lines lost their indentation
 };
 
+/// `...`, `[ ... frames cut ... ]`, `<snip>`
+bool marks_a_cut(std::string_view line) {
+  line.remove_prefix(std::min(line.find_first_not_of("[(< "), line.size()));
+  return line.starts_with("...") || line.starts_with("\u2026") || line.starts_with("snip");
+}
+
+/// Unlike a sentence that introduces a paste, or a value that the program printed.
+bool could_be_a_title(std::string_view line) {
+  return line.size() <= 80 && line.front() >= 'A' && line.front() <= 'Z' &&
+         line.find_first_of(":=.,?!") == std::string_view::npos;
+}
+
 class TextReader {
  public:
   explicit TextReader(std::string_view text) : text_(text), splitter_(text) {}
 
-  Run read() && {
+  TextLog read() && {
     // Reserved pages cost nothing until they are used, and growing would hold two copies.
     run_.findings.reserve(text_.size() / 200);
     std::size_t number = 0;
@@ -39,15 +50,7 @@ class TextReader {
     }
     close_if([](const OpenRecord&) { return true; });
     std::erase_if(run_.findings, [](const Finding& finding) { return !finding.site; });
-    if (!recognised_) {
-      throw InputError(
-          contains(text_.substr(0, 4096), std::string_view("\0", 1))
-              ? "no sanitizer output in it: it is a binary file (unpack a compressed log first)"
-              : "no sanitizer output in it: no line is from Compute Sanitizer or cuda-memcheck. To "
-                "get evidence, run the program under the tools: `casebook capture -o PACK -- "
-                "PROGRAM ARGS`, or `compute-sanitizer PROGRAM ARGS`");
-    }
-    return std::move(run_);
+    return {std::move(run_), recognised_};
   }
 
  private:
@@ -56,6 +59,8 @@ class TextReader {
       if (!add_unmarked(line)) add_output(line);
       return;
     }
+    if (last_output_ && last_output_heads(line)) open_at_last_output();
+    last_output_.reset();
     if (!line.output.empty()) run_.program_output.append(line.output) += '\n';
     OpenRecord* const open = find_open(line.prefix);
     if (line.body.empty()) {
@@ -63,6 +68,24 @@ class TextReader {
     } else if (!continue_record(open, line) && !add_known(line)) {
       add_unknown(open, line);
     }
+  }
+
+  /// Whether the unmarked line before this marked one is its header, which lost its marker.
+  bool last_output_heads(const LogLine& line) {
+    const bool is_place = line.indented && line.body.starts_with("at ");
+    if (!last_output_ || (!is_place && !is_inner_line(line.body))) return false;
+    const std::string_view title = last_output_->body;
+    if (parse_header(title)) return true;
+    const OpenRecord* const open = find_open(line.prefix);
+    return is_place && (open == nullptr || open->paused) && could_be_a_title(title);
+  }
+
+  void open_at_last_output() {
+    if (!last_output_) return;
+    const LogLine header = *last_output_;
+    last_output_.reset();
+    run_.program_output.resize(run_.program_output.size() - header.output.size() - 1);
+    open_record(parse_header(header.body).value_or(Header{.title = header.body}), header);
   }
 
   bool continue_record(OpenRecord* open, const LogLine& line) {
@@ -89,7 +112,7 @@ class TextReader {
 
   void add_unknown(OpenRecord* open, const LogLine& line) {
     const std::string_view body = line.body;
-    if (body.starts_with("...") || body == "[...]" || body == "\u2026") return;
+    if (marks_a_cut(body)) return;
     if (cut_short_ && begins_run_line(body)) return;
     if (open != nullptr && (line.indented || (open->collapsed && !open->paused))) {
       if (!cut_short_) open->record.add_detail(body);
@@ -111,9 +134,7 @@ class TextReader {
     if (!splitter_.has_markers() && last_output_ && line.body.starts_with("at ") &&
         is_inner_line(line.body)) {
       // So the line before was a header, of a form that is unknown or that anything might print.
-      const LogLine header = *std::exchange(last_output_, std::nullopt);
-      run_.program_output.resize(run_.program_output.size() - header.output.size() - 1);
-      open_record(parse_header(header.body).value_or(Header{.title = header.body}), header);
+      open_at_last_output();
       open = &open_.back();
     }
     const bool is_prose = line.body.starts_with("at ") && last_output_;
@@ -176,6 +197,6 @@ class TextReader {
 
 }  // namespace
 
-Run read_text_log(std::string_view text) { return TextReader(text).read(); }
+TextLog read_text_log(std::string_view text) { return TextReader(text).read(); }
 
 }  // namespace casebook::evidence

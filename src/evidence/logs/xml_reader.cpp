@@ -75,7 +75,11 @@ void add_xml_record(pugi::xml_node record, Run& run) {
   }
   finding.thread = xml_index(record, "threadIdx");
   if (!finding.block) finding.block = xml_index(record, "blockIdx");
-  if (!finding.address) finding.address = Scanner(what.child_value("address")).hex();
+  if (!finding.address) finding.address = Scanner(what.child_value("address")).address();
+  if (const auto copied = what.child("accessAddress").text(); copied && !finding.address) {
+    finding.address = copied.as_ullong();
+  }
+  if (!finding.size) finding.size = Scanner(what.child_value("accessSize")).number();
   if (!finding.size) finding.size = Scanner(what.child_value("size")).number();
 
   Site site{.title = header.title.empty() ? "A record that was cut off" : std::string(header.title),

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "evidence/json_fields.hpp"
+#include "evidence/logs/assertions.hpp"
 #include "evidence/logs/read_log.hpp"
 #include "evidence/pack/layout.hpp"
 #include "evidence/pack/pack.hpp"
@@ -78,6 +79,7 @@ Run load_run(const Json& entry, PackFiles& files) {
   run.tool = field<Tool>(entry, "tool").value_or(run.tool);
   if (const auto output = field<std::string>(entry, "output")) {
     run.program_output = files.read(*output, max_log_bytes);
+    explain_assertions(run);
   }
   if (const auto name = field<std::string>(entry, "recording")) {
     run.recording = {files.read(*name, recording::max_recording_bytes),

@@ -7,9 +7,11 @@
 #include <set>
 
 #include "evidence/file_name.hpp"
-#include "evidence/logs/cleanup.hpp"
 #include "evidence/pack/layout.hpp"
+#include "evidence/pack/source_paths.hpp"
+#include "evidence/python_frames.hpp"
 #include "evidence/recording/recording.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -21,14 +23,24 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// Each file that a finding names, and whether only library code is said to be in it.
-std::map<std::string, bool> named_files(const Pack& pack) {
+struct NamedFile {
+  bool is_library = true;  ///< only library code is said to be in it
+  Frame frame;             ///< one that is in it
+};
+
+std::map<std::string, NamedFile> named_files(const Pack& pack) {
   const FrameJudge judge = frame_judge(pack);
-  std::map<std::string, bool> files;
-  const auto add = [&](const Frame& frame) {
-    if (frame.file.empty()) return;
-    bool& library = files.try_emplace(frame.file, true).first->second;
-    library = library && judge.role(frame) != FrameRole::user;
+  std::map<std::string, NamedFile> files;
+  const auto add_as = [&](const Frame& frame, FrameRole role) {
+    // The interpreter's call.c is not the user's file of that name.
+    if (frame.file.empty() || is_python_runtime(frame)) return;
+    NamedFile& file = files.try_emplace(frame.file, NamedFile{.frame = frame}).first->second;
+    file.is_library = file.is_library && role != FrameRole::user;
+  };
+  const auto add = [&](const Frame& frame) { add_as(frame, judge.role(frame)); };
+  const auto add_all = [&](const Frames& frames) {
+    const std::vector<FrameRole> roles = judge.roles(frames);
+    for (std::size_t index = 0; index < frames.size(); ++index) add_as(frames[index], roles[index]);
   };
   std::set<const Site*> seen;
   for (const Run& run : pack.runs) {
@@ -41,11 +53,13 @@ std::map<std::string, bool> named_files(const Pack& pack) {
     for (const Finding& finding : run.findings) {
       const Site& site = *finding.site;
       if (!seen.insert(&site).second) continue;
-      for (const Frame& frame : site.device_frames) add(frame);
-      for (const Frame& frame : site.host_frames) add(frame);
-      for (const RelatedPlace& place : site.related) {
-        for (const Frame& frame : place.frames) add(frame);
+      const bool from_python = is_python_backtrace(site.host_frames);
+      for (const Frame& frame : site.device_frames) {
+        add_as(frame,
+               from_python && is_a_packages_kernel(frame) ? FrameRole::library : judge.role(frame));
       }
+      add_all(site.host_frames);
+      for (const RelatedPlace& place : site.related) add_all(place.frames);
     }
   }
   if (const Finding* const traced = traced_finding(pack)) {
@@ -70,7 +84,9 @@ void index_folder(const fs::path& root, const fs::path& relative, FileIndex& ind
       // An earlier pack's snapshot would make every name ambiguous.
       const bool snapshot =
           name == sources_folder && fs::exists(root / relative / manifest_file, unreadable);
-      if (!name.starts_with('.') && !snapshot) index_folder(root, relative / name, index);
+      const bool installed = name == "site-packages" || name == "dist-packages";
+      if (!name.starts_with('.') && !snapshot && !installed)
+        index_folder(root, relative / name, index);
     } else if (const auto wanted = index.find(lower_case(name));
                wanted != index.end() && entry->is_regular_file(unreadable)) {
       wanted->second.push_back((relative / name).string());
@@ -94,6 +110,25 @@ std::vector<std::string> best_matches(const std::string& logged, const fs::path&
   return best;
 }
 
+/// Many packages have a `module.py` or an `__init__.py`, so the name alone finds none of them.
+bool is_a_namesake(const NamedFile& named, const fs::path& candidate) {
+  if (!named.is_library || !is_python_file(named.frame.file)) return false;
+  try {
+    return !fits_python_source(named.frame, decode_text(read_file(candidate, max_text_bytes)));
+  } catch (const InputError&) {
+    return true;
+  }
+}
+
+fs::path source_folder_at(const fs::path& root) {
+  std::error_code error;
+  fs::path folder = fs::canonical(root, error);
+  if (error || !fs::is_directory(folder, error)) {
+    throw InputError(fmt::format("the source root {} is not a folder", root.string()));
+  }
+  return folder;
+}
+
 void snapshot_source(Pack& pack, const fs::path& root, const std::string& name,
                      const std::string& logged) {
   const auto known = std::find_if(pack.sources.begin(), pack.sources.end(),
@@ -103,7 +138,7 @@ void snapshot_source(Pack& pack, const fs::path& root, const std::string& name,
     return;
   }
   try {
-    pack.sources.push_back({name, decode_log(read_file(root / name, max_text_bytes)), {logged}});
+    pack.sources.push_back({name, decode_text(read_file(root / name, max_text_bytes)), {logged}});
   } catch (const InputError& error) {
     pack.warnings.emplace_back(error.what());
   }
@@ -119,7 +154,7 @@ bool differs_from_hash(const fs::path& file, const std::string& hash) {
   std::error_code error;
   if (!fs::is_regular_file(file, error)) return true;
   const std::string bytes = read_file(file);
-  return sha256_hex(bytes) != hash && sha256_hex(decode_log(bytes)) != hash;
+  return sha256_hex(bytes) != hash && sha256_hex(decode_text(bytes)) != hash;
 }
 
 }  // namespace
@@ -157,19 +192,20 @@ std::vector<const SourceFile*> sources_to_show(const Pack& pack) {
 }
 
 void gather_sources(Pack& pack, const fs::path& root) {
-  std::error_code error;
-  const fs::path folder = fs::canonical(root, error);
-  if (error || !fs::is_directory(folder, error)) {
-    throw InputError(fmt::format("the source root {} is not a folder", root.string()));
-  }
-  std::map<std::string, bool> wanted = named_files(pack);
+  const fs::path folder = source_folder_at(root);
+  std::map<std::string, NamedFile> wanted = named_files(pack);
   std::erase_if(wanted, [&](const auto& file) { return find_source(pack, file.first) != nullptr; });
   FileIndex index;
   for (const auto& file : wanted) index[lower_case(base_name(file.first))];
   if (!index.empty()) index_folder(folder, {}, index);
 
-  for (const auto& [logged, library] : wanted) {
-    const auto matches = best_matches(logged, folder, index[lower_case(base_name(logged))]);
+  for (const auto& file : wanted) {
+    const std::string& logged = file.first;
+    std::vector<std::string> candidates = index[lower_case(base_name(logged))];
+    std::erase_if(candidates, [&](const std::string& name) {
+      return is_a_namesake(file.second, folder / name);
+    });
+    const auto matches = best_matches(logged, folder, candidates);
     if (matches.size() == 1) {
       snapshot_source(pack, folder, matches.front(), logged);
     } else if (matches.size() > 1) {
@@ -177,10 +213,29 @@ void gather_sources(Pack& pack, const fs::path& root) {
           fmt::format("{} is ambiguous: it could be {} or {}{}. Give a narrower --source-root.",
                       logged, matches[0], matches[1],
                       matches.size() > 2 ? fmt::format(", or {} more", matches.size() - 2) : ""));
-    } else if (!library) {
+    } else if (!file.second.is_library) {
       pack.warnings.push_back(fmt::format("{} was not found under the source root.", logged));
     }
   }
+}
+
+std::map<std::string, std::string> paths_under(const Pack& pack, const fs::path& root) {
+  const fs::path folder = source_folder_at(root);
+  FileIndex index;
+  for (const SourceFile& source : pack.sources) index[lower_case(base_name(source.name))];
+  if (!index.empty()) index_folder(folder, {}, index);
+  std::map<std::string, std::string> paths;
+  for (const SourceFile& source : pack.sources) {
+    std::vector<std::string> matches =
+        best_matches(source.name, folder, index[lower_case(base_name(source.name))]);
+    if (matches.size() > 1) {
+      const std::string hash = sha256_hex(source.text);
+      std::erase_if(matches,
+                    [&](const auto& name) { return differs_from_hash(folder / name, hash); });
+    }
+    if (matches.size() == 1) paths[source.name] = matches[0];
+  }
+  return paths;
 }
 
 void record_source_hashes(Pack& pack) {

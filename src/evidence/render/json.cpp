@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "evidence/frame_judge.hpp"
+#include "evidence/gate/gate.hpp"
 #include "evidence/json_fields.hpp"
 #include "evidence/logs/parameters.hpp"
 
@@ -137,6 +138,18 @@ Json run_json(const Run& run) {
   return entry;
 }
 
+void put_gate(Json& object, const GateReport& gate) {
+  if (gate.suppressed) {
+    object["suppressed"] = gate.suppressed->findings;
+    object["unused_suppressions"] = gate.suppressed->unused;
+  }
+  if (gate.ruling) {
+    object["gate"]["verdict"] = name_of(gate.ruling->verdict);
+    object["gate"]["failing"] = gate.ruling->failing;
+    object["gate"]["reason"] = gate.ruling->reason;
+  }
+}
+
 void write_members(std::ostream& out, const Json& object) {
   for (const auto& member : object.items()) {
     out << ",\n  \"" << member.key() << "\": " << dump_json(member.value());
@@ -155,7 +168,8 @@ std::string findings_json(std::span<const Finding> findings, const FrameJudge& j
   return out + ']';
 }
 
-void write_json(std::ostream& out, const Pack& pack, std::span<const std::string> commands) {
+void write_json(std::ostream& out, const Pack& pack, std::span<const std::string> commands,
+                const GateReport* gate) {
   const Run& run = shown_run(pack);
   out << "{\n  \"format\": " << pack_format;
   write_members(out, run_json(run));
@@ -185,6 +199,7 @@ void write_json(std::ostream& out, const Pack& pack, std::span<const std::string
   for (const Run& each : pack.runs) rest["runs"].push_back(run_json(each));
   rest["warnings"] = pack.warnings;
   for (const std::string& command : commands) rest["commands"].push_back(command);
+  if (gate != nullptr) put_gate(rest, *gate);
   write_members(out, rest);
   out << "\n}\n";
 }

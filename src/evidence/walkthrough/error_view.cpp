@@ -12,6 +12,8 @@
 #include "evidence/graph_replay.hpp"
 #include "evidence/logs/parameters.hpp"
 #include "evidence/names.hpp"
+#include "evidence/python_frames.hpp"
+#include "evidence/walkthrough/missing_lines.hpp"
 #include "evidence/walkthrough/wording.hpp"
 #include "support/text.hpp"
 
@@ -26,6 +28,14 @@ std::string fault_label(const Finding& finding) {
   if (finding.kind == Kind::api_error) return "failed call";
   if (finding.kind == Kind::race && finding.access) return std::string(name_of(*finding.access));
   return "fault";
+}
+
+/// `assert` calls the runtime's handler, which is no code that the user chose to call.
+bool is_in_assert(const Site& site, const Frame& frame) {
+  const Frames& frames = site.device_frames;
+  const auto caller = std::ranges::find_if(
+      frames, [](const Frame& inner) { return !inner.function.starts_with("__assert"); });
+  return caller != frames.end() && &*caller == &frame;
 }
 
 void add_address_cards(const Finding& finding, std::vector<Card>& cards) {
@@ -80,6 +90,11 @@ Place ErrorViews::place_of(const Frames& frames) const {
 std::string ErrorViews::headline(const Finding& finding, const Place& place) const {
   const Site& site = *finding.site;
   std::string text = finding_title(finding);
+  if (const Frame* const kernel = kernel_without_lines(site)) {
+    return printable_line(fmt::format("{} in {}{}. Build with -lineinfo to get its line", text,
+                                      short_name(kernel->function),
+                                      place.text.empty() ? "" : ", launched at " + place.text));
+  }
   const Frame* frame = judge_.user_frame(finding);
   if (frame == nullptr) {
     frame = site.device_frames.empty() ? judge_.telling_host_frame(site)
@@ -89,8 +104,10 @@ std::string ErrorViews::headline(const Finding& finding, const Place& place) con
   if (site.api_error && !site.api_error->call.empty()) {
     text += " from " + ellipsize(site.api_error->call, 60);
   } else if (frame != nullptr && !frame->function.empty()) {
+    const bool is_script = is_python_file(frame->file) && is_python_backtrace(site.host_frames);
     const bool in_library = fault != nullptr && fault != frame &&
-                            judge_.role(*fault) != FrameRole::user &&
+                            (is_script || judge_.role(*fault) != FrameRole::user) &&
+                            !is_in_assert(site, *frame) &&
                             related_place_of(finding, frame) == nullptr;
     text += (in_library ? " in code called from " : " in ") + short_name(frame->function);
   }
@@ -157,8 +174,11 @@ std::vector<Mark> ErrorViews::marks(const Finding& finding, const Place& place) 
   };
   const RelatedPlace* const other = related_place_of(finding, judge_.user_frame(finding));
   const bool is_other_access = other != nullptr && other->role == RelatedPlace::Role::other_access;
-  add(place, MarkKind::fault, is_other_access ? related_label(*other) : fault_label(finding));
   const Site& site = *finding.site;
+  add(place, MarkKind::fault,
+      is_other_access                         ? related_label(*other)
+      : kernel_without_lines(site) != nullptr ? "launch"
+                                              : fault_label(finding));
   for (const RelatedPlace& related : site.related) {
     add(place_of(related.frames), MarkKind::related, related_label(related));
   }

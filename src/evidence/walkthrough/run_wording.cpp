@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "evidence/file_name.hpp"
+#include "evidence/logs/witness.hpp"
 #include "evidence/names.hpp"
 #include "evidence/walkthrough/run_choices.hpp"
 #include "support/text.hpp"
@@ -51,7 +52,9 @@ std::string racecheck_summary(std::string_view log, std::uint64_t hazards) {
 }  // namespace
 
 std::string tool_title(const Run& run) {
-  if (run.tool == Tool::none) return "no tool";
+  const Witness witness = witness_of(run);
+  if (run.tool == Tool::none || witness == Witness::assertions) return "no tool";
+  if (witness == Witness::debugger) return "cuda-gdb";
   if (run.backend == Backend::cpu) {
     if (run.tool == Tool::simulator) return "Casebook's simulator";
     return fmt::format("{}, as the simulator plays it", name_of(run.tool));
@@ -75,6 +78,11 @@ std::string produced_by(const Run& run) {
 std::string run_summary(const Run& run) {
   if (run.tool == Tool::none) {
     return run.exit_status ? fmt::format("Exit status {}", *run.exit_status) : "No tool watched";
+  }
+  if (const Witness witness = witness_of(run); witness != Witness::checker) {
+    return witness == Witness::debugger
+               ? "cuda-gdb reported " + counted(run.findings.size(), "exception")
+               : "The program printed " + counted(run.findings.size(), "failed assertion");
   }
   if (!run.complete) {
     return fmt::format("Incomplete: the log ends before its summary, after {}",
@@ -142,7 +150,8 @@ std::vector<std::string> run_notices(const Run& run) {
   }
   for (const std::string& remark : run.remarks) {
     const bool is_warning = remark.starts_with("Warning") || contains(remark, "skipped");
-    if (is_warning || run.tool == Tool::simulator) add(remark);
+    if (is_warning || run.tool == Tool::simulator || witness_of(run) != Witness::checker)
+      add(remark);
   }
   return notices;
 }

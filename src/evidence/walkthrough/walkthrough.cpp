@@ -9,6 +9,7 @@
 #include "evidence/names.hpp"
 #include "evidence/walkthrough/cause_page.hpp"
 #include "evidence/walkthrough/error_view.hpp"
+#include "evidence/walkthrough/missing_lines.hpp"
 #include "evidence/walkthrough/readable_log.hpp"
 #include "evidence/walkthrough/run_choices.hpp"
 #include "evidence/walkthrough/run_wording.hpp"
@@ -111,17 +112,6 @@ ContextPage context_page(const Pack& pack, const Run& run, const Finding* first,
   return page;
 }
 
-std::string line_information_warning(const Finding& first, const Pack& pack) {
-  if (frame_judge(pack).user_frame(first) != nullptr) return "";
-  const Frame* const fault = fault_frame(first);
-  if (fault != nullptr && fault->line == 0) {
-    return "The log has no line information. Build with nvcc -lineinfo (and -g for host lines), "
-           "then run again.";
-  }
-  if (first.site->host_frames.empty()) return "";
-  return "No frame has a line in your own code. Build with -g -lineinfo to get the caller's line.";
-}
-
 std::vector<Mark> all_marks(const Walkthrough& walkthrough) {
   std::vector<Mark> marks = walkthrough.context.marks;
   const auto add = [&](const ErrorView& error) {
@@ -168,7 +158,7 @@ Walkthrough make_walkthrough(const Subject& subject) {
     if (walkthrough.warnings.size() < 20) walkthrough.warnings.push_back(printable_line(warning));
   }
   if (first != nullptr) {
-    const std::string warning = line_information_warning(*first, pack);
+    const std::string warning = line_information_warning(*first, judge);
     if (!warning.empty()) walkthrough.warnings.push_back(warning);
   }
   if (first == nullptr || walkthrough.first_error.errors.front().place.text.empty()) {

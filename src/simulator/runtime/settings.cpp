@@ -128,7 +128,10 @@ Settings Settings::from_environment() {
   settings.record = recording_request();
   settings.tool = tool_in(names::tool_variable);
   const std::string_view flags = variable_text(names::tool_flags_variable);
-  settings.memcheck = {.leaks = contains(flags, "--leak-check"),
+  // The simulator looks for leaks unless it is told not to, and memcheck only if it is told to.
+  const bool no_leaks = contains(flags, "--leak-check no") || contains(flags, "--leak-check=no");
+  const bool is_itself = settings.tool == evidence::Tool::simulator;
+  settings.memcheck = {.leaks = !no_leaks && (is_itself || contains(flags, "--leak-check")),
                        .stream_order = contains(flags, "--track-stream-ordered-races")};
   settings.sample_budget = number_variable(names::sample_variable);
   settings.sample_block = index_variable(names::sample_block_variable);

@@ -7,6 +7,7 @@
 #include <cctype>
 #include <iterator>
 
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -58,7 +59,7 @@ Source Source::of_user(const fs::path& file) {
     throw InputError(fmt::format("{} is not an ordinary file", file.string()));
   }
 
-  return {plain_name(file.stem()) + ".cu", read_file(file, most_source_bytes),
+  return {plain_name(file.stem()) + ".cu", decode_text(read_file(file, most_source_bytes)),
           fs::weakly_canonical(fs::absolute(file).parent_path())};
 }
 

@@ -32,6 +32,7 @@ struct Plan {
   RunRequest request;
   std::vector<evidence::Tool> tools;
   std::vector<evidence::Schedule> asked_schedules;
+  std::function<bool(const evidence::Run&)> passes;
   bool may_run_twice = true;
   bool is_a_case = false;  ///< whose sizes are known to be sane
   std::string toolkit;
@@ -43,13 +44,17 @@ Plan plan_for(const Device& device, const JobOptions& job, const CaptureOptions&
               const std::string& program, bool plain_run = false) {
   Plan plan{.request = {.arguments = {program},
                         .sanitizer_flags = options.sanitizer_flags,
-                        .leak_check = options.leak_check,
+                        .leak_check = options.leak_check && !options.no_leak_check,
                         .with_facts = true,
                         .only_block = options.only_block,
                         .timeout = job.timeout.value_or(capture_timeout),
                         .memory_mib = job.memory_mib,
                         .headway = job.headway},
-            .asked_schedules = options.schedules};
+            .asked_schedules = options.schedules,
+            .passes = options.passes};
+  if (options.no_leak_check && device.backend == evidence::Backend::cpu) {
+    plan.request.sanitizer_flags.emplace_back("--leak-check=no");
+  }
   if (!options.schedules.empty()) plan.request.schedule = options.schedules.front();
   append(plan.request.arguments, options.arguments);
   if (options.print_limit) plan.request.print_limit = *options.print_limit;
@@ -127,16 +132,16 @@ Capture run_tools(const Device& device, const JobOptions& job, const Plan& plan)
   return capture;
 }
 
-bool shows_nothing(const Capture& capture) {
+bool shows_nothing(const Capture& capture, const Plan& plan) {
   return capture.obstacle.empty() && capture.bad_ending.empty() &&
-         evidence::is_clean(capture.pack.runs.at(0));
+         plan.passes(capture.pack.runs.at(0));
 }
 
 /// Both runs are kept, and one that shows a fault comes first.
 Capture add_hostile_run(const Device& device, const JobOptions& job, Plan plan, Capture lockstep) {
   plan.request.schedule = evidence::Schedule::hostile;
   Capture hostile = run_tools(device, job, plan);
-  if (!shows_nothing(hostile)) {
+  if (!shows_nothing(hostile, plan)) {
     hostile.pack.runs.push_back(std::move(lockstep.pack.runs[0]));
     return hostile;
   }
@@ -152,7 +157,7 @@ Capture add_hostile_run(const Device& device, const JobOptions& job, Plan plan, 
 
 Capture run_plan(const Device& device, const JobOptions& job, const Plan& plan) {
   Capture capture = run_tools(device, job, plan);
-  if (plan.asked_schedules.size() == 1 || !shows_nothing(capture) ||
+  if (plan.asked_schedules.size() == 1 || !shows_nothing(capture, plan) ||
       !capture.pack.runs[0].schedule_can_matter) {
     return capture;
   }

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,11 +19,14 @@ struct CaptureOptions {
   std::vector<evidence::Tool> tools;
   Arguments sanitizer_flags;
   bool leak_check = false;
+  bool no_leak_check = false;  ///< also where leaks are reported unasked
   std::optional<int> print_limit;
   std::optional<SingleBlock> only_block;
   /// The simulator's, each tried if the one before was clean. The usual ones are both, but only
   /// lockstep for a program that we did not build, which may not be safe to run twice.
   std::vector<evidence::Schedule> schedules;
+  /// Whether a run counts as clean for that.
+  std::function<bool(const evidence::Run&)> passes = evidence::is_clean;
   std::optional<std::filesystem::path> source_root;
   /// On the simulator: a case's reported block, or that of a file's first finding.
   bool records = true;

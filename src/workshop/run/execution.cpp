@@ -7,6 +7,7 @@
 #include <mutex>
 #include <utility>
 
+#include "evidence/logs/assertions.hpp"
 #include "evidence/logs/read_log.hpp"
 #include "evidence/pack/portable.hpp"
 #include "evidence/simulator_log.hpp"
@@ -176,6 +177,7 @@ Execution execute(const Device& device, const RunRequest& request, const std::st
   if (device.backend == evidence::Backend::gpu) mark_filtered(run, request.sanitizer_flags);
   for (const std::string& sentence : request.left_out) evidence::mark_partial(run, sentence);
   evidence::make_portable(run, request.roots);
+  evidence::explain_assertions(run);
 
   if (!process.succeeded() || !evidence::is_clean(run)) require_free_space(scratch.path());
   std::string obstacle = obstacle_in(run);
