@@ -5,6 +5,7 @@
 #include <iostream>
 #include <set>
 
+#include "cli/capture_after.hpp"
 #include "cli/capture_subject.hpp"
 #include "cli/commands.hpp"
 #include "cli/shared/exit_code.hpp"
@@ -16,6 +17,7 @@
 #include "evidence/render/json.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "workshop/system/folders.hpp"
 
 namespace casebook::cli {
 namespace {
@@ -233,14 +235,18 @@ int report_compile_failure(const Context& context, const workshop::CompileError&
 
 }  // namespace
 
-int run_capture(const Context& context, const CaptureOptions& options) {
-  const Gate gate(gate_flags_of(options));
-  const CaptureSubject subject = subject_to_capture(context, options);
+int run_capture(const Context& context, const CaptureOptions& given) {
+  const Gate gate(gate_flags_of(given));
+  const CaptureSubject subject = subject_to_capture(context, given);
+  if (given.after && subject.exercise) {
+    throw InputError("--after is for your own code. A case has its fix, and `check` judges yours");
+  }
+  const CaptureOptions options = given.after ? options_to_prove(given) : given;
   const std::optional<workshop::Case>& exercise = subject.exercise;
   // Renewing a case's own evidence is what `capture CASE` is for.
   const bool renews = options.output.empty();
   const std::filesystem::path folder = renews ? exercise->pack_folder() : options.output;
-  const auto replace = static_cast<evidence::Replace>(renews || options.force);
+  const auto replace = static_cast<evidence::Replace>(renews || options.force || options.after);
   evidence::check_pack_destination(folder, replace);
   if (renews) ask_before_renewing(context, *exercise, options);
 
@@ -255,6 +261,9 @@ int run_capture(const Context& context, const CaptureOptions& options) {
     throw EnvironmentError(capture.obstacle);
   }
 
+  if (options.after) return add_fixed_capture(context, options, capture);
+
+  const bool replaces_a_pack = !renews && workshop::is_present(folder / "pack.json");
   evidence::Pack saved = capture.pack;
   try {
     if (renews) workshop::keep_other_backend(saved, folder);
@@ -280,6 +289,12 @@ int run_capture(const Context& context, const CaptureOptions& options) {
   }
   if (!capture.obstacle.empty()) throw EnvironmentError(capture.obstacle);
   for (const std::string& note : capture.notes) warn(note);
+  if (replaces_a_pack && exit_code_of(capture) == exit_code::done) {
+    warn(
+        "this clean run replaced the pack's evidence, and its notes stay. To show that a fix "
+        "works, "
+        "capture the failure, and then the fixed code with --after");
+  }
   if (!capture.schedule_note.empty()) warn(capture.schedule_note);
   if (!capture.bad_ending.empty() && evidence::primary_run(capture.pack).findings.empty()) {
     warn(fmt::format("the program {}", capture.bad_ending));

@@ -11,6 +11,7 @@
 #include "cli/commands.hpp"
 #include "cli/complete.hpp"
 #include "cli/export.hpp"
+#include "cli/export_guard.hpp"
 #include "cli/import.hpp"
 #include "cli/inspect.hpp"
 #include "cli/run.hpp"
@@ -303,10 +304,14 @@ class CommandLine {
     CLI::App* exporting =
         add("export", "Write the evidence for people with no viewer", [this](auto& now) {
           subject_.review = true;
+          refuse_to_overwrite(export_.output, resolve_target(word_, now.catalogue).path,
+                              now.workspace.folder());
           evidence::Subject all = subject(now);
           all.spoilers = !no_spoilers_;
           Gate(export_gate_).apply(all.pack);
           export_.source_root = subject_.source_root;
+          if (subject_.source_root)
+            refuse_to_overwrite(export_.output, all.pack, *subject_.source_root);
           return run_export(all, export_);
         });
     add_target(exporting)->required();
@@ -335,7 +340,10 @@ class CommandLine {
     command->add_option("--arch", capture_.architecture, "As in sm_80; by default, the device's")
         ->type_name("ARCH");
     add_path(command, "-o,--output", capture_.output, "The pack to write");
-    command->add_flag("--force", capture_.force, "Replace a pack that is there");
+    CLI::Option* force =
+        command->add_flag("--force", capture_.force, "Replace a pack that is there");
+    command->add_flag("--after", capture_.after, "Add this run of the fixed code to that pack")
+        ->excludes(force);
     add_run_options(command, capture_.run);
     std::vector<std::string> tools = {"all"};
     for (const evidence::Tool tool : workshop::sanitizer_tools) tools.emplace_back(name_of(tool));

@@ -44,6 +44,7 @@ struct CaptureOptions {
   workshop::Arguments nvcc_flags;  ///< as written, with -I, -D and -rdc
   std::filesystem::path output;
   bool force = false;
+  bool after = false;  ///< it is the fixed code, and joins the pack at `output`
   workshop::CaptureOptions settings;
   std::string why;  ///< [FILE:]LINE
   std::string kernel;

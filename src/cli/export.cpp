@@ -40,7 +40,7 @@ std::string export_text(const evidence::Subject& subject, const evidence::Bookle
 
 int run_export(const evidence::Subject& subject, const ExportOptions& options) {
   const evidence::Walkthrough walkthrough = evidence::make_walkthrough(subject);
-  const evidence::Booklet pages = evidence::compose_booklet(walkthrough);
+  const evidence::Booklet pages = evidence::compose_report(walkthrough);
   const std::string text = export_text(subject, pages, options);
   // The sender should hear of these before the page's reader does.
   for (const std::string& warning : pages.warnings) {

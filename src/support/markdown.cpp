@@ -1,5 +1,6 @@
 #include "support/markdown.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -69,6 +70,37 @@ bool extend(Block& last, const Block& next) {
   return in_prose && goes_on;
 }
 
+std::size_t indent_of(std::string_view line) {
+  return std::min(line.find_first_not_of(' '), line.size());
+}
+
+/// Within a paragraph, a list opens after a sentence or a colon, or if it has a second item.
+bool opens_list(std::string_view marker, std::string_view above, std::string_view rest) {
+  if (marker.size() > 2 && marker != "1. ") return false;
+  const std::string_view next = item_marker(trim(take_line(rest)));
+  return above.ends_with(':') || above.ends_with('.') || next == (marker == "1. " ? "2. " : marker);
+}
+
+/// The code that this line opens, if a fence as long closes it.
+std::optional<Block> take_closed_code(std::string_view opening, std::string_view& rest) {
+  const std::string_view fenced = trim(opening);
+  const std::size_t length = std::min(fenced.find_first_not_of('`'), fenced.size());
+  Block block{Block::Kind::code, std::string(trim(fenced.substr(length)))};
+  for (std::string_view below = rest; !below.empty();) {
+    const std::string_view line = take_line(below);
+    if (trim(line).size() >= length && trim(line).find_first_not_of('`') == none) {
+      rest = below;
+      return block;
+    }
+    block.text.append(line.substr(std::min(indent_of(line), indent_of(opening)))) += '\n';
+  }
+  return std::nullopt;
+}
+
+bool is_fence(std::string_view line) {
+  return line.starts_with(fence) && line.find('`', line.find_first_not_of('`')) == none;
+}
+
 std::optional<Span> code_at(std::string_view text) {
   const std::size_t close = text.find('`', 1);
   if (close == none || close == 1) return std::nullopt;
@@ -112,6 +144,36 @@ std::vector<Block> read_blocks(std::string_view text) {
     Block block = take_block(line, text);
     block.after_blank = std::exchange(after_blank, false);
     if (blocks.empty() || !extend(blocks.back(), block)) blocks.push_back(std::move(block));
+  }
+  return blocks;
+}
+
+std::vector<Block> read_notes(std::string_view text, LineBreaks breaks) {
+  std::vector<Block> blocks;
+  bool goes_on = false;  // the last block takes further lines
+  bool may_close = true;
+  std::size_t list_indent = 0;
+  while (!text.empty()) {
+    const std::string_view whole = take_line(text);
+    const std::string_view line = trim(whole);
+    std::optional<Block> code;
+    if (may_close && is_fence(line)) may_close = (code = take_closed_code(whole, text)).has_value();
+    const std::string_view marker = item_marker(line);
+    const bool in_list = !blocks.empty() && blocks.back().kind == Block::Kind::item;
+    if (code) {
+      blocks.push_back(std::move(*code));
+    } else if (!marker.empty() &&
+               (!goes_on || in_list || opens_list(marker, blocks.back().text, text))) {
+      if (!in_list) list_indent = indent_of(whole);
+      blocks.push_back({Block::Kind::item,
+                        (indent_of(whole) > list_indent + 1 ? " " : "") + std::string(marker),
+                        std::string(trim(line.substr(marker.size())))});
+    } else if (goes_on && !line.empty()) {
+      blocks.back().text.append(breaks == LineBreaks::kept ? "\n" : " ").append(line);
+    } else if (!line.empty()) {
+      blocks.push_back({Block::Kind::paragraph, "", std::string(line)});
+    }
+    goes_on = !code && !line.empty();
   }
   return blocks;
 }

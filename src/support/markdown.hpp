@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-// The one reader of the Markdown that briefs and write-ups use. No library for it comes by both
-// apt and conda-forge. What it does not know stays text.
+// The one reader of the Markdown that briefs, write-ups and notes use. No library for it comes by
+// both apt and conda-forge. What it does not know stays text.
 namespace casebook::markdown {
 
 struct Block {
@@ -29,6 +29,15 @@ struct Block {
 };
 
 std::vector<Block> read_blocks(std::string_view text);
+
+enum class LineBreaks : bool { joined, kept };
+
+/// For notes, which may have been written as plain text: only paragraphs, items and code between
+/// two fences. A wrapped line that happens to begin like an item stays in its paragraph.
+std::vector<Block> read_notes(std::string_view text, LineBreaks breaks);
+
+/// An item of `read_notes` that stands within the one before it. Its marker begins with a space.
+inline bool is_nested(const Block& item) { return item.marker.starts_with(' '); }
 
 /// A stretch of a line of prose. It points into that line.
 struct Span {

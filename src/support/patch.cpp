@@ -17,13 +17,24 @@ using LineKind = Patch::Line::Kind;
 
 constexpr std::string_view hunk_opening = "@@ -";
 
-Patch::Hunk open_hunk(std::string_view header) {
-  Patch::Hunk hunk{.header = header};
-  std::from_chars(header.data() + hunk_opening.size(), header.data() + header.size(),
-                  hunk.first_line);
+int line_number_at(std::string_view text) {
+  int number = 1;
+  std::from_chars(text.data(), text.data() + text.size(), number);
   // Whoever numbers the lines counts on from here.
-  hunk.first_line = std::clamp(hunk.first_line, 0, 1'000'000'000);
-  return hunk;
+  return std::clamp(number, 0, 1'000'000'000);
+}
+
+Patch::Hunk open_hunk(std::string_view header) {
+  return {.header = header,
+          .first_line = line_number_at(header.substr(hunk_opening.size())),
+          .first_new_line = line_number_at(header.substr(header.find('+') + 1))};
+}
+
+/// From the line "--- a/k.cu", which may end in a tab and a date.
+std::string_view patched_file(std::string_view header) {
+  std::string_view name = trim(header.substr(4, header.find('\t', 4) - 4));
+  if (name.starts_with("a/") || name.starts_with("b/")) name.remove_prefix(2);
+  return name;
 }
 
 Patch::Line diff_line(std::string_view line) {
@@ -73,6 +84,33 @@ Patch read_patch(std::string_view text) {
     }
   }
   return patch;
+}
+
+std::vector<FilePatch> read_file_patches(std::string_view text) {
+  const Lines lines = split_lines(text.substr(0, text.find_last_not_of("\r\n") + 1));
+  const auto begins = [&](std::size_t at, std::string_view start) {
+    return at < lines.size() && lines[at].starts_with(start);
+  };
+  std::vector<FilePatch> files;
+  bool in_hunk = false;
+  for (std::size_t at = 0; at < lines.size(); ++at) {
+    const std::string_view line = lines[at];
+    if (begins(at, "--- ") && begins(at + 1, "+++ ") && begins(at + 2, hunk_opening)) {
+      const std::string_view newer = lines[++at];
+      files.push_back({patched_file(patched_file(line) == "/dev/null" ? newer : line)});
+    } else if (line.starts_with(hunk_opening)) {
+      if (files.empty()) files.emplace_back();
+      files.back().patch.hunks.push_back(open_hunk(line));
+      in_hunk = true;
+    } else if (in_hunk && !line.starts_with('\\')) {
+      // A mail's signature looks like a removed line.
+      const bool signs_off = line == "-- " && at + 1 < lines.size() &&
+                             diff_line(lines[at + 1]).kind == LineKind::stray;
+      in_hunk = !signs_off && diff_line(line).kind != LineKind::stray;
+      if (in_hunk) files.back().patch.hunks.back().lines.push_back(diff_line(line));
+    }
+  }
+  return files;
 }
 
 std::string apply_patch(const Patch& patch, std::string_view original, std::string_view name) {

@@ -20,6 +20,7 @@ struct Patch {
     std::string_view header;  ///< "@@ -4,7 +4,8 @@"
     int first_line = 1;       ///< in the original
     std::vector<Line> lines;
+    int first_new_line = 1;
   };
 
   std::string_view title;   ///< the first line of the opening text
@@ -28,6 +29,14 @@ struct Patch {
 };
 
 Patch read_patch(std::string_view text);
+
+struct FilePatch {
+  std::string_view file;  ///< without git's a/ or b/; empty if the diff names none
+  Patch patch;
+};
+
+/// Of any number of files, as diff -u, git diff and git format-patch write them.
+std::vector<FilePatch> read_file_patches(std::string_view text);
 
 /// A hunk may have moved, but its lines must match exactly. Throws InputError, which calls the
 /// original `name`.

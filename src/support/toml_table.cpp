@@ -7,25 +7,12 @@
 #include <algorithm>
 
 #include "support/error.hpp"
+#include "support/toml_text.hpp"
 
 namespace casebook {
 namespace {
 
 constexpr int most_key_parts = 16;
-
-/// The position of the last character of the string that opens at `start`.
-std::size_t end_of_string(std::string_view text, std::size_t start) {
-  const char quote = text[start];
-  const std::string triple(3, quote);
-  const std::string closing = text.substr(start, 3) == triple ? triple : std::string(1, quote);
-  std::size_t at = start + closing.size();
-  while (at < text.size() && !text.substr(at).starts_with(closing)) {
-    at += quote == '"' && text[at] == '\\' ? 2 : 1;
-  }
-  if (closing.size() == 1) return at;
-  // Quotes next to the closing three belong to the string.
-  return std::min(text.find_first_not_of(quote, at), text.size()) - 1;
-}
 
 /// toml++ bounds the nesting of arrays and inline tables, but not that of dotted keys, over which
 /// it recurses too.
@@ -34,7 +21,7 @@ void refuse_deep_keys(std::string_view text, const std::string& file_name) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char letter = text[at];
     if (letter == '"' || letter == '\'') {
-      at = end_of_string(text, at);
+      at = end_of_toml_string(text, at);
     } else if (letter == '#') {
       at = std::min(text.find('\n', at), text.size()) - 1;
     } else if (letter == '\n' || letter == '=' || letter == ',') {

@@ -64,11 +64,18 @@ inline std::vector<BlockSample> every_block() {
                       .caption = text()});
   add(block::CellMaps{{{text(), 2, 1, {1, 0}, {"a", "b"}, text()}}});
   add(block::ErrorList{{{0, true, 2, text(), text()}, {1, false, 1, text(), text()}}});
-  add(block::Steps{
-      text(),
-      {{{{.text = text()}, MarkKind::origin, "1"}, text(), {{text(), text(), text()}}, text()},
-       {{{.text = text()}, MarkKind::step, "2"}, text()}}});
-  add(block::Explanation{text(), {text(), text()}});
+  add(block::Steps{text(),
+                   {{{{.text = text()}, MarkKind::origin, "1"},
+                     text(),
+                     {{text(), text(), text()}},
+                     text(),
+                     text()},
+                    {{{.text = text()}, MarkKind::step, "2"}, text()}}});
+  add(block::Explanation{text(),
+                         {{.text = text()},
+                          {markdown::Block::Kind::item, "1. ", text()},
+                          {markdown::Block::Kind::item, " - ", text()},
+                          {markdown::Block::Kind::code, "", text() + '\n'}}});
   const DiffLine removed{Change::removed, 1, {{TokenKind::plain, "old"}}};
   add(block::Comparison{
       {{"", "", {text(), text(), {{removed, {Change::added, 1, code()}, true}}}}}});

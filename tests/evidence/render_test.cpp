@@ -21,6 +21,7 @@ Subject awkward_subject() {
   pack.runs[0].provenance = {text, text, text, text, {text}, text};
   pack.sources.push_back({text + ".cu", text + "\n"});
   pack.notes = {text, text, text, {}, {{text + ".cu", 1, text}}};
+  pack.notes.steps = {{text + ".cu", 1, text, 0, true, false, text, {text + " = " + text}}};
   pack.warnings = {text};
   subject.case_name = subject.symptom = subject.upstream = text;
   subject.fix = {{text, text},
@@ -46,7 +47,7 @@ TEST(Render, TextStaysTextInATerminal) {
 }
 
 TEST(Render, TextStaysTextInHtml) {
-  const std::string html = render_html(compose_booklet(make_walkthrough(awkward_subject())));
+  const std::string html = render_html(compose_report(make_walkthrough(awkward_subject())));
   EXPECT_THAT(html, Not(HasSubstr("<script")));
   EXPECT_THAT(html, HasSubstr("&lt;script&gt;"));
   EXPECT_THAT(html, HasSubstr("id=\"page5\""));
@@ -55,15 +56,14 @@ TEST(Render, TextStaysTextInHtml) {
 TEST(Render, BackticksInProseBecomeCodeInHtml) {
   Subject subject = subject_of(captured("tail.log"));
   subject.pack.notes.explanation = "Test `i < n`, and mind a lone `.";
-  EXPECT_THAT(render_html(compose_booklet(make_walkthrough(subject))),
+  EXPECT_THAT(render_html(compose_report(make_walkthrough(subject))),
               HasSubstr("Test <code>i &lt; n</code>, and mind a lone `."));
-  EXPECT_THAT(render_html(compose_booklet(make_walkthrough(subject))),
+  EXPECT_THAT(render_html(compose_report(make_walkthrough(subject))),
               HasSubstr("as in <code>launch = blocks"));
 }
 
 TEST(Render, TextStaysTextInMarkdown) {
-  const std::string markdown =
-      render_markdown(compose_booklet(make_walkthrough(awkward_subject())));
+  const std::string markdown = render_markdown(compose_report(make_walkthrough(awkward_subject())));
   std::string fence;
   for (const std::string_view line : split_lines(markdown)) {
     if (!fence.empty()) {

@@ -94,10 +94,10 @@ TEST(Walkthrough, TheHostFrameIsTheLaunchAndNotTheKernelsWrapper) {
 
 TEST(Walkthrough, RacechecksSummaryTellsErrorsFromWarnings) {
   const std::string log = captured("race.log");
-  EXPECT_THAT(render_html(compose_booklet(make_walkthrough(subject_of(log)))),
+  EXPECT_THAT(render_html(compose_report(make_walkthrough(subject_of(log)))),
               HasSubstr("1 hazard displayed (1 error, 0 warnings)"));
   // No line of a log of two processes has their total.
-  EXPECT_THAT(render_html(compose_booklet(make_walkthrough(subject_of(log + log)))),
+  EXPECT_THAT(render_html(compose_report(make_walkthrough(subject_of(log + log)))),
               Not(HasSubstr("2 hazards displayed (")));
 }
 
@@ -114,11 +114,11 @@ TEST(Walkthrough, AsksForLineInformation) {
 TEST(Walkthrough, AnUnsolvedExerciseHoldsNoSpoiler) {
   for (const char* log : {"plane_first_records.log", "clean.log"}) {
     Subject subject = exercise(log);
-    EXPECT_THAT(render_html(compose_booklet(make_walkthrough(subject))), HasSubstr("SECRET"));
+    EXPECT_THAT(render_html(compose_report(make_walkthrough(subject))), HasSubstr("SECRET"));
     subject.spoilers = false;
     const Walkthrough walkthrough = make_walkthrough(subject);
     for (const std::string& text :
-         {render_html(compose_booklet(walkthrough)), render_sarif(subject),
+         {render_html(compose_report(walkthrough)), render_sarif(subject),
           render_terminal(compose_booklet(walkthrough, Page::root_cause), {})}) {
       EXPECT_THAT(text, Not(HasSubstr("SECRET")));
       EXPECT_THAT(text, Not(HasSubstr("2^32")));
@@ -126,7 +126,7 @@ TEST(Walkthrough, AnUnsolvedExerciseHoldsNoSpoiler) {
   }
   Subject attempt = subject_of(traced_log());
   attempt.spoilers = false;
-  EXPECT_THAT(render_html(compose_booklet(make_walkthrough(attempt))),
+  EXPECT_THAT(render_html(compose_report(make_walkthrough(attempt))),
               Not(HasSubstr("SECRET step")));
 }
 

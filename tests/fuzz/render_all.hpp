@@ -15,8 +15,9 @@ inline void render_all(const casebook::evidence::Subject& subject) {
   const Booklet booklet = compose_booklet(walkthrough);
   const std::string terminal = render_terminal(booklet, {});
   if (casebook::printable(terminal) != terminal) std::abort();
-  if (casebook::contains(render_html(booklet), "<script")) std::abort();
-  render_markdown(booklet);
+  const Booklet report = compose_report(walkthrough);
+  if (casebook::contains(render_html(report), "<script")) std::abort();
+  render_markdown(report);
   render_sarif(subject);
   std::ostringstream json;
   write_json(json, subject.pack);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "evidence/pack/layout.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -84,7 +85,11 @@ Document load_document(const workshop::Target& target, const workshop::Catalogue
     return {.walkthrough = {.title = printable_line(target.path.filename().string())},
             .is_program = true};
   }
-  Document document{evidence::make_walkthrough(workshop::load_subject(target, workspace, options))};
+  const evidence::Subject subject = workshop::load_subject(target, workspace, options);
+  Document document{evidence::make_walkthrough(subject)};
+  if (target.exercise == nullptr && evidence::pack_folder(target.path)) {
+    document.manuscript = evidence::manuscript_of(subject.pack);
+  }
   if (target.exercise == nullptr) return document;
   document.exercise = exercise_of(*target.exercise, catalogue, workspace, least_hints);
   const std::vector<evidence::SourceView>& sources = document.walkthrough.sources;

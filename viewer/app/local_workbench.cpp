@@ -1,5 +1,6 @@
 #include "viewer/app/local_workbench.hpp"
 
+#include "evidence/pack/layout.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "viewer/app/loading.hpp"
@@ -8,6 +9,7 @@
 #include "workshop/judge/check.hpp"
 #include "workshop/judge/feedback.hpp"
 #include "workshop/system/editor.hpp"
+#include "workshop/system/folders.hpp"
 
 namespace casebook::viewer {
 namespace {
@@ -92,6 +94,10 @@ void LocalWorkbench::load(const workshop::Target& target, bool is_new) {
 void LocalWorkbench::adopt(const workshop::Target& target, Document document, bool is_new) {
   content_.document = std::move(document);
   content_.load_error.clear();
+  // A change to a pack's notes must not cost the reviewer their place in Inspect.
+  const auto folder = evidence::pack_folder(target.path);
+  const std::string stamp = folder ? workshop::file_stamp(*folder / evidence::manifest_file) : "";
+  const bool has_same_runs = std::exchange(evidence_stamp_, stamp) == stamp && folder;
   if (is_new) {
     checker_.cancel();
     forget_trial();
@@ -107,7 +113,7 @@ void LocalWorkbench::adopt(const workshop::Target& target, Document document, bo
     target_ = target;
     ++opened_count_;
     recording_desk_.forget_all();
-  } else if (target.exercise == nullptr) {
+  } else if (target.exercise == nullptr && !has_same_runs) {
     recording_desk_.forget_program();
   }
   try {
@@ -142,6 +148,15 @@ void LocalWorkbench::watch() {
 
 void LocalWorkbench::show_run(std::size_t index) {
   chosen_run_ = index;
+  reload();
+}
+
+void LocalWorkbench::save_notes(const evidence::Manuscript& seen, const evidence::NotesEdit& edit) {
+  const auto folder = evidence::pack_folder(target_.path);
+  if (!folder || !content_.document || !content_.document->manuscript) return;
+  content_.document->manuscript->notes = evidence::save_notes(*folder, seen, edit);
+  // A reading that is under way may hold the notes as they were.
+  if (content_.loading.empty()) loader_.cancel();
   reload();
 }
 

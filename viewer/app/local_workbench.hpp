@@ -39,6 +39,7 @@ class LocalWorkbench final : public Workbench {
     recording_desk_.record(target_, program, request, consent);
   }
   void show_run(std::size_t index) override;
+  void save_notes(const evidence::Manuscript& seen, const evidence::NotesEdit& edit) override;
   void start() override;
   void edit(int line) override;
   void name_cause(int line, const std::string& because) override;
@@ -65,6 +66,7 @@ class LocalWorkbench final : public Workbench {
   workshop::Target target_;
   int opened_count_ = 0;
   std::optional<std::size_t> chosen_run_;
+  std::string evidence_stamp_;  ///< of the open pack's manifest
   bool revealed_for_now_ = false;
   std::size_t hints_for_now_ = 0;  ///< open, though a read-only workspace cannot record them
   std::exception_ptr first_failure_;

@@ -111,6 +111,11 @@ void run_viewer(const Options& options) {
   if (options.screenshot) return write_screenshot(controller, options, *options.screenshot);
 
   show_window(workbench, controller, options);
+  // The window's own close button cannot be refused.
+  if (const auto& draft = controller.navigation().draft; draft && draft->is_changed()) {
+    std::fprintf(stderr, "casebook: this was not saved. %s:\n%s\n", draft->heading.c_str(),
+                 draft->edit.text.c_str());
+  }
   const std::string settings = to_settings(controller.appearance());
   if (settings == to_settings(at_start)) return;
   try {

@@ -21,7 +21,8 @@ void trial_form(Column& column, const evidence::block::Form& form, const Navigat
 /// Draws a lock, and narrows the column to what is left of the page.
 void gate_lock(Column& column);
 
-void step_list(Column& column, const evidence::block::Steps& steps, bool scroll_to_current);
+void step_list(Column& column, const evidence::block::Steps& steps, bool scroll_to_current,
+               const evidence::Manuscript* editable);
 void explanation(Column& column, const evidence::block::Explanation& text);
 
 /// One version at a time, on either side of `split`.

@@ -17,12 +17,18 @@ namespace block = evidence::block;
 /// Has a call for each type of block.
 class BlockDrawer {
  public:
-  BlockDrawer(Column& column, const evidence::ComposedPage& page, const Navigation& navigation)
+  BlockDrawer(Column& column, const evidence::ComposedPage& page, const Navigation& navigation,
+              const evidence::Manuscript* editable)
       : column_(column),
         colors_(column.ui.colors),
         page_(page),
         navigation_(navigation),
-        middle_(std::round((column.left + column.right) / 2)) {}
+        editable_(editable),
+        middle_(std::round((column.left + column.right) / 2)),
+        margin_(spans_both_panes(page) ? column.px(wide_page_margin) : 0) {
+    column_.left += margin_;
+    column_.right -= margin_;
+  }
 
   void draw(const evidence::Block& next) {
     std::visit(*this, next);
@@ -31,7 +37,8 @@ class BlockDrawer {
 
   void operator()(const block::Title& title) {
     // There the two files' names are the heading, and the tab names the page.
-    if (spans_both_panes(page_)) return;
+    if (spans_both_panes(page_) && title.headline.empty()) return;
+    if (spans_both_panes(page_)) column_.gap(16);
     if (title.locked) gate_lock(column_);
     // Selecting another error changes all of the page, but another step only that step.
     if (navigation_.page_scroll.to_selection && page_.find<block::Steps>() == nullptr) {
@@ -97,7 +104,7 @@ class BlockDrawer {
   void operator()(const block::Steps& steps) {
     column_.gap(-8);
     const Contents list = [&](Column& part) {
-      step_list(part, steps, navigation_.page_scroll.to_selection);
+      step_list(part, steps, navigation_.page_scroll.to_selection, editable_);
     };
     if (!steps.steps.empty() && column_.width() >= column_.px(760)) {
       beside_steps_ = page_.find<block::Explanation>();
@@ -112,9 +119,10 @@ class BlockDrawer {
   }
 
   void operator()(const block::Comparison& versions) {
-    comparison(column_, versions, navigation_, middle_);
-    column_.left += column_.px(wide_page_margin);
-    column_.right -= column_.px(wide_page_margin);
+    Column whole = spaced(12).within({column_.left - margin_, 0, column_.right + margin_});
+    whole.y = column_.y;
+    comparison(whole, versions, navigation_, middle_);
+    column_.y = whole.y;
   }
 
   void operator()(const block::TemptingFixes& tempting) {
@@ -154,7 +162,9 @@ class BlockDrawer {
   const Palette& colors_;
   const evidence::ComposedPage& page_;
   const Navigation& navigation_;
+  const evidence::Manuscript* editable_;
   float middle_;
+  float margin_;  ///< of all but the files, on a page that spans both panes
   const evidence::Block* previous_ = nullptr;
   const block::Explanation* beside_steps_ = nullptr;
 };
@@ -165,8 +175,9 @@ bool spans_both_panes(const evidence::ComposedPage& page) {
   return page.find<block::Comparison>() != nullptr;
 }
 
-void draw_page(Column& column, const evidence::ComposedPage& page, const Navigation& navigation) {
-  BlockDrawer drawer(column, page, navigation);
+void draw_page(Column& column, const evidence::ComposedPage& page, const Navigation& navigation,
+               const evidence::Manuscript* editable) {
+  BlockDrawer drawer(column, page, navigation, editable);
   for (const evidence::Block& next : page.blocks) drawer.draw(next);
   column.gap(20);
 }

@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "evidence/walkthrough/numbers.hpp"
+#include "support/text.hpp"
 #include "viewer/pages/looks.hpp"
+#include "viewer/widgets/choices.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/error_parts.hpp"
 #include "viewer/widgets/panels.hpp"
+#include "viewer/widgets/prose.hpp"
 
 namespace casebook::viewer {
 namespace {
@@ -61,7 +64,20 @@ Rect step_heading(Column& column, const StepView& step, bool current) {
   return row;
 }
 
-Rect current_step(Column& column, const StepView& step) {
+void step_tools(Column& column, const evidence::block::Steps& steps) {
+  using enum evidence::NotesEdit::Kind;
+  std::vector<Choice> tools{{"Reword", write_request(reword_step)}};
+  if (steps.current > 0) tools.push_back({"Earlier", write_request(move_earlier)});
+  if (steps.current + 1 < steps.steps.size()) tools.push_back({"Later", write_request(move_later)});
+  tools.push_back({"Hide", write_request(hide_step)});
+  tools.push_back({"The origin", write_request(toggle_origin),
+                   steps.steps[steps.current].mark.kind == evidence::MarkKind::origin});
+  column.gap(6);
+  chip_rows(column, tools);
+}
+
+Rect current_step(Column& column, const evidence::block::Steps& steps, bool has_tools) {
+  const StepView& step = steps.steps[steps.current];
   const Palette& colors = column.ui.colors;
   const Color color = color_of(step.mark.kind, colors);
   float name_width = 0;
@@ -73,11 +89,16 @@ Rect current_step(Column& column, const StepView& step) {
     put_fitted(inner, row, step.mark.place.text, {Font::code_small, color});
     inner.left = row.left;
     inner.gap(2);
-    paragraph(inner, step.text, {Font::body, 0, Markup::prose});
+    prose(inner, step.text, Font::body);
     if (!step.values.empty()) inner.gap(6);
     for (const ValueView& value : step.values) {
       value_row(inner, value, std::min(name_width, inner.width() * 0.45F));
     }
+    if (!step.aside.empty()) {
+      inner.gap(4);
+      paragraph(inner, step.aside, {Font::small, colors.faint});
+    }
+    if (has_tools) step_tools(inner, steps);
   });
 }
 
@@ -88,7 +109,7 @@ void other_step(Column& column, const StepView& step, int index) {
     const Rect room = put_place(inner, row, step.mark.place.text, inner.ui.colors.faint);
     if (step.text.empty()) return;
     Column text = inner.within({room.left, room.top + inner.px(2), room.right});
-    paragraph(text, step.text, {Font::small, inner.ui.colors.muted, Markup::prose});
+    prose(text, step.text, Font::small, inner.ui.colors.muted);
     inner.y = std::max(inner.y, text.y + inner.px(2));
   };
   panel(column, {0, 0, 10, 3}, contents, &select);
@@ -96,7 +117,8 @@ void other_step(Column& column, const StepView& step, int index) {
 
 }  // namespace
 
-void step_list(Column& column, const evidence::block::Steps& steps, bool scroll_to_current) {
+void step_list(Column& column, const evidence::block::Steps& steps, bool scroll_to_current,
+               const evidence::Manuscript* editable) {
   const Palette& colors = column.ui.colors;
   const std::size_t count = steps.steps.size();
   if (count > 0) {
@@ -111,21 +133,24 @@ void step_list(Column& column, const evidence::block::Steps& steps, bool scroll_
     column.gap(2);
     if (i != steps.current) {
       other_step(column, steps.steps[i], static_cast<int>(i));
-    } else if (const Rect area = current_step(column, steps.steps[i]); scroll_to_current) {
+    } else if (const Rect area = current_step(column, steps, editable != nullptr);
+               scroll_to_current) {
       bring_into_view(column, area);
     }
   }
   column.gap(8);
   balanced_paragraph(column, steps.caption, {Font::small, colors.faint, Markup::prose});
+  if (const std::size_t left_out = editable != nullptr ? editable->left_out() : 0) {
+    column.gap(6);
+    chip_rows(column, {{{"Bring back " + counted(left_out, "step"),
+                         write_request(evidence::NotesEdit::Kind::restore_steps)}}});
+  }
 }
 
 void explanation(Column& column, const evidence::block::Explanation& text) {
   column.gap(-12);  // level with the steps' own heading
-  if (!text.paragraphs.empty()) section(column, text.title);
-  for (const std::string& part : text.paragraphs) {
-    if (&part != text.paragraphs.data()) column.gap(10);
-    paragraph(column, part, {Font::body, 0, Markup::prose});
-  }
+  if (!text.prose.empty()) section(column, text.title);
+  prose(column, text.prose, Font::body);
   if (!text.claims.empty()) section(column, text.claims_title);
   const Palette& colors = column.ui.colors;
   for (const evidence::ClaimView& claim : text.claims) {

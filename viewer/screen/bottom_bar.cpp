@@ -19,6 +19,17 @@ std::vector<Button> exercise_buttons(const Content& content, const Exercise& exe
   return {name, hint, {"Edit", {Action::edit}}, {"Check", {Action::check}, Button::Look::primary}};
 }
 
+std::vector<Button> writing_buttons(Page page) {
+  using enum evidence::NotesEdit::Kind;
+  if (page == Page::inspect) {
+    return {{"Pin this moment", write_request(add_step), Button::Look::primary}};
+  }
+  return {{"Title", write_request(title)},
+          page == Page::first_error ? Button{"Headline", write_request(headline)}
+                                    : Button{"Explanation", write_request(explanation)},
+          {"Write on a line", {Action::point_at_cause}}};
+}
+
 /// What is under way, or else the last verdict, against the row's right end.
 void activity(const Column& canvas, Rect row, const Content& content) {
   const Palette& colors = canvas.ui.colors;
@@ -54,6 +65,9 @@ void bottom_bar(const Column& canvas, const Rect& area, const Screen& screen) {
   if (exercise != nullptr && !screen.appearance.presenting) {
     row.right =
         put_buttons_right(canvas, row, exercise_buttons(screen.content, *exercise)) - canvas.px(20);
+  } else if (can_write(screen.content, screen.appearance.presenting) && !screen.navigation.draft) {
+    row.right =
+        put_buttons_right(canvas, row, writing_buttons(screen.navigation.page)) - canvas.px(20);
   }
 
   const evidence::Walkthrough* walkthrough = shown_walkthrough(screen.navigation, screen.content);

@@ -38,11 +38,16 @@ void panes(const Column& canvas, const Rect& area, const Screen& screen,
            const evidence::Walkthrough& walkthrough) {
   Ui& ui = canvas.ui;
   Navigation& navigation = screen.navigation;
+  const evidence::Manuscript* editable = nullptr;
+  if (const auto& document = screen.content.document;
+      document && document->manuscript && !screen.appearance.presenting) {
+    editable = &*document->manuscript;
+  }
   if (spans_both_panes(screen.page)) {
     scrolling_area(ui, "page", hint_drawer(canvas, area, screen), 0, navigation.page_scroll,
                    [&](Column& column) {
                      load_warning(column, screen.content);
-                     draw_page(column, screen.page, navigation);
+                     draw_page(column, screen.page, navigation, editable);
                    });
     return;
   }
@@ -58,7 +63,7 @@ void panes(const Column& canvas, const Rect& area, const Screen& screen,
                    column.right = std::min(column.right - handle, column.left + ui.px(1100));
                    column.gap(16);
                    load_warning(column, screen.content);
-                   draw_page(column, screen.page, navigation);
+                   draw_page(column, screen.page, navigation, editable);
                  });
   source_pane(canvas, {area.left, area.top, split, area.bottom}, screen);
   splitter(canvas, {split, area.top, split + handle, area.bottom});
@@ -81,10 +86,11 @@ void no_document(const Column& canvas, const Rect& area, const Content& content)
 }
 
 void main_layer(const Column& canvas, const Rect& window, const Screen& screen) {
-  const Rect body{0, canvas.px(52), window.right,
-                  window.bottom - canvas.px(screen.appearance.presenting ? 32 : 48)};
+  const Rect between_bars{0, canvas.px(52), window.right,
+                          window.bottom - canvas.px(screen.appearance.presenting ? 32 : 48)};
   fill(canvas, window, canvas.ui.colors.page);
   // In the order in which Tab should reach them.
+  const Rect body = draft_drawer(canvas, between_bars, screen);
   if (screen.navigation.page == Page::inspect && screen.content.document) {
     inspect_page(canvas, body, screen);
   } else if (const auto* walkthrough = shown_walkthrough(screen.navigation, screen.content)) {
@@ -92,7 +98,7 @@ void main_layer(const Column& canvas, const Rect& window, const Screen& screen) 
   } else {
     no_document(canvas, body, screen.content);
   }
-  bottom_bar(canvas, {0, body.bottom, window.right, window.bottom}, screen);
+  bottom_bar(canvas, {0, between_bars.bottom, window.right, window.bottom}, screen);
   top_bar(canvas, {0, 0, window.right, body.top}, screen);
 }
 

@@ -11,7 +11,8 @@ namespace casebook::viewer {
 
 class Inspector;
 
-/// All that a frame shows. Of the navigation and the inspector, drawing changes only the scrolling.
+/// All that a frame shows. Of the navigation and the inspector, drawing changes only the scrolling
+/// and the wrapping of a draft.
 struct Screen {
   const Content& content;
   const evidence::ComposedPage& page;
@@ -32,6 +33,10 @@ void source_pane(const Column& canvas, const Rect& area, const Screen& screen);
 Rect hint_drawer(const Column& canvas, const Rect& area, const Screen& screen);
 /// The same below the source, for naming the cause. Returns its top.
 float cause_drawer(const Column& canvas, const Rect& area, const Screen& screen);
+/// The same below a pack's source, for the picked line, whose number is `label`.
+float picked_line_bar(const Column& canvas, const Rect& area, std::string_view label);
+/// Takes the bottom of `area` for the text that is being written, and returns the rest.
+Rect draft_drawer(const Column& canvas, const Rect& area, const Screen& screen);
 /// The line between the panes. Its handle lies in a gap of its own, clear of both scrollbars.
 void splitter(const Column& canvas, const Rect& handle);
 void case_list(Column& column, const Screen& screen);

@@ -8,6 +8,7 @@
 #include "viewer/widgets/code.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/panels.hpp"
+#include "viewer/widgets/prose.hpp"
 
 namespace casebook::viewer {
 namespace {
@@ -55,16 +56,18 @@ void line_note(Column& column, std::string_view text) {
   Column box = column.within({column.left + gutter_width(column.ui), column.y + column.px(3),
                               column.right - column.px(16)});
   const Palette& colors = column.ui.colors;
-  box.right =
-      std::min(box.right, box.left + std::ceil(width_of(box.ui, Font::small, text)) + box.px(28));
-  panel(box, {colors.page, colors.border, 10, 3}, [&](Column& inner) {
-    paragraph(inner, text, {Font::small, colors.muted, Markup::prose});
-  });
+  // Code and lists are wider than their characters in this font.
+  if (text.find_first_of("`\n") == text.npos) {
+    box.right =
+        std::min(box.right, box.left + std::ceil(width_of(box.ui, Font::small, text)) + box.px(28));
+  }
+  panel(box, {colors.page, colors.border, 10, 3},
+        [&](Column& inner) { prose(inner, text, Font::small, colors.muted); });
   column.y = box.y + column.px(3);
 }
 
 Rect source_line(Column& column, const SourceSelection& shown, int number,
-                 std::string_view current_step) {
+                 std::string_view current_step, bool can_point) {
   const evidence::SourceLine& line = shown.files[shown.file].lines[number - 1];
   std::vector<const Mark*> marks;
   for (const Mark& mark : shown.marked.marks) {
@@ -79,7 +82,11 @@ Rect source_line(Column& column, const SourceSelection& shown, int number,
   float text_end = 0;
   const Rect area = code_row(column, {&line.code, line.label, tint, strong}, &text_end);
   if (numbered) {
-    control(column, area, {Action::select_item, std::stoi(chief->label) - 1});
+    // Where a click picks the line, the gutter is left for its step.
+    control(column,
+            {area.left, area.top, can_point ? area.left + gutter_width(column.ui) : area.right,
+             area.bottom},
+            {Action::select_item, std::stoi(chief->label) - 1});
     put_number(column,
                {area.left + column.px(17), area.top + line_height(column.ui, Font::code) / 2},
                chief->label, tint, strong);
@@ -112,7 +119,8 @@ void source_lines(Column& column, const SourceSelection& shown, const Screen& sc
   const evidence::SourceView& file = shown.files[shown.file];
   const std::string current_step = std::to_string(screen.page.item.index + 1);
   const bool can_point =
-      !screen.appearance.presenting && can_name_cause(navigation, screen.content, shown.file);
+      can_write(screen.content, screen.appearance.presenting) ||
+      (!screen.appearance.presenting && can_name_cause(navigation, screen.content, shown.file));
   std::optional<Rect> chosen;
   std::optional<Rect> marked;
   auto fold = file.folds.begin();
@@ -127,7 +135,7 @@ void source_lines(Column& column, const SourceSelection& shown, const Screen& sc
         continue;
       }
     }
-    const Rect area = source_line(column, shown, number, current_step);
+    const Rect area = source_line(column, shown, number, current_step, can_point);
     if (can_point) offer_as_cause(column, area, number);
     if (number == shown.line) chosen = area;
     if (std::any_of(shown.marked.marks.begin(), shown.marked.marks.end(),
@@ -183,7 +191,12 @@ void source_pane(const Column& canvas, const Rect& area, const Screen& screen) {
 
   const float heading_end =
       source_heading(canvas, area, shown, screen.navigation.page == Page::attempt);
-  const float drawer_top = cause_drawer(canvas, area, screen);
+  const bool offers_writing =
+      screen.navigation.picked_line != 0 && shown.named != 0 && !screen.navigation.draft;
+  const float drawer_top =
+      offers_writing
+          ? picked_line_bar(canvas, area, shown.files[shown.file].lines[shown.named - 1].label)
+          : cause_drawer(canvas, area, screen);
   scrolling_area(ui, "source", {area.left, heading_end, area.right, drawer_top}, 0,
                  screen.navigation.source_scroll, [&](Column& column) {
                    column.gap(6);

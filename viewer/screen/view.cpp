@@ -26,6 +26,14 @@ void View::handle(const WindowEvents& events) {
       if (is_typing_key(key)) request = {Action::type_key, 0, key};
       if (key == "Ctrl+V") request = {Action::paste, 0, window_.clipboard_text()};
     }
+    // Enter is for the button that Tab has reached, if there is one.
+    if (navigation.draft && !navigation.typing && navigation.overlay == Overlay::none) {
+      if (is_draft_key(key) && !(key == "Enter" && focus_.index)) {
+        request = {Action::type_key, 0, key};
+        focus_.index.reset();
+      }
+      if (key == "Ctrl+V") request = {Action::paste, 0, window_.clipboard_text()};
+    }
     if (!request) continue;
     ++inputs_;
     handle(*request);
@@ -39,7 +47,8 @@ void View::handle(const Request& request) {
   const Navigation& navigation = controller_.navigation();
   const auto scene = [&] {
     return std::tuple(navigation.page, navigation.overlay, navigation.raw_log,
-                      navigation.typing && !typed_parameter(navigation));
+                      navigation.typing && !typed_parameter(navigation),
+                      navigation.draft.has_value());
   };
   // A parameter has the keyboard for just as long as it has the focus.
   const bool is_in_form = typed_parameter(navigation).has_value();

@@ -8,11 +8,12 @@
 
 #include "evidence/inspect/block_request.hpp"
 #include "evidence/inspect/why.hpp"
+#include "evidence/pack/notes_edit.hpp"
 #include "evidence/pages/attempt.hpp"
 #include "evidence/pages/trial.hpp"
 #include "evidence/walkthrough/walkthrough.hpp"
 
-// Everything that the window can show, as plain data. All of its text is printable.
+// Everything that the window can show, as plain data. All text for the screen is printable.
 namespace casebook::viewer {
 
 enum class Status : std::uint8_t { untouched, started, solved };
@@ -59,7 +60,8 @@ struct Exercise {
 struct Document {
   evidence::Walkthrough walkthrough;
   std::optional<Exercise> exercise;
-  bool is_program = false;  ///< a .cu file, which has only the Inspect page
+  bool is_program = false;                         ///< a .cu file, which has only the Inspect page
+  std::optional<evidence::Manuscript> manuscript;  ///< of a pack that is no case's
 };
 
 using evidence::Attempt;

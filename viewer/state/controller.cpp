@@ -20,10 +20,11 @@ void Controller::handle(const Request& request) {
   // Any key brings a blanked screen back, and does nothing else.
   if (std::exchange(appearance_.blank, false)) return;
   page_.reset();
-  const auto rest = navigate(navigation_, content(), request, appearance_.presenting);
-  update_inspector();
-  if (!rest || adjust(appearance_, *rest)) return;
   try {
+    if (perform_writing(request)) return page_.reset();
+    const auto rest = navigate(navigation_, content(), request, appearance_.presenting);
+    update_inspector();
+    if (!rest || adjust(appearance_, *rest)) return;
     if (!perform_on_inspect(*rest)) perform(*rest);
   } catch (const std::exception& error) {
     say(error.what());
@@ -31,6 +32,11 @@ void Controller::handle(const Request& request) {
 }
 
 void Controller::perform(const Request& request) {
+  const bool leaves = request.action == Action::open_target ||
+                      request.action == Action::step_case || request.action == Action::quit;
+  if (leaves && navigation_.draft && navigation_.draft->is_changed()) {
+    return say("First save what you are writing, or discard it.");
+  }
   switch (request.action) {
     case Action::open_target:
       workbench_.open(request.text);

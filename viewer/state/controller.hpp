@@ -50,6 +50,14 @@ class Controller {
   void ask_for(const inspect::BlockRequest& block, Workbench::Consent consent);
   void inspect_program(const InspectedProgram& program);
   void update_inspector();
+  /// Each returns false if the request is not about a pack's notes.
+  bool perform_writing(const Request& request);
+  bool perform_on_draft(Draft& draft, const Request& request);
+  bool pick_line(const Request& request);
+  void write(evidence::NotesEdit::Kind kind);
+  evidence::Notes::Step step_in_sight();
+  void save(const evidence::Manuscript& seen, const evidence::NotesEdit& edit);
+  void save_draft(Draft& draft);
   void start_and_show_attempt();
   void step_case(int direction);
   void show_run(const Request& request);

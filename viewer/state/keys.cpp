@@ -1,5 +1,6 @@
 #include "viewer/state/keys.hpp"
 
+#include "evidence/pack/notes_edit.hpp"
 #include "support/text.hpp"
 
 namespace casebook::viewer {
@@ -7,6 +8,10 @@ namespace {
 
 std::vector<KeyGroup> make_key_table() {
   using enum Action;
+  using Part = evidence::NotesEdit::Kind;
+  const auto writes = [](std::string_view key, Part kind) {
+    return Binding{key, Action::write, static_cast<int>(kind)};
+  };
   return {
       {"Pages",
        {{"Go to a page",
@@ -54,6 +59,18 @@ std::vector<KeyGroup> make_key_table() {
         {"Check", {{"c", check}}},
         {"Your attempt", {{"a", show_page, 5}}, {{"6", show_page, 5}}},
         {"Reveal the answer", {{"r", reveal}}}}},
+      {"A pack's notes",
+       {{"Pick a line", {{"d", point_at_cause}}},
+        {"Add a note, a step or a pin",
+         {writes("Ctrl+N", Part::note), writes("Ctrl+A", Part::add_step)}},
+        {"Title, headline", {writes("Ctrl+T", Part::title), writes("Ctrl+L", Part::headline)}},
+        {"Explanation", {writes("Ctrl+E", Part::explanation)}},
+        {"Reword the step, hide it",
+         {writes("Ctrl+R", Part::reword_step), writes("Ctrl+H", Part::hide_step)}},
+        {"Move it earlier, later",
+         {writes("Ctrl+K", Part::move_earlier), writes("Ctrl+J", Part::move_later)}},
+        {"It is the origin", {writes("Ctrl+O", Part::toggle_origin)}},
+        {"Save", {{"Ctrl+S", save_draft}}}}},
       {"Window",
        {{"Next button or value, press it",
          {{"Tab", move_focus, 1}, {"Enter", activate}},

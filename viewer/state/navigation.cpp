@@ -19,6 +19,7 @@ std::size_t clamp_index(std::ptrdiff_t index, std::size_t count) {
 void follow_selection(Navigation& navigation) {
   navigation.place.reset();
   navigation.source.reset();
+  navigation.picked_line = 0;
   navigation.source_scroll.to_selection = true;
 }
 
@@ -187,6 +188,7 @@ std::optional<Request> navigate_pages(Navigation& navigation, const Content& con
       navigation.source =
           (request.action == show_source ? request.number : shown.file + 1) % shown.files.size();
       navigation.source_scroll = {.to_top = true, .to_selection = true};
+      navigation.picked_line = 0;
       break;
     }
     case open_fold:
@@ -248,6 +250,10 @@ int page_count(const Content& content) {
 
 bool is_locked(Page page, const Content& content) {
   return content.document && is_withheld(page, content.document->walkthrough);
+}
+
+bool can_write(const Content& content, bool presenting) {
+  return !presenting && content.document && content.document->manuscript;
 }
 
 void go_to(Navigation& navigation, Page page) {

@@ -8,6 +8,7 @@
 
 #include "evidence/pages/page.hpp"
 #include "viewer/state/content.hpp"
+#include "viewer/state/draft.hpp"
 #include "viewer/state/request.hpp"
 #include "viewer/state/typing.hpp"
 
@@ -55,6 +56,9 @@ struct Navigation {
   /// drops it.
   std::optional<Typing> typing;
 
+  int picked_line = 0;  ///< of `source`, to write on
+  std::optional<Draft> draft;
+
   FormEdits form;
 
   Overlay overlay = Overlay::none;
@@ -71,6 +75,13 @@ int page_count(const Content& content);
 
 /// Whether the page would spoil an exercise, so that a gate stands in its place.
 bool is_locked(Page page, const Content& content);
+
+/// Whether a pack's notes can be edited now.
+bool can_write(const Content& content, bool presenting);
+
+inline Request write_request(evidence::NotesEdit::Kind kind) {
+  return {Action::write, static_cast<int>(kind)};
+}
 
 void go_to(Navigation& navigation, Page page);
 

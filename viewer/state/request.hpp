@@ -53,6 +53,10 @@ enum class Action : std::uint8_t {
   inspect_test,    ///< `text`: a test that the learner's copy fails; `number`: 1 to ask why
   point_at_cause,  ///< `number`: a line of the shipped kernel, or 0 for the one in sight
   name_cause,      ///< `number`: that line; `text`: why
+  // A pack's notes. There `point_at_cause` picks a line to write on.
+  write,  ///< `number`: a NotesEdit::Kind
+  save_draft,
+  place_cursor,  ///< `place.line`: a row of the draft; `number`: a column
   // Inspect.
   inspect_copy,    ///< `number`: 1 for the learner's, 0 for the shipped kernel
   inspect_run,     ///< the repro, with the parameters of the Runtime Context page

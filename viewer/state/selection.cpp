@@ -96,6 +96,11 @@ SourceSelection selected_source(const Navigation& navigation, const Content& con
   }
   if (can_name_cause(navigation, content, shown.file))
     shown.named = named_line(navigation, content);
+  if (navigation.picked_line != 0) {
+    // A new capture may have shortened the file.
+    shown.named =
+        std::min(navigation.picked_line, static_cast<int>(shown.files[shown.file].lines.size()));
+  }
   if (shown.named != 0) shown.line = shown.named;
   return shown;
 }

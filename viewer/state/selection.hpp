@@ -25,7 +25,7 @@ struct SourceSelection {
   std::size_t file = 0;
   evidence::block::Source marked;  ///< with the marks in that file
   int line = 0;                    ///< the one to bring into view, or 0
-  int named = 0;                   ///< the one that is being named as the cause, or 0
+  int named = 0;                   ///< the one that is picked, or named as the cause; or 0
 };
 SourceSelection selected_source(const Navigation& navigation, const Content& content,
                                 const evidence::ComposedPage& page);

@@ -28,6 +28,10 @@ class Workbench {
   /// Has the pages tell another run of what is open.
   virtual void show_run(std::size_t index) = 0;
 
+  /// Does nothing unless a pack is open. Its manuscript changes at once, and its pages later.
+  /// Throws as evidence::save_notes does.
+  virtual void save_notes(const evidence::Manuscript& seen, const evidence::NotesEdit& edit) = 0;
+
   /// A case's code runs without it; a pack's or a file's only once it has been given.
   enum class Consent : bool { not_asked, given };
   virtual void record(const InspectedProgram& program,

@@ -11,6 +11,8 @@
 #include "evidence/tool_sight.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
+#include "support/patch.hpp"
+#include "support/encoding.hpp"
 
 namespace casebook::evidence {
 
@@ -103,10 +105,10 @@ Run load_run(const Json& entry, PackFiles& files) {
   return run;
 }
 
-SourceFile load_source(const Json& entry, PackFiles& files) {
+SourceFile load_source(const Json& entry, const fs::path& folder, PackFiles& files) {
   const auto name = entry.at("name").get<std::string>();
   return {.name = name,
-          .text = files.read(fs::path(sources_folder) / name),
+          .text = files.read(folder / name),
           .logged_as = field_or<std::vector<std::string>>(entry, "logged_as")};
 }
 
@@ -147,18 +149,44 @@ void warn_of_changed_sources(Pack& pack) {
   }
 }
 
+/// The pack's own, or one of the fixed code.
+Pack load_capture(const Json& entry, const fs::path& sources, PackFiles& files) {
+  Pack pack{
+      .runs = list_field(entry, "runs", [&](const Json& run) { return load_run(run, files); }),
+      .sources = list_field(entry, "sources",
+                            [&](const Json& one) { return load_source(one, sources, files); }),
+      .own_files = field_or<std::vector<std::string>>(entry, "own_files"),
+      .harness = field_or<std::string>(entry, "harness")};
+  if (const Json* const recipe = find_field(entry, "recipe")) pack.recipe = load_recipe(*recipe);
+  if (pack.runs.empty()) throw InputError("it holds no run");
+  return pack;
+}
+
 Pack load_manifest(PackFiles& files) {
   const Json manifest = parse_json(files.read(manifest_file));
   check_format(manifest, pack_format, "pack");
-  Pack pack{
-      .runs = list_field(manifest, "runs", [&](const Json& run) { return load_run(run, files); }),
-      .sources = list_field(manifest, "sources",
-                            [&](const Json& source) { return load_source(source, files); }),
-      .own_files = field_or<std::vector<std::string>>(manifest, "own_files"),
-      .harness = field_or<std::string>(manifest, "harness")};
-  if (const Json* const recipe = find_field(manifest, "recipe")) pack.recipe = load_recipe(*recipe);
-  if (pack.runs.empty()) throw InputError("it holds no run");
+  Pack pack = load_capture(manifest, sources_folder, files);
+  pack.after = list_field(manifest, "after", [&](const Json& entry) {
+    return load_capture(entry, entry.at("source_folder").get<std::string>(), files);
+  });
   return pack;
+}
+
+std::string load_patch(const std::string& name, const fs::path& notes, PackFiles& files) {
+  try {
+    const fs::path top = *fs::path(name).lexically_normal().begin();
+    if (top == runs_folder || top == sources_folder) {
+      throw InputError(
+          fmt::format("a capture replaces {}/, so put it beside the notes", top.string()));
+    }
+    std::string patch = decode_text(files.read(name));
+    if (!read_file_patches(patch).empty()) return patch;
+    throw InputError(fmt::format("\"{}\" holds no unified diff, as `diff -u` or `git diff` writes",
+                                 printable_line(name)));
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("{}: 'fix' must name a patch in the pack: {}", notes.string(), error.what()));
+  }
 }
 
 }  // namespace
@@ -172,7 +200,7 @@ Pack load_pack(const fs::path& folder) {
   std::string notes;
   try {
     pack = load_manifest(files);
-    if (files.has(notes_file)) notes = files.read(notes_file);
+    if (files.has(notes_file)) notes = decode_text(files.read(notes_file));
   } catch (const Json::exception& error) {
     throw InputError(
         fmt::format("{} is damaged: {}", (folder / manifest_file).string(), json_problem(error)));
@@ -180,8 +208,15 @@ Pack load_pack(const fs::path& folder) {
     throw InputError(fmt::format("cannot open the pack {}: {}", folder.string(), error.what()));
   }
   pack.notes = parse_notes(notes, (folder / notes_file).string());
+  if (!pack.notes.fix.empty()) pack.patch = load_patch(pack.notes.fix, folder / notes_file, files);
   pack.name = fs::canonical(folder).filename().string();
   warn_of_changed_sources(pack);
+  for (Pack& fixed : pack.after) {
+    warn_of_changed_sources(fixed);
+    for (const std::string& warning : fixed.warnings) {
+      pack.warnings.push_back("In the fixed code, " + warning);
+    }
+  }
   return pack;
 }
 

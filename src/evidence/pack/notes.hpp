@@ -18,6 +18,22 @@ struct Notes {
     int line = 0;
     std::string text;
     bool spoiler = false;
+
+    bool operator==(const LineNote&) const = default;
+  };
+  /// A step of the Root Cause page.
+  struct Step {
+    std::string file;
+    int line = 0;
+    std::string text;  ///< if empty, the traced step's
+    /// Which of the simulator's steps on that line it is, from 1; 0 for the author's own.
+    int traced = 0;
+    bool is_origin = false;
+    bool is_hidden = false;
+    std::string pinned;               ///< the thread and the moment that `values` are of
+    std::vector<std::string> values;  ///< "name = value"
+
+    bool operator==(const Step&) const = default;
   };
   /// Shows lines `first` to `last` of a reduced repro as the upstream file's, from `to_first` on.
   struct LineMap {
@@ -34,6 +50,8 @@ struct Notes {
   std::vector<Fold> folds;
   std::vector<LineNote> line_notes;
   std::vector<LineMap> line_maps;
+  std::vector<Step> steps;  ///< a spoiler
+  std::string fix;          ///< the name of a patch in the pack
 };
 
 /// Throws InputError with `file_name`, the line and the key.

@@ -35,6 +35,9 @@ struct Pack {
   std::vector<std::string> warnings;
   /// Likewise not saved: the one of `runs` that the reader asked for.
   std::optional<std::size_t> shown;
+  /// Captures of the fixed code, the newest last. Each has its own runs, sources and recipe.
+  std::vector<Pack> after;
+  std::string patch;  ///< the text of the file that `notes.fix` names
 };
 
 /// The judge of this pack's frames. It reads the pack's sources, so it must not outlive the pack.

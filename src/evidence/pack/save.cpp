@@ -22,11 +22,11 @@ std::string_view log_extension(const Run& run) {
 }
 
 /// "runs/gpu-memcheck", numbered if there are several.
-std::string run_stem(const Run& run, std::set<std::string>& taken) {
+std::string run_stem(const Run& run, std::string_view within, std::set<std::string>& taken) {
   const std::string_view tool = run.tool == Tool::none      ? "plain"
                                 : run.tool == Tool::unknown ? "sanitizer"
                                                             : name_of(run.tool);
-  const std::string first = fmt::format("{}/{}-{}", runs_folder, name_of(run.backend), tool);
+  const std::string first = fmt::format("{}/{}-{}", within, name_of(run.backend), tool);
   std::string stem = first;
   for (int number = 2; !taken.insert(stem).second; ++number) {
     stem = fmt::format("{}-{}", first, number);
@@ -87,19 +87,19 @@ Json recipe_json(const Recipe& recipe) {
   return entry;
 }
 
-void write_pack_files(const Pack& pack, const fs::path& folder) {
-  Json manifest;
-  manifest["format"] = pack_format;
+/// The pack's own, or one of the fixed code. `runs` and `sources` are folders within `folder`.
+void save_capture(const Pack& pack, const fs::path& folder, std::string_view runs,
+                  std::string_view sources, Json& manifest) {
   std::set<std::string> stems;
   for (const Run& run : pack.runs) {
-    manifest["runs"].push_back(save_run(run, folder, run_stem(run, stems)));
+    manifest["runs"].push_back(save_run(run, folder, run_stem(run, runs, stems)));
   }
   manifest["sources"] = Json::array();
   for (const SourceFile& source : pack.sources) {
     if (!stays_inside(source.name)) {
       throw InputError(fmt::format("the source \"{}\" would lie outside the pack", source.name));
     }
-    write_file(folder / sources_folder / source.name, source.text);
+    write_file(folder / sources / source.name, source.text);
     Json entry;
     entry["name"] = source.name;
     if (!source.logged_as.empty()) entry["logged_as"] = source.logged_as;
@@ -108,6 +108,20 @@ void write_pack_files(const Pack& pack, const fs::path& folder) {
   if (!pack.own_files.empty()) manifest["own_files"] = pack.own_files;
   if (!pack.harness.empty()) manifest["harness"] = pack.harness;
   if (pack.recipe) manifest["recipe"] = recipe_json(*pack.recipe);
+}
+
+void write_pack_files(const Pack& pack, const fs::path& folder) {
+  Json manifest;
+  manifest["format"] = pack_format;
+  save_capture(pack, folder, runs_folder, sources_folder, manifest);
+  for (std::size_t index = 0; index < pack.after.size(); ++index) {
+    const std::string runs = fmt::format("{}/after-{}", runs_folder, index + 1);
+    const std::string sources = fmt::format("{}/{}", runs, sources_folder);
+    Json entry;
+    entry["source_folder"] = sources;
+    save_capture(pack.after[index], folder, runs, sources, entry);
+    manifest["after"].push_back(std::move(entry));
+  }
   write_file(folder / manifest_file, dump_json(manifest, 2) + '\n');
 }
 

@@ -82,11 +82,12 @@ void index_folder(const fs::path& root, const fs::path& relative, FileIndex& ind
     if (entry->is_symlink(unreadable)) continue;
     if (entry->is_directory(unreadable)) {
       // An earlier pack's snapshot would make every name ambiguous.
-      const bool snapshot =
-          name == sources_folder && fs::exists(root / relative / manifest_file, unreadable);
+      const bool snapshot = (name == sources_folder || name == runs_folder) &&
+                            fs::exists(root / relative / manifest_file, unreadable);
       const bool installed = name == "site-packages" || name == "dist-packages";
-      if (!name.starts_with('.') && !snapshot && !installed)
+      if (!name.starts_with('.') && !snapshot && !installed) {
         index_folder(root, relative / name, index);
+      }
     } else if (const auto wanted = index.find(lower_case(name));
                wanted != index.end() && entry->is_regular_file(unreadable)) {
       wanted->second.push_back((relative / name).string());
@@ -174,6 +175,18 @@ const SourceFile* find_source(const Pack& pack, std::string_view logged_name) {
   return best;
 }
 
+const SourceFile* noted_source(const Pack& pack, std::string_view noted_name) {
+  const SourceFile* best = nullptr;
+  std::size_t best_score = 0;
+  for (const SourceFile& source : pack.sources) {
+    if (source.name == noted_name) return &source;
+    const std::size_t score = shared_path_end(source.name, noted_name);
+    if (score > best_score) best = &source;
+    best_score = std::max(best_score, score);
+  }
+  return best;
+}
+
 std::vector<const SourceFile*> sources_to_show(const Pack& pack) {
   constexpr std::size_t few_headers = 4;
   std::vector<const SourceFile*> shown;
@@ -187,6 +200,7 @@ std::vector<const SourceFile*> sources_to_show(const Pack& pack) {
   for (const auto& file : named_files(pack)) add(file.first);
   for (const Notes::LineNote& note : pack.notes.line_notes) add(note.file);
   for (const Notes::Fold& fold : pack.notes.folds) add(fold.file);
+  for (const Notes::Step& step : pack.notes.steps) named.insert(noted_source(pack, step.file));
   std::erase_if(shown, [&](const SourceFile* source) { return !named.contains(source); });
   return shown;
 }
@@ -194,6 +208,9 @@ std::vector<const SourceFile*> sources_to_show(const Pack& pack) {
 void gather_sources(Pack& pack, const fs::path& root) {
   const fs::path folder = source_folder_at(root);
   std::map<std::string, NamedFile> wanted = named_files(pack);
+  for (const Notes::Step& step : pack.notes.steps) {
+    if (!step.file.empty() && noted_source(pack, step.file) == nullptr) wanted[step.file].is_library = false;
+  }
   std::erase_if(wanted, [&](const auto& file) { return find_source(pack, file.first) != nullptr; });
   FileIndex index;
   for (const auto& file : wanted) index[lower_case(base_name(file.first))];

@@ -12,6 +12,9 @@ namespace casebook::evidence {
 /// The snapshot of the file that a log names; else null.
 const SourceFile* find_source(const Pack& pack, std::string_view logged_name);
 
+/// The snapshot that someone means by that name: the one whose path ends most like it; else null.
+const SourceFile* noted_source(const Pack& pack, std::string_view noted_name);
+
 /// The sources that are worth a reader's while. A pack with a recipe holds every header that was
 /// read; of many, only those that the evidence or the notes name are kept.
 std::vector<const SourceFile*> sources_to_show(const Pack& pack);

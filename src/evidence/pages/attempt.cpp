@@ -151,7 +151,7 @@ void compose_attempt(Composer& out, const Learner& learner) {
   add_failing_input(out, attempt);
   if (const auto& fix = attempt.tempting) {
     out.add(block::Explanation{"It fails just as a tempting fix does",
-                               {fix->title + ". " + fix->reason}});
+                               {{.text = fix->title + ". " + fix->reason}}});
   }
   errors.empty() ? add_compiler_errors(out, attempt) : add_findings(out);
   if (!is_brief(out) && !attempt.failed_tests.empty()) {

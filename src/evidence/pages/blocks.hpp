@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -145,6 +146,9 @@ struct Source {
   bool whole = false;       ///< the main file is wanted, with or without marks
   std::string absent;       ///< stands in for a whole file that the pack lacks
   bool with_answer = true;  ///< whether the notes that give the cause away are shown
+  bool with_notes = true;   ///< else none are, as they stand elsewhere
+  /// Set for a few lines within the page's text: just so many on either side of a mark.
+  std::optional<int> reach;
 
   std::vector<Mark> marks_in(std::size_t file) const {
     std::vector<Mark> own = marks;
@@ -152,7 +156,8 @@ struct Source {
     return own;
   }
 
-  const std::vector<std::string>& notes_of(const SourceLine& line) const {
+  std::span<const std::string> notes_of(const SourceLine& line) const {
+    if (!with_notes) return {};
     return with_answer ? line.notes : line.early_notes;
   }
 };
@@ -181,12 +186,13 @@ struct Steps {
   std::string caption;  ///< whose steps these are, or why there are none
   std::vector<StepView> steps;
   std::size_t current = 0;
+  bool with_source = false;  ///< each stands beside its own few lines
 };
 
 /// Someone's own words.
 struct Explanation {
   std::string title;
-  std::vector<std::string> paragraphs;
+  std::vector<markdown::Block> prose;
   std::string claims_title;
   std::vector<ClaimView> claims;  ///< the learner's own, to hold against it
 };

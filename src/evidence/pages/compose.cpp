@@ -70,6 +70,14 @@ void compose_contents(Composer& out) {
   }
 }
 
+Booklet empty_booklet(const Walkthrough& walkthrough) {
+  Booklet booklet{walkthrough.title, "Evidence from: " + walkthrough.produced_by,
+                  walkthrough.caveats, walkthrough.sources};
+  booklet.warnings.insert(booklet.warnings.end(), walkthrough.warnings.begin(),
+                          walkthrough.warnings.end());
+  return booklet;
+}
+
 }  // namespace
 
 void Composer::title(Tone tone, std::string headline, const Place& place, std::string_view name) {
@@ -85,6 +93,8 @@ std::size_t Composer::select(std::size_t count, std::size_t at_first) {
 
 void Composer::source(block::Source marked) {
   marked.with_answer = !reader.turns_pages || page.page == Page::root_cause;
+  // A report has the notes once, with the cause.
+  marked.with_notes = !reader.reads_report || !walkthrough.cause;
   add(std::move(marked));
 }
 
@@ -111,17 +121,31 @@ ComposedPage compose_page(const Walkthrough& walkthrough, Page page, const Reade
 }
 
 Booklet compose_booklet(const Walkthrough& walkthrough, std::optional<Page> only) {
-  Booklet booklet{walkthrough.title, "Evidence from: " + walkthrough.produced_by,
-                  walkthrough.caveats, walkthrough.sources};
-  booklet.warnings.insert(booklet.warnings.end(), walkthrough.warnings.begin(),
-                          walkthrough.warnings.end());
-  const Page last = only.value_or(walkthrough.fix     ? Page::fix
-                                  : walkthrough.cause ? Page::root_cause
-                                                      : Page::context);
+  Booklet booklet = empty_booklet(walkthrough);
+  const Page last = only.value_or(walkthrough.fix || walkthrough.proof ? Page::fix
+                                  : walkthrough.cause                  ? Page::root_cause
+                                                                       : Page::context);
   for (int page = static_cast<int>(only.value_or(Page::guide)); Page(page) <= last; ++page) {
     booklet.pages.push_back(compose_page(walkthrough, Page(page), {}));
   }
   return booklet;
+}
+
+Booklet compose_report(const Walkthrough& walkthrough) {
+  Booklet report = empty_booklet(walkthrough);
+  report.conclusion = compose_conclusion(walkthrough);
+  const auto add = [&](Page page) {
+    report.pages.push_back(compose_page(walkthrough, page, {.reads_report = true}));
+  };
+  // Without its answer, a case is an exercise, and that begins with its brief.
+  const bool is_exercise = !walkthrough.cause && !walkthrough.guide.brief.empty();
+  if (is_exercise) add(Page::guide);
+  if (walkthrough.cause) add(Page::root_cause);
+  if (walkthrough.fix || walkthrough.proof) add(Page::fix);
+  add(Page::first_error);
+  add(Page::context);
+  if (!is_exercise) add(Page::guide);
+  return report;
 }
 
 }  // namespace casebook::evidence

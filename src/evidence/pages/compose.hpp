@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "evidence/pages/blocks.hpp"
+#include "evidence/pages/conclusion.hpp"
 
 // The one place that decides what each page holds, in which order and in which words.
 namespace casebook::evidence {
@@ -42,6 +43,8 @@ struct Reader {
   /// The error or the step; with none, the first error or the origin. Too large means the last.
   std::optional<std::size_t> item;
   std::optional<Learner> learner;
+  /// They have read the conclusion, and get each piece of evidence once, beside its own lines.
+  bool reads_report = false;
 };
 
 /// Whether the page would spoil an exercise.
@@ -57,9 +60,13 @@ struct Booklet {
   std::vector<std::string> warnings;
   std::span<const SourceView> sources;  ///< the walkthrough's, which must outlive this
   std::vector<ComposedPage> pages;
+  std::vector<ConclusionPart> conclusion;  ///< of a report
 };
 
 /// With that page alone, or else with all that the walkthrough has something for.
 Booklet compose_booklet(const Walkthrough& walkthrough, std::optional<Page> only = std::nullopt);
+
+/// For someone who was not there: the conclusion, and then the evidence from the cause outwards.
+Booklet compose_report(const Walkthrough& walkthrough);
 
 }  // namespace casebook::evidence

@@ -43,6 +43,8 @@ void compose_trial(Composer& out, const Learner& learner, const Trial& trial);
 /// The First Error page of a plain run, for a learner who is to pick the tool.
 void compose_tool_question(Composer& out);
 
+Tone tone_of(Proof::Verdict verdict);
+
 void add_run_picker(Composer& out);
 void add_trial_form(Composer& out, const Learner& learner);
 

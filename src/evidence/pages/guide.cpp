@@ -15,6 +15,18 @@ std::vector<Offer> ways_on(const Reader& reader) {
   return offers;
 }
 
+/// A report's other pages have the lines that matter. A small file is worth having whole where
+/// they have none, or where it is a case's.
+bool report_wants_source(const Walkthrough& walkthrough) {
+  constexpr std::size_t longest = 400;
+  if (walkthrough.sources.empty()) return true;
+  const std::vector<ErrorView>& errors = walkthrough.first_error.errors;
+  const bool has_excerpts = (!errors.empty() && !errors.front().marks.empty()) ||
+                            (walkthrough.cause && !walkthrough.cause->steps.empty());
+  return walkthrough.sources.front().lines.size() <= longest &&
+         (!has_excerpts || !walkthrough.guide.brief.empty());
+}
+
 }  // namespace
 
 void add_task(Composer& out) {
@@ -35,8 +47,15 @@ void compose_guide(Composer& out) {
   if (!out.reader.presenting) out.add(block::Offers{ways_on(out.reader)});
   if (!guide.brief.empty()) out.add(block::Heading{"The evidence"});
   out.add(block::Facts{guide.facts});
-  out.source({.whole = true, .absent = walkthrough.no_source});
-  out.section<block::Facts>("Runs", guide.runs);
+  if (!out.reader.reads_report || report_wants_source(walkthrough)) {
+    out.source({.whole = true, .absent = walkthrough.no_source});
+  }
+  std::vector<Card> runs = guide.runs;
+  for (Card& run : runs) {
+    if (out.reader.reads_report && !run.detail.empty()) run.detail = "shown under First Error";
+  }
+  out.section<block::Facts>("Runs", std::move(runs));
+  if (out.reader.reads_report) return;
   out.section<block::Bullets>("How to read it", guide.reading, Tone::lively);
 }
 

@@ -51,9 +51,53 @@ void add_error(Composer& out, const CausePage& cause, ErrorView error) {
   add_suggestions(out, error);
 }
 
+void add_noted_lines(Composer& out) {
+  block::Source noted{.reach = 0};
+  const std::vector<SourceView>& sources = out.walkthrough.sources;
+  for (std::size_t file = 0; file < sources.size(); ++file) {
+    int number = 0;
+    for (const SourceLine& line : sources[file].lines) {
+      ++number;
+      if (!line.notes.empty()) noted.marks.push_back({{file, number}, MarkKind::step});
+    }
+  }
+  if (noted.marks.empty()) return;
+  out.add(block::Heading{"Notes on the source"});
+  out.add(std::move(noted));
+}
+
+/// The explanation leads, and what the First Error has is left to that.
+void compose_cause_of_report(Composer& out, const CausePage& cause) {
+  const bool is_explained = !cause.explanation.empty();
+  out.title(Tone::caution, cause.steps.empty() && is_explained ? "" : cause.headline);
+  block::Explanation words{"The author's explanation", {}, "Your diagnosis", cause.claims};
+  if (!concludes_with_explanation(cause)) words.prose = cause.explanation;
+  out.add(std::move(words));
+  if (!cause.steps.empty() && is_explained) out.add(block::Heading{"Step by step"});
+  out.add(block::Steps{.caption = cause.provenance, .steps = cause.steps, .with_source = true});
+  if (cause.timeline) out.add(*cause.timeline);
+  if (!cause.timeline_problem.empty()) out.add(block::Notices{{cause.timeline_problem}});
+  add_noted_lines(out);
+  if (!cause.error) return;
+
+  const ErrorView& error = *cause.error;
+  if (cause.traced_address &&
+      (cause.error_is_new || cause.traced_address != error.address_picture)) {
+    out.add(block::Heading{"The address that the steps lead to"});
+    out.add(*cause.traced_address);
+  }
+  if (cause.error_is_new) {
+    out.add(block::Heading{"What the simulator found"});
+    add_record(out, error, "");
+    out.source({.marks = error.marks, .reach = 2});
+  }
+  add_suggestions(out, error);
+}
+
 }  // namespace
 
 void compose_root_cause(Composer& out, const CausePage& cause) {
+  if (out.reader.reads_report) return compose_cause_of_report(out, cause);
   const std::size_t origin = origin_index(cause.steps);
   const std::size_t current =
       out.select(cause.steps.size(), origin < cause.steps.size() ? origin : 0);

@@ -10,36 +10,16 @@
 namespace casebook::evidence {
 namespace {
 
-/// A link stays text, since the page leads nowhere else.
-std::string html_prose(std::string_view text) {
-  std::string html;
-  for (const markdown::Span& span : markdown::read_spans(text)) {
-    if (span.kind == markdown::Span::Kind::code) {
-      html += "<code>" + html_text(span.text) + "</code>";
-    } else if (span.kind == markdown::Span::Kind::emphasis) {
-      html += "<em>" + html_text(span.text) + "</em>";
-    } else {
-      html += html_text(span.written);
-    }
-  }
-  return html;
-}
-
 // The style sheet's classes, in the order of each enum.
 constexpr std::string_view token_classes[] = {"",       "keyword", "type",    "cuda",        "",
                                               "number", "string",  "comment", "preprocessor"};
 constexpr std::string_view mark_classes[] = {"fault", "related", "step", "origin"};
+constexpr std::string_view tone_classes[] = {"", "dull", "lively", "caution", "good", "bad"};
 constexpr std::string_view change_classes[] = {"", "removed", "added", "absent"};
 
 template <typename Enum, std::size_t Count>
 std::string_view class_of(const std::string_view (&classes)[Count], Enum value) {
   return classes[static_cast<std::size_t>(value)];
-}
-
-/// `inner` is HTML already.
-std::string element(std::string_view tag, std::string_view style, std::string_view inner) {
-  if (style.empty()) return fmt::format("<{0}>{1}</{0}>", tag, inner);
-  return fmt::format(R"(<{0} class="{1}">{2}</{0}>)", tag, style, inner);
 }
 
 std::string code_html(std::string_view style, std::string_view number, const CodeLine& code,
@@ -60,7 +40,8 @@ std::string source_line_html(const SourceLine& line, const SourceRow& row,
                              std::span<const std::string> notes) {
   std::string html = code_html(row.mark ? class_of(mark_classes, *row.mark) : "", line.label,
                                line.code, row.mark_labels);
-  for (const std::string& note : notes) html += element("div", "note", html_text(note));
+  for (const std::string& note : notes)
+    html += element("div", "note", html_blocks(short_prose(note)));
   return html;
 }
 
@@ -87,10 +68,64 @@ std::string listing_html(std::span<const std::string> lines) {
   return element("pre", "", text);
 }
 
+/// What a fold hides is left out, so that the page grows with what it shows. A small file that is
+/// shown whole keeps it, a click away.
+std::string source_html(const block::Source& marked, const SourceView& view,
+                        std::span<const SourceRow> rows) {
+  constexpr std::size_t small_file = 400;
+  const bool folds_open = marked.whole && view.lines.size() <= small_file;
+  std::string html;
+  for (const SourceRow& row : rows) {
+    if (row.fold != nullptr && !folds_open) {
+      html += element("div", "gap", html_text(row.fold->label));
+      continue;
+    }
+    std::string lines;
+    for (const SourceLine& line : row.lines) {
+      lines += source_line_html(line, row, marked.notes_of(line));
+    }
+    html += row.fold == nullptr
+                ? lines
+                : element("details", "", element("summary", "", row.fold->label) + lines);
+  }
+  return html;
+}
+
+std::string step_html(const StepView& step) {
+  std::string values;
+  for (const ValueView& value : step.values) {
+    std::string forms;
+    for (const Card& form : value.forms) forms += fmt::format("{} {}\n", form.label, form.value);
+    values += fmt::format(R"(<span class="{}" title="{}">{}</span>)",
+                          value.true_value ? "wrong" : "", forms, html_text(value_line(value)));
+  }
+  return element("strong", "", step.mark.label + ". " + html_text(step.mark.place.text)) +
+         (step.badge.empty() ? "" : element("span", "badge", html_text(step.badge))) +
+         html_blocks(short_prose(step.text)) + element("div", "values", values) +
+         (step.aside.empty() ? "" : element("p", "quiet", html_text(step.aside)));
+}
+
+std::string conclusion_html(std::span<const ConclusionPart> parts) {
+  std::string html;
+  for (const ConclusionPart& part : parts) {
+    const std::string answer =
+        (part.statement.empty() ? "" : element("p", "statement", html_text(part.statement))) +
+        html_blocks(part.prose) +
+        (part.change.empty() ? "" : element("div", "code", patch_html(part.change)));
+    html += element("div", class_of(tone_classes, part.tone),
+                    element("dt", "", html_text(part.label)) + element("dd", "", answer));
+  }
+  if (html.empty()) return html;
+  return fmt::format("<section id=\"conclusion\"><h2>Conclusion</h2>{}</section>\n",
+                     element("dl", "", html));
+}
+
 /// Writes one page. On a wide screen the source stands left of the rest; elsewhere it comes after
 /// the page's lead.
 class HtmlWriter final : public PageWriter {
  public:
+  explicit HtmlWriter(bool is_numbered) : is_numbered_(is_numbered) {}
+
   std::string section(int number) const {
     return fmt::format("<section id=\"page{}\"{}>{}\n{}{}{}</section>\n", number,
                        source_.empty() ? "" : " class=\"panes\"", title_,
@@ -99,9 +134,10 @@ class HtmlWriter final : public PageWriter {
   }
 
   void title(int number, std::string_view name, std::string_view aside) override {
-    title_ = element("h2", "",
-                     fmt::format("{}. {}{}", number, html_text(name),
-                                 aside.empty() ? "" : element("span", "", html_text(aside))));
+    title_ = element(
+        "h2", "",
+        fmt::format("{}{}{}", is_numbered_ ? fmt::format("{}. ", number) : "", html_text(name),
+                    aside.empty() ? "" : element("span", "", html_text(aside))));
   }
 
   void headline(std::string_view text) override { add(element("p", "headline", html_text(text))); }
@@ -111,6 +147,7 @@ class HtmlWriter final : public PageWriter {
     add(element("p", tone == Tone::quiet ? "quiet" : "", html_prose(text)));
   }
 
+  void prose(std::span<const markdown::Block> parts) override { add(html_blocks(parts)); }
   void warning(std::string_view text) override { add(warning_html(text)); }
 
   void bullets(std::span<const std::string> items) override {
@@ -140,17 +177,11 @@ class HtmlWriter final : public PageWriter {
 
   void source(const block::Source& marked, const SourceView& view,
               std::span<const SourceRow> rows) override {
-    std::string html = element(
+    const std::string file = element(
         "div", "file", html_text(view.name) + " " + element("small", "", html_text(view.caption)));
-    for (const SourceRow& row : rows) {
-      std::string lines;
-      for (const SourceLine& line : row.lines)
-        lines += source_line_html(line, row, marked.notes_of(line));
-      html += row.fold == nullptr
-                  ? lines
-                  : element("details", "", element("summary", "", row.fold->label) + lines);
-    }
-    source_ += element("div", "code", html);
+    const std::string html = element("div", "code", file + source_html(marked, view, rows));
+    if (marked.reach) return add(html);
+    source_ += html;
   }
 
   void stack(const Stack& stack) override {
@@ -166,18 +197,11 @@ class HtmlWriter final : public PageWriter {
     add(element("ul", "frames", html));
   }
 
-  void step(const StepView& step) override {
-    std::string values;
-    for (const ValueView& value : step.values) {
-      std::string forms;
-      for (const Card& form : value.forms) forms += fmt::format("{} {}\n", form.label, form.value);
-      values += fmt::format(R"(<span class="{}" title="{}">{}</span>)",
-                            value.true_value ? "wrong" : "", forms, html_text(value_line(value)));
-    }
-    add(element("div", step.mark.kind == MarkKind::origin ? "trace origin" : "trace",
-                element("strong", "", step.mark.label + ". " + html_text(step.mark.place.text)) +
-                    (step.badge.empty() ? "" : element("span", "badge", html_text(step.badge))) +
-                    element("p", "", html_text(step.text)) + element("div", "values", values)));
+  void step(const StepView& step) override { add_step(step, ""); }
+
+  void step_beside(const StepView& told, const block::Source& marked, const SourceView& view,
+                   std::span<const SourceRow> rows) override {
+    add_step(told, element("div", "code", source_html(marked, view, rows)));
   }
 
   void address_picture(const AddressPicture& picture) override {
@@ -186,7 +210,7 @@ class HtmlWriter final : public PageWriter {
   }
 
   void timeline(const TimelinePicture& picture) override {
-    add(element("figure", "", timeline_svg(picture)));
+    add(element("figure", "wide", timeline_svg(picture)));
   }
 
   void cell_map(const CellMap& map) override {
@@ -196,8 +220,9 @@ class HtmlWriter final : public PageWriter {
 
   // Side by side on a wide screen, and unified on a phone and in print.
   void diff(const Diff& diff) override {
-    std::string sides = element("div", "file", html_text(diff.left_title)) +
-                        element("div", "file", html_text(diff.right_title));
+    std::string sides =
+        element("div", "file", html_text(diff.left_title) + " <small>before</small>") +
+        element("div", "file", html_text(diff.right_title) + " <small>after</small>");
     bool in_gap = false;
     for (const DiffRow& row : diff.rows) {
       if (row.near_change) {
@@ -208,21 +233,30 @@ class HtmlWriter final : public PageWriter {
       in_gap = !row.near_change;
     }
     add(element("div", "code sides", sides));
-    add(element("div", "code",
-                element("div", "file",
-                        html_text(fmt::format("- {}, + {}", diff.left_title, diff.right_title))) +
-                    patch_html(unified(diff))));
+    add(element(
+        "div", "code",
+        element("div", "file",
+                html_text(diff.left_title == diff.right_title
+                              ? diff.left_title
+                              : fmt::format("- {}, + {}", diff.left_title, diff.right_title))) +
+            patch_html(unified(diff))));
   }
 
   void patch(std::span<const DiffLine> lines) override {
     add(element("div", "code", patch_html(lines)));
   }
 
-  int context_lines() const override { return 10; }
+  int context_lines() const override { return 5; }
 
  private:
   void add(const std::string& html) { (source_.empty() ? lead_ : rest_) += html + '\n'; }
 
+  void add_step(const StepView& step, const std::string& code) {
+    add(element("div", step.mark.kind == MarkKind::origin ? "trace origin" : "trace",
+                element("div", "", step_html(step)) + code));
+  }
+
+  bool is_numbered_;
   std::string title_;
   std::string lead_;
   std::string source_;
@@ -235,12 +269,15 @@ std::string render_html(const Booklet& booklet) {
   std::string header = element("h1", "", html_text(booklet.title)) +
                        element("p", "quiet", html_text(booklet.byline));
   for (const std::string& warning : booklet.warnings) header += warning_html(warning);
+  // A report's pages stand in another order than their numbers.
+  const bool is_numbered = booklet.conclusion.empty();
   std::string links;
   std::string sections;
   for (const ComposedPage& page : booklet.pages) {
     const int number = number_of(page.page);
-    links += fmt::format(R"(<a href="#page{0}">{0}. {1}</a>)", number, title_of(page.page));
-    HtmlWriter writer;
+    links += fmt::format(R"(<a href="#page{0}">{1}{2}</a>)", number,
+                         is_numbered ? fmt::format("{}. ", number) : "", title_of(page.page));
+    HtmlWriter writer(is_numbered);
     write_page(page, booklet.sources, writer);
     sections += writer.section(number);
   }
@@ -254,13 +291,15 @@ std::string render_html(const Booklet& booklet) {
 <style>{}</style>
 </head>
 <body>
-<header>{}<nav>{}</nav></header>
+<header>{}</header>
 <main>
+{}<nav>{}</nav>
 {}</main>
 </body>
 </html>
 )",
-                     html_text(booklet.title), html_style(), header, links, sections);
+                     html_text(booklet.title), html_style(), header,
+                     conclusion_html(booklet.conclusion), links, sections);
 }
 
 }  // namespace casebook::evidence

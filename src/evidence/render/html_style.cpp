@@ -15,7 +15,7 @@ std::string_view html_style() {
   --good-bg: #1b3a28; --accent-bg: #1f3252; --keyword: #d3a1f5; --type: #7fb0ff; --cuda: #5fd6cf;
   --number: #f5b073; --string: #7ddb98; } }
 * { box-sizing: border-box; print-color-adjust: exact; -webkit-print-color-adjust: exact; }
-body { margin: 0 auto; padding: 1.5rem; max-width: 105rem; background: var(--page);
+body { margin: 0 auto; padding: 1.5rem; max-width: 84rem; background: var(--page);
   color: var(--text); font: 16px/1.5 Inter, system-ui, sans-serif; overflow-wrap: anywhere;
   font-variant-ligatures: none; -webkit-text-size-adjust: 100%; }
 h1 { margin: 0; font-size: 1.7rem; line-height: 1.25; }
@@ -23,8 +23,9 @@ h2 { grid-area: title; display: flex; justify-content: space-between; margin: 0 
   font-size: 1.05rem; color: var(--accent); }
 h2 span { color: var(--bad); font-family: var(--mono); }
 h3 { margin: 1.3rem 0 .4rem; font-size: .95rem; }
-p, ul { margin: .5rem 0; max-width: 52rem; }
-ul { padding-left: 1.3rem; }
+p, ul, ol { margin: .5rem 0; max-width: 52rem; }
+ul, ol { padding-left: 1.5rem; }
+li ul, li ol { margin: 0; }
 nav { display: flex; flex-wrap: wrap; gap: .4rem; margin-top: .8rem; }
 nav a { padding: .3rem .8rem; border-radius: 1rem; background: var(--accent-bg);
   color: var(--accent); text-decoration: none; font-size: .9rem; }
@@ -33,7 +34,19 @@ section { margin-top: 1.2rem; padding: 1.2rem; background: var(--panel); border-
 .headline { margin-top: 0; font-size: 1.3rem; font-weight: 650; line-height: 1.3; }
 .quiet, figcaption, summary { color: var(--quiet); font-size: .9rem; }
 .warning { padding: .5rem .8rem; border-radius: .4rem; background: var(--warn-bg); color: var(--warn); }
-p code { font: .9em var(--mono); font-variant-ligatures: none; }
+p code, li code { padding: 0 .2em; border-radius: .25rem; background: var(--inset);
+  font: .88em var(--mono); font-variant-ligatures: none; }
+#conclusion dl, #conclusion dd { margin: 0; min-width: 0; }
+#conclusion dl > div { margin-top: .7rem; padding-left: .8rem; border-left: 4px solid var(--tone); }
+#conclusion dt { color: var(--tone); font-weight: 650; }
+#conclusion p, #conclusion ul, #conclusion ol { margin: 0 0 .25rem; }
+#conclusion pre, #conclusion .code { margin: .3rem 0; }
+.statement { font-weight: 650; }
+.bad { --tone: var(--bad); }
+.caution { --tone: var(--warn); }
+.good { --tone: var(--good); }
+.lively { --tone: var(--accent); }
+.dull { --tone: var(--quiet); }
 pre, .code, .frames, .values { font: 12.5px/1.6 var(--mono); font-variant-ligatures: none; }
 pre { margin: .6rem 0; padding: .7rem .9rem; border-radius: .5rem; background: var(--inset);
   white-space: pre-wrap; }
@@ -54,7 +67,8 @@ summary { cursor: pointer; }
 .line > b { flex: none; max-width: 30%; padding: 0 .6em; font-size: .85em; user-select: none; }
 .code summary, .gap { padding-left: 3.6em; background: var(--inset); font-size: 1em; color: var(--quiet); }
 .note { margin: .2rem .6rem .3rem 3.6em; padding: .2rem .6rem; border-left: 3px solid var(--accent);
-  background: var(--accent-bg); font-family: Inter, system-ui, sans-serif; }
+  background: var(--accent-bg); font: .9rem/1.5 Inter, system-ui, sans-serif; }
+.note > * { margin: .2rem 0; }
 .line.fault, .line.origin, .line.removed { background: var(--bad-bg); }
 .line.related { background: var(--warn-bg); }
 .line.step { background: var(--accent-bg); }
@@ -76,12 +90,14 @@ summary { cursor: pointer; }
   border-left: 4px solid var(--accent); break-inside: avoid; }
 .trace.origin { border-left-color: var(--bad); }
 .trace p { margin: .1rem 0; }
+.trace > .code { margin: .4rem 0 .2rem; align-self: start; }
 .badge { margin-left: .5rem; padding: 0 .5rem; border-radius: 1rem; background: var(--bad-bg);
   color: var(--bad); font-size: .85rem; font-weight: 600; }
 .values span { display: inline-block; margin: .2rem .3rem 0 0; padding: 0 .4rem;
   border-radius: .3rem; background: var(--inset); }
 .values .wrong { background: var(--bad-bg); }
 figure { margin: 1rem 0; break-inside: avoid; }
+.wide { overflow-x: auto; }
 svg { display: block; max-width: 100%; overflow: visible; }
 .address line { stroke: var(--quiet); }
 .address rect { fill: var(--accent-bg); stroke: var(--accent); }
@@ -113,9 +129,16 @@ svg { display: block; max-width: 100%; overflow: visible; }
   .lead { grid-area: lead; }
   .rest { grid-area: rest; }
   .source { grid-area: source; align-self: start; position: sticky; top: 0; }
+  #conclusion dl > div { display: grid; grid-template-columns: 8rem minmax(0, 1fr); }
+  .lead > .trace { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr);
+    column-gap: 1.5rem; }
+  .lead > .trace > div { grid-area: 1 / 2; }
+  .lead > .trace > .code { grid-area: 1 / 1; }
+  .panes .trace { display: block; }
   .sides { display: grid; }
   .sides + .code { display: none; } }
 @media screen and (max-width: 600px) { body { padding: .6rem; } section { padding: .7rem; }
+  h1 { font-size: 1.35rem; } .wide svg { max-width: none; zoom: .85; }
   pre, .code, .frames { font-size: 11.5px; } .line > i { width: 3em; padding-right: .6em; } }
 @media print { body { padding: 0; background: none; font-size: 10.5pt; }
   nav, .raw { display: none; } section { padding: 0; border: 0; }

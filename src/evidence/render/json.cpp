@@ -2,12 +2,15 @@
 
 #include <fmt/compile.h>
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "evidence/frame_judge.hpp"
 #include "evidence/gate/gate.hpp"
 #include "evidence/json_fields.hpp"
 #include "evidence/logs/parameters.hpp"
+#include "evidence/pack/proof.hpp"
+#include "evidence/pack/told_steps.hpp"
 
 namespace casebook::evidence {
 namespace {
@@ -98,26 +101,47 @@ class FindingWriter {
   std::unordered_map<const Site*, std::string> sites_;
 };
 
-Json origin_json(const Pack& pack) {
-  const TraceStep* const step = origin_step(pack);
-  if (step == nullptr || !step->mark) return nullptr;
+Json origin_json(std::span<const ToldStep> steps) {
+  const auto step = std::ranges::find_if(steps, &ToldStep::is_origin);
+  if (step == steps.end()) return nullptr;
   Json origin;
-  origin["kind"] = name_of(*step->mark);
-  put_place(origin, &step->where);
+  origin["kind"] = step->mark();
+  const Frame where = step->where();
+  put_place(origin, &where);
   return origin;
 }
 
-Json trace_json(const Pack& pack) {
-  Json steps = Json::array();
-  if (const Finding* const finding = traced_finding(pack)) {
-    for (const TraceStep& step : finding->site->trace) {
-      Json& entry = steps.emplace_back();
-      put_place(entry, &step.where);
-      entry["text"] = step.text;
-      entry["mark"] = step.mark ? Json(name_of(*step.mark)) : Json();
-    }
+Json trace_json(std::span<const ToldStep> steps) {
+  Json entries = Json::array();
+  for (const ToldStep& step : steps) {
+    Json& entry = entries.emplace_back();
+    const Frame where = step.where();
+    put_place(entry, &where);
+    entry["text"] = step.text();
+    entry["mark"] = text_or_null(std::string(step.mark()));
+    if (!step.noted.pinned.empty()) entry["pinned"] = step.noted.pinned;
+    if (!step.noted.values.empty()) entry["values"] = step.noted.values;
   }
-  return steps;
+  return entries;
+}
+
+Json fix_json(const Pack& pack) {
+  const Proof proof = pack.after.empty() ? Proof{} : prove_fix(pack, pack.after.size() - 1);
+  Json fix;
+  fix["verdict"] = name_of(proof.verdict);
+  fix["reason"] = text_or_null(proof.reason);
+  fix["patch"] = text_or_null(pack.notes.fix);
+  using enum ErrorFate::Kind;
+  for (const ErrorFate::Kind kind : {went, stayed, is_new, not_judged}) {
+    fix[std::string(name_of(kind))] = Json::array();
+  }
+  for (const ErrorFate& fate : proof.fates) {
+    Json& entry = fix[std::string(name_of(fate.kind))].emplace_back();
+    entry["kind"] = fate.finding != nullptr ? name_of(fate.finding->kind) : "exit_status";
+    put_place(entry, &fate.where);
+    entry["count"] = fate.count;
+  }
+  return fix;
 }
 
 Json run_json(const Run& run) {
@@ -156,20 +180,9 @@ void write_members(std::ostream& out, const Json& object) {
   }
 }
 
-}  // namespace
-
-std::string findings_json(std::span<const Finding> findings, const FrameJudge& judge) {
-  FindingWriter writer(judge);
-  std::string out = "[";
-  for (const Finding& finding : findings) {
-    if (out.size() > 1) out += ',';
-    writer.append(out, finding);
-  }
-  return out + ']';
-}
-
-void write_json(std::ostream& out, const Pack& pack, std::span<const std::string> commands,
-                const GateReport* gate) {
+/// `whole` is the pack that holds it, or itself.
+void write_pack(std::ostream& out, const Pack& pack, const Pack& whole,
+                std::span<const std::string> commands, const GateReport* gate) {
   const Run& run = shown_run(pack);
   out << "{\n  \"format\": " << pack_format;
   write_members(out, run_json(run));
@@ -194,14 +207,42 @@ void write_json(std::ostream& out, const Pack& pack, std::span<const std::string
     entry["value"] = parameter.value;
   }
   rest["program_output"] = run.program_output;
-  rest["origin"] = origin_json(pack);
-  rest["trace"] = trace_json(pack);
+  const std::vector<ToldStep> steps = told_steps(pack);
+  rest["origin"] = origin_json(steps);
+  rest["trace"] = trace_json(steps);
   for (const Run& each : pack.runs) rest["runs"].push_back(run_json(each));
+  for (std::size_t index = 0; index < pack.after.size(); ++index) {
+    for (const Run& each : pack.after[index].runs) {
+      rest["runs"].emplace_back(run_json(each))["after"] = index + 1;
+    }
+  }
+  if (!whole.after.empty() || !whole.patch.empty()) rest["fix"] = fix_json(whole);
   rest["warnings"] = pack.warnings;
   for (const std::string& command : commands) rest["commands"].push_back(command);
   if (gate != nullptr) put_gate(rest, *gate);
   write_members(out, rest);
   out << "\n}\n";
+}
+
+}  // namespace
+
+std::string findings_json(std::span<const Finding> findings, const FrameJudge& judge) {
+  FindingWriter writer(judge);
+  std::string out = "[";
+  for (const Finding& finding : findings) {
+    if (out.size() > 1) out += ',';
+    writer.append(out, finding);
+  }
+  return out + ']';
+}
+
+void write_json(std::ostream& out, const Pack& pack, std::span<const std::string> commands,
+                const GateReport* gate) {
+  write_pack(out, pack, pack, commands, gate);
+}
+
+void write_fixed_json(std::ostream& out, const Pack& pack, const GateReport* gate) {
+  write_pack(out, pack.after.back(), pack, {}, gate);
 }
 
 }  // namespace casebook::evidence

@@ -17,4 +17,7 @@ std::string findings_json(std::span<const Finding> findings, const FrameJudge& j
 void write_json(std::ostream& out, const Pack& pack, std::span<const std::string> commands = {},
                 const GateReport* gate = nullptr);
 
+/// The same of the pack's newest capture of the fixed code, with the pack's own `fix`.
+void write_fixed_json(std::ostream& out, const Pack& pack, const GateReport* gate = nullptr);
+
 }  // namespace casebook::evidence

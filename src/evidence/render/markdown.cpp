@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "evidence/render/exports.hpp"
 #include "evidence/render/page_writer.hpp"
@@ -11,10 +12,9 @@
 namespace casebook::evidence {
 namespace {
 
-std::string markdown_text(std::string_view text) {
-  text = trim(text);
+std::string markdown_escaped(std::string_view text, bool starts_line) {
   // At the start of a line these would open a list or underline a heading.
-  const std::size_t lead = text.find_first_not_of("0123456789");
+  const std::size_t lead = starts_line ? text.find_first_not_of("0123456789") : text.npos;
   std::string escaped;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const std::string_view c = text.substr(at, 1);
@@ -24,9 +24,30 @@ std::string markdown_text(std::string_view text) {
     }
     const bool opens_list = at == lead && contains(at == 0 ? "-+=" : ".)", c);
     if (contains("\\`*_[]|~#$", c) || opens_list) escaped += '\\';
-    escaped += c == "\n" ? " " : c;
+    escaped += c == "\n" ? "<br>" : c;
   }
   return escaped;
+}
+
+std::string markdown_text(std::string_view text) { return markdown_escaped(trim(text), true); }
+
+/// With its `code` and *emphasis*. All else stays text, as in the viewer.
+std::string markdown_prose(std::string_view text) {
+  std::string written;
+  for (const markdown::Span& span : markdown::read_spans(trim(text))) {
+    if (span.kind == markdown::Span::Kind::code) {
+      // Two backticks in a row would not close the one and open the next.
+      if (written.ends_with('`')) written += "<!---->";
+      std::string code(span.written);
+      std::ranges::replace(code, '\n', ' ');
+      written += code;
+    } else if (span.kind == markdown::Span::Kind::emphasis) {
+      written += span.written;
+    } else {
+      written += markdown_escaped(span.written, written.empty());
+    }
+  }
+  return written;
 }
 
 class MarkdownWriter final : public PageWriter {
@@ -37,6 +58,12 @@ class MarkdownWriter final : public PageWriter {
     text_ = fmt::format("# {}\n", markdown_text(booklet.title));
     paragraph(booklet.byline, Tone::normal);
     for (const std::string& text : booklet.warnings) warning(text);
+    if (!booklet.conclusion.empty()) chunk("## Conclusion");
+    for (const ConclusionPart& part : booklet.conclusion) {
+      chunk(trim(fmt::format("**{}:** {}", part.label, markdown_text(part.statement))));
+      prose(part.prose);
+      if (!part.change.empty()) patch(part.change);
+    }
   }
 
   void title(int, std::string_view name, std::string_view aside) override {
@@ -47,12 +74,30 @@ class MarkdownWriter final : public PageWriter {
   void headline(std::string_view text) override { chunk("**" + markdown_text(text) + "**"); }
   void heading(std::string_view text) override { chunk("### " + markdown_text(text)); }
 
-  void paragraph(std::string_view text, Tone) override { chunk(markdown_text(text)); }
+  void paragraph(std::string_view text, Tone) override { chunk(markdown_prose(text)); }
+
+  void prose(std::span<const markdown::Block> parts) override {
+    using Part = markdown::Block::Kind;
+    for (const markdown::Block& part : parts) {
+      if (part.kind == Part::code) {
+        const std::vector<std::string_view> lines = split_lines(part.text);
+        const bool is_word =
+            part.marker.find_first_not_of("abcdefghijklmnopqrstuvwxyz+") == std::string::npos;
+        fenced(is_word ? part.marker : "", std::vector<std::string>(lines.begin(), lines.end()));
+      } else if (part.kind == Part::paragraph) {
+        paragraph(part.text, Tone::normal);
+      } else {
+        if (&part == parts.data() || (&part - 1)->kind != Part::item) add_lines("\n");
+        add_lines(item_lead(part) + markdown_prose(part.text));
+      }
+    }
+  }
+
   void warning(std::string_view text) override { chunk("> **Warning:** " + markdown_text(text)); }
 
   void bullets(std::span<const std::string> items) override {
     text_ += '\n';
-    for (const std::string& item : items) text_ += "- " + markdown_text(item) + '\n';
+    for (const std::string& item : items) text_ += "- " + markdown_prose(item) + '\n';
   }
 
   void cards(std::span<const Card> cards) override {
@@ -71,22 +116,16 @@ class MarkdownWriter final : public PageWriter {
 
   void source(const block::Source& marked, const SourceView& view,
               std::span<const SourceRow> rows) override {
-    paragraph(view.name + (view.caption.empty() ? "" : " (" + view.caption + ")"), Tone::normal);
-    std::vector<std::string> lines;
-    for (const SourceRow& row : rows) {
-      if (row.fold != nullptr) {
-        lines.push_back("        // " + row.fold->label);
-        continue;
-      }
-      const SourceLine& shown = row.lines.front();
-      lines.push_back(fmt::format("{}{:>5}  {}{}", row.mark ? '>' : ' ', shown.label,
-                                  plain_text(shown.code),
-                                  row.mark ? "  // <- " + row.mark_labels : ""));
-      for (const std::string& note : marked.notes_of(shown)) {
-        for (const std::string& part : wrap_text(note, 84)) lines.push_back("        // " + part);
-      }
-    }
-    fenced("cuda", lines);
+    chunk(markdown_text(view.name + (view.caption.empty() ? "" : " (" + view.caption + ")")));
+    source_lines(marked, rows);
+  }
+
+  void step_beside(const StepView& told, const block::Source& marked, const SourceView&,
+                   std::span<const SourceRow> rows) override {
+    step(told);
+    indent_.assign(told.mark.label.size() + 2, ' ');
+    source_lines(marked, rows);
+    indent_.clear();
   }
 
   void stack(const Stack& stack) override {
@@ -97,12 +136,16 @@ class MarkdownWriter final : public PageWriter {
   void step(const StepView& step) override {
     const std::string lead = step.mark.label + ". ";
     const std::string& place = step.mark.place.text;
-    chunk(fmt::format("{}{}{}{}", lead, place.empty() ? "" : markdown_text(place) + ": ",
-                      markdown_text(step.text),
-                      step.badge.empty() ? "" : " **(" + markdown_text(step.badge) + ")**"));
-    for (const ValueView& value : step.values) {
-      text_ += std::string(lead.size(), ' ') + "- " + markdown_text(value_line(value)) + '\n';
-    }
+    const std::vector<markdown::Block> parts = short_prose(step.text);
+    const bool opens_in_words = !parts.empty() && parts[0].kind == markdown::Block::Kind::paragraph;
+    chunk(fmt::format("{}{}{}{}{}", lead, place.empty() ? "" : markdown_text(place) + ": ",
+                      opens_in_words ? markdown_prose(parts[0].text) : "",
+                      step.badge.empty() ? "" : " **(" + markdown_text(step.badge) + ")**",
+                      step.aside.empty() ? "" : " *(" + markdown_text(step.aside) + ")*"));
+    indent_.assign(lead.size(), ' ');
+    prose(std::span(parts).subspan(opens_in_words ? 1 : 0));
+    for (const ValueView& value : step.values) add_lines("- " + markdown_text(value_line(value)));
+    indent_.clear();
   }
 
   void address_picture(const AddressPicture& picture) override {
@@ -118,14 +161,39 @@ class MarkdownWriter final : public PageWriter {
   }
 
   void diff(const Diff& diff) override {
-    paragraph(diff_caption(diff), Tone::normal);
+    chunk(markdown_text(diff_caption(diff)));
     patch(unified(diff));
   }
 
   void patch(std::span<const DiffLine> lines) override { fenced("diff", patch_art(lines)); }
 
  private:
-  void chunk(std::string_view text) { text_ += fmt::format("\n{}\n", text); }
+  void chunk(std::string_view text) { add_lines(fmt::format("\n{}\n", text)); }
+
+  void add_lines(std::string_view text) {
+    for (const std::string_view line : split_lines(text)) {
+      text_.append(line.empty() ? "" : indent_).append(line) += '\n';
+    }
+  }
+
+  /// Within a fence a note would lose its code and its lists, so the fence ends above it.
+  void source_lines(const block::Source& marked, std::span<const SourceRow> rows) {
+    std::vector<std::string> lines;
+    for (const SourceRow& row : rows) {
+      if (row.fold != nullptr) {
+        if (!lines.empty() || !marked.reach) lines.push_back("        // " + row.fold->label);
+        continue;
+      }
+      const SourceLine& shown = row.lines.front();
+      lines.push_back(fmt::format("{}{:>5}  {}{}", row.mark ? '>' : ' ', shown.label,
+                                  plain_text(shown.code),
+                                  row.mark_labels.empty() ? "" : "  // <- " + row.mark_labels));
+      if (marked.notes_of(shown).empty()) continue;
+      fenced("cuda", std::exchange(lines, {}));
+      for (const std::string& note : marked.notes_of(shown)) prose(short_prose(note));
+    }
+    if (!lines.empty()) fenced("cuda", lines);
+  }
 
   /// The fence is longer than any run of backticks inside it.
   void fenced(std::string_view language, std::span<const std::string> lines) {
@@ -138,6 +206,7 @@ class MarkdownWriter final : public PageWriter {
   }
 
   std::string text_;
+  std::string indent_;  ///< within a step
 };
 
 }  // namespace

@@ -33,6 +33,26 @@ std::vector<SourceRow> source_rows(const SourceView& view, std::span<const FoldV
   return rows;
 }
 
+/// Just the lines within `reach` of a mark, with a fold that hides nothing between their runs.
+std::vector<SourceRow> rows_within_reach(const SourceView& view, std::vector<Mark> marks,
+                                         int reach) {
+  static const FoldView gap{.label = "..."};
+  const std::span<const SourceLine> lines = view.lines;
+  std::ranges::stable_sort(marks, {}, [](const Mark& mark) { return mark.place.line; });
+  std::vector<SourceRow> rows;
+  int last = 0;
+  for (const Mark& mark : marks) {
+    const int first = std::max(mark.place.line - reach, last + 1);
+    if (last > 0 && first > last + 1) rows.push_back({.fold = &gap});
+    last = std::min(mark.place.line + reach, static_cast<int>(lines.size()));
+    for (int line = first; line <= last; ++line) rows.push_back({lines.subspan(line - 1, 1)});
+    SourceRow& row = rows[rows.size() - 1 - (last - mark.place.line)];
+    row.mark = mark.kind;
+    row.mark_labels = mark.label;
+  }
+  return rows;
+}
+
 /// Has a call for each type of block.
 class BlockWriter {
  public:
@@ -98,14 +118,29 @@ class BlockWriter {
   }
 
   void operator()(const block::Steps& steps) {
-    out_.paragraph(steps.caption, Tone::quiet);
-    for (const StepView& step : steps.steps) out_.step(step);
+    if (!steps.with_source) out_.paragraph(steps.caption, Tone::quiet);
+    const Place* shown = nullptr;
+    for (const StepView& step : steps.steps) {
+      const Place& place = step.mark.place;
+      if (steps.with_source && place.source && (shown == nullptr || *shown != place)) {
+        const block::Source marked{
+            .marks = {{place, step.mark.kind}}, .with_notes = false, .reach = 1};
+        const SourceView& view = sources_[*place.source];
+        out_.step_beside(step, marked, view, rows_within_reach(view, marked.marks, 1));
+      } else {
+        out_.step(step);
+      }
+      shown = &place;
+    }
+    if (steps.with_source) out_.paragraph(steps.caption, Tone::quiet);
   }
 
   void operator()(const block::Explanation& explanation) {
     constexpr std::size_t quote_width = 76;
-    if (!explanation.paragraphs.empty()) out_.heading(explanation.title);
-    for (const std::string& text : explanation.paragraphs) out_.paragraph(text, Tone::normal);
+    if (!explanation.prose.empty()) {
+      out_.heading(explanation.title);
+      out_.prose(explanation.prose);
+    }
     if (!explanation.claims.empty()) out_.heading(explanation.claims_title);
     for (const ClaimView& claim : explanation.claims) {
       out_.paragraph(claim.answer, Tone::normal);
@@ -143,6 +178,8 @@ class BlockWriter {
     const std::vector<Mark> marks = marked.marks_in(file);
     if (marks.empty()) return;
     const SourceView& view = sources_[file];
+    if (marked.reach)
+      return out_.source(marked, view, rows_within_reach(view, marks, *marked.reach));
     std::vector<bool> hidden(view.lines.size(), true);
     const auto at = [&](int lines) {
       return hidden.begin() + std::clamp(lines, 0, static_cast<int>(hidden.size()));
@@ -174,28 +211,13 @@ void PageWriter::problem(const Problem& problem) {
   listing(lines);
 }
 
+std::vector<markdown::Block> short_prose(std::string_view text) {
+  return markdown::read_notes(text, markdown::LineBreaks::kept);
+}
+
 void write_page(const ComposedPage& page, std::span<const SourceView> sources, PageWriter& writer) {
   BlockWriter blocks(page.page, sources, writer);
   for (const Block& next : page.blocks) std::visit(blocks, next);
-}
-
-std::vector<DiffLine> unified(const Diff& diff) {
-  std::vector<DiffLine> lines;
-  std::vector<DiffLine> added;
-  bool gap = false;
-  for (const DiffRow& row : diff.rows) {
-    if (row.left.change == Change::same) {
-      lines.insert(lines.end(), added.begin(), added.end());
-      added.clear();
-    }
-    if (row.near_change && gap && !lines.empty()) lines.emplace_back();
-    gap = !row.near_change;
-    if (gap) continue;
-    if (row.left.change != Change::absent) lines.push_back(row.left);
-    if (row.right.change == Change::added) added.push_back({Change::added, 0, row.right.code});
-  }
-  lines.insert(lines.end(), added.begin(), added.end());
-  return lines;
 }
 
 }  // namespace casebook::evidence

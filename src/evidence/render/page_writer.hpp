@@ -28,6 +28,8 @@ class PageWriter {
   virtual void headline(std::string_view text) = 0;
   virtual void heading(std::string_view text) = 0;
   virtual void paragraph(std::string_view text, Tone tone) = 0;
+  /// What markdown::read_notes makes of someone's own words.
+  virtual void prose(std::span<const markdown::Block> parts) = 0;
   virtual void warning(std::string_view text) = 0;
   virtual void bullets(std::span<const std::string> items) = 0;
   virtual void cards(std::span<const Card> cards) = 0;
@@ -44,6 +46,11 @@ class PageWriter {
   virtual void diff(const Diff& diff) = 0;
   virtual void patch(std::span<const DiffLine> lines) = 0;
 
+  virtual void step_beside(const StepView& told, const block::Source& marked,
+                           const SourceView& view, std::span<const SourceRow> rows) {
+    step(told);
+    source(marked, view, rows);
+  }
   virtual void missing_source(std::string_view reason) { paragraph(reason, Tone::quiet); }
   virtual void ruling(std::string_view reason, Tone tone) { paragraph(reason, tone); }
   virtual void problem(const Problem& problem);
@@ -54,10 +61,10 @@ class PageWriter {
   virtual int context_lines() const { return 3; }
 };
 
+/// The paragraphs, lists and code of a step or of a note on a line.
+std::vector<markdown::Block> short_prose(std::string_view text);
+
 /// `sources` are those that the page's marks point into.
 void write_page(const ComposedPage& page, std::span<const SourceView> sources, PageWriter& writer);
-
-/// The changed rows and their neighbours, one above the other. An `absent` line parts the hunks.
-std::vector<DiffLine> unified(const Diff& diff);
 
 }  // namespace casebook::evidence

@@ -7,6 +7,7 @@
 #include "evidence/render/page_writer.hpp"
 #include "evidence/render/text_art.hpp"
 #include "evidence/render/timeline_art.hpp"
+#include "support/text.hpp"
 
 namespace casebook::evidence {
 namespace {
@@ -31,6 +32,16 @@ class PlainTextWriter final : public PageWriter {
   void paragraph(std::string_view text, Tone) override {
     gap();
     line(text);
+  }
+
+  void prose(std::span<const markdown::Block> parts) override {
+    bool in_list = false;
+    for (const markdown::Block& part : parts) {
+      const bool is_item = part.kind == markdown::Block::Kind::item;
+      if (!std::exchange(in_list, is_item) || !is_item) gap();
+      if (is_item) text_ += item_lead(part);
+      for (const std::string_view text : split_lines(part.text)) line(text);
+    }
   }
 
   void bullets(std::span<const std::string> items) override {
@@ -59,6 +70,7 @@ class PlainTextWriter final : public PageWriter {
     headline(fmt::format("{}. {}: {}{}", step.mark.label, step.mark.place.text, step.text,
                          step.badge.empty() ? "" : " [" + step.badge + "]"));
     for (const ValueView& value : step.values) line("   " + value_line(value));
+    if (!step.aside.empty()) line("   " + step.aside);
   }
 
   void address_picture(const AddressPicture& picture) override {

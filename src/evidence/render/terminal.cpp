@@ -71,6 +71,11 @@ class TerminalWriter : public PageWriter {
     wrapped(text, "", tone == Tone::quiet ? Style::dim : Style::plain);
   }
 
+  void prose(std::span<const markdown::Block> parts) override {
+    gap();
+    indented_prose(parts, "", Style::plain);
+  }
+
   void warning(std::string_view text) override {
     gap();
     wrapped(text, "warning: ", Style::yellow);
@@ -119,7 +124,7 @@ class TerminalWriter : public PageWriter {
            (shown.code.empty() ? "" : " " + code(shown.code)) +
            (row.mark ? paint_(style, "  <- " + row.mark_labels) : ""));
       for (const std::string& note : marked.notes_of(shown))
-        wrapped(note, "          note: ", Style::cyan);
+        indented_prose(short_prose(note), "          note: ", Style::cyan);
     }
   }
 
@@ -139,10 +144,11 @@ class TerminalWriter : public PageWriter {
     const Style style = step.mark.kind == MarkKind::origin ? Style::red : Style::yellow;
     line(fmt::format("{:>3}. {}{}", step.mark.label, paint_(Style::bold, step.mark.place.text),
                      step.badge.empty() ? "" : paint_(style, "  [" + step.badge + "]")));
-    wrapped(step.text, "     ", Style::plain);
+    indented_prose(short_prose(step.text), "     ", Style::plain);
     for (const ValueView& value : step.values) {
       line("       " + paint_(value.true_value ? style : Style::dim, value_line(value)));
     }
+    wrapped(step.aside, "     ", Style::dim);
   }
 
   void address_picture(const AddressPicture& picture) override {
@@ -189,6 +195,23 @@ class TerminalWriter : public PageWriter {
   void wrapped(std::string_view text, std::string lead, Style style) {
     for (const std::string& part : wrap_text(text, width_ - lead.size())) {
       line(paint_(style, lead + part));
+      lead.assign(lead.size(), ' ');
+    }
+  }
+
+  void indented_prose(std::span<const markdown::Block> parts, std::string lead, Style style) {
+    using Part = markdown::Block::Kind;
+    for (const markdown::Block& part : parts) {
+      const markdown::Block* const before = &part == parts.data() ? nullptr : &part - 1;
+      if (before != nullptr && (before->kind != Part::item || part.kind != Part::item)) line("");
+      if (part.kind == Part::code) {
+        for (const std::string_view text : split_lines(part.text)) {
+          line(paint_(Style::cyan, lead + "    " + std::string(text)));
+          lead.assign(lead.size(), ' ');
+        }
+      } else {
+        wrapped(part.text, part.kind == Part::item ? lead + "  " + item_lead(part) : lead, style);
+      }
       lead.assign(lead.size(), ' ');
     }
   }

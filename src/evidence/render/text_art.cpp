@@ -82,7 +82,13 @@ std::string newer_text(const Diff& diff) {
 }
 
 std::string diff_caption(const Diff& diff) {
+  if (diff.left_title == diff.right_title) return fmt::format("In {}:", diff.left_title);
   return fmt::format("From {} to {}:", diff.left_title, diff.right_title);
+}
+
+std::string item_lead(const markdown::Block& item) {
+  const std::string marker = item.marker.substr(is_nested(item) ? 1 : 0);
+  return (is_nested(item) ? "    " : "") + (marker == "* " ? "- " : marker);
 }
 
 std::string frame_line(const FrameView& frame) {

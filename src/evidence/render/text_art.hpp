@@ -25,6 +25,9 @@ std::string newer_text(const Diff& diff);
 /// "From broken.cu to fixed.cu:"
 std::string diff_caption(const Diff& diff);
 
+/// An item's own number, or a dash; indented if it is nested.
+std::string item_lead(const markdown::Block& item);
+
 /// "pool<float> in blur.cu:31"
 std::string frame_line(const FrameView& frame);
 

@@ -7,6 +7,7 @@
 #include "evidence/facts/trace_facts.hpp"
 #include "evidence/file_name.hpp"
 #include "evidence/names.hpp"
+#include "evidence/pack/told_steps.hpp"
 #include "evidence/timeline/timelines.hpp"
 #include "evidence/walkthrough/error_view.hpp"
 #include "evidence/walkthrough/numbers.hpp"
@@ -39,14 +40,38 @@ std::string_view origin_sentence(OriginKind kind) {
   return "A pointer outlives its allocation";
 }
 
-StepView step_view(const TraceStep& step, std::size_t number, bool is_origin,
-                   const SourcePane& pane) {
-  StepView view{.mark = {pane.place(step.where), is_origin ? MarkKind::origin : MarkKind::step,
-                         std::to_string(number)},
-                .text = printable_line(step.text)};
-  for (const TraceValue& value : step.values) view.values.push_back(value_view(value));
-  if (step.mark) {
-    view.badge = fmt::format("{}{}", is_origin ? "origin: " : "", name_of(*step.mark));
+ValueView pinned_value(std::string_view text) {
+  const std::size_t sign = text.find(" = ");
+  if (sign == text.npos) return {"value", printable_line(text)};
+  const std::string_view value = text.substr(sign + 3);
+  return {.name = printable_line(text.substr(0, sign)),
+          .text = printable_line(value),
+          .forms = number_forms(value)};
+}
+
+/// A reader must be able to tell what was captured from what someone wrote.
+std::string whose_step(const ToldStep& step) {
+  if (!step.noted.pinned.empty())
+    return "Pinned by the author: " + printable_line(step.noted.pinned);
+  if (trim(step.noted.text).empty()) return "";
+  return step.traced != nullptr ? "Traced, and in the author's words" : "The author's step";
+}
+
+StepView step_view(const ToldStep& step, std::size_t number, const SourcePane& pane) {
+  StepView view{
+      .mark = {step.traced != nullptr ? pane.place(step.traced->where)
+                                      : pane.noted_place(step.noted.file, step.noted.line),
+               step.is_origin ? MarkKind::origin : MarkKind::step, std::to_string(number)},
+      .text = printable(trim(step.text())),
+      .aside = whose_step(step)};
+  if (step.traced != nullptr) {
+    for (const TraceValue& value : step.traced->values) view.values.push_back(value_view(value));
+  }
+  for (const std::string& value : step.noted.values) view.values.push_back(pinned_value(value));
+  if (step.noted.is_origin) {
+    view.badge = "origin";
+  } else if (!step.mark().empty()) {
+    view.badge = fmt::format("{}{}", step.is_origin ? "origin: " : "", step.mark());
     std::replace(view.badge.begin(), view.badge.end(), '_', ' ');
   }
   return view;
@@ -74,18 +99,27 @@ std::string trace_provenance(const Finding& traced, const Pack& pack) {
                                   : ": build with -G to get them");
 }
 
-void add_trace(CausePage& page, const Pack& pack, const Finding& traced, const SourcePane& pane) {
-  const TraceStep* const origin = origin_step(pack);
-  for (const TraceStep& step : traced.site->trace) {
-    page.steps.push_back(step_view(step, page.steps.size() + 1, &step == origin, pane));
+void add_told_steps(CausePage& page, const Pack& pack, const std::vector<ToldStep>& steps,
+                    const SourcePane& pane) {
+  const Finding* const traced = traced_finding(pack);
+  page.headline = page.error ? "The steps that lead to the error" : "The steps that explain it";
+  if (traced != nullptr && is_answer(*traced)) page.headline = printable_line(traced->site->title);
+  bool has_traced_step = false;
+  for (const ToldStep& step : steps) {
+    const StepView& view = page.steps.emplace_back(step_view(step, page.steps.size() + 1, pane));
+    has_traced_step |= step.traced != nullptr;
+    if (!step.is_origin) continue;
+    const std::optional<OriginKind> kind =
+        step.traced != nullptr ? step.traced->mark : std::nullopt;
+    page.headline = kind ? origin_sentence(*kind) : "It goes wrong";
+    if (!view.mark.place.text.empty()) page.headline += " at " + view.mark.place.text;
   }
-  page.provenance = trace_provenance(traced, pack);
-  page.headline = "The steps that lead to the error";
-  if (is_answer(traced)) page.headline = printable_line(traced.site->title);
-  if (origin == nullptr || !origin->mark) return;
-  const Place place = pane.place(origin->where);
-  page.headline = origin_sentence(*origin->mark);
-  if (!place.text.empty()) page.headline += " at " + place.text;
+  page.provenance = has_traced_step && traced != nullptr ? trace_provenance(*traced, pack) : "";
+  if (pack.notes.steps.empty()) return;
+  const std::size_t left_out = manuscript_of(pack).left_out();
+  page.provenance = trim(fmt::format(
+      "The author chose these steps{}. {}",
+      left_out == 0 ? "" : fmt::format(", and left out {}", left_out), page.provenance));
 }
 
 void add_timeline(CausePage& page, const Pack& pack, const Finding& finding,
@@ -106,7 +140,8 @@ void add_timeline(CausePage& page, const Pack& pack, const Finding& finding,
 
 CausePage cause_page(const Subject& subject, const SourcePane& pane, const ErrorPage& errors) {
   const Pack& pack = subject.pack;
-  CausePage page{.explanation = paragraphs(pack.notes.explanation)};
+  CausePage page{.explanation = markdown::read_notes(printable(pack.notes.explanation),
+                                                     markdown::LineBreaks::joined)};
   for (const CauseClaim& claim : subject.claims) {
     page.claims.insert(page.claims.begin(),
                        {answer_to(claim), claim.role == LineRole::cause, printable(claim.because)});
@@ -130,9 +165,11 @@ CausePage cause_page(const Subject& subject, const SourcePane& pane, const Error
                  is_of_a_finding ? traced_run(pack)->findings.front() : found->findings.front(),
                  pane);
   }
-  if (traced != nullptr) {
-    add_trace(page, pack, *traced, pane);
-    if (traced->kind == Kind::out_of_bounds) page.traced_address = address_picture(*traced);
+  const std::vector<ToldStep> steps = told_steps(pack);
+  if (traced != nullptr || !steps.empty()) {
+    add_told_steps(page, pack, steps, pane);
+    if (traced != nullptr && traced->kind == Kind::out_of_bounds)
+      page.traced_address = address_picture(*traced);
   } else if (page.error && fails_without_cause(*found)) {
     page.headline = "No check sees why the program failed";
     page.provenance =
@@ -152,7 +189,7 @@ CausePage cause_page(const Subject& subject, const SourcePane& pane, const Error
         page.explanation.empty() ? "There is no error to trace" : "No tool sees this bug";
     page.provenance = "No run of this pack has a finding.";
   }
-  if (page.error_is_new && page.error && origin_step(pack) == nullptr &&
+  if (page.error_is_new && page.error && std::ranges::none_of(steps, &ToldStep::is_origin) &&
       (traced == nullptr || !is_answer(*traced))) {
     page.headline = "The simulator sees what the GPU's log does not";
   }

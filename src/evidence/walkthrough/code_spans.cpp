@@ -104,7 +104,10 @@ void add_needed(const std::vector<CodeStatement>& statements, std::size_t index,
     while (block && !around.contains(*block)) block = statements[*block].within;
     return block.has_value();
   };
-  for (std::size_t earlier = 0; earlier < index; ++earlier) {
+  // Generated code may set one name on every line, so only the nearest count.
+  constexpr std::size_t most_definitions = 32;
+  const std::size_t enough = needed.size() + most_definitions;
+  for (std::size_t earlier = index; earlier-- > 0 && needed.size() < enough;) {
     const CodeStatement& other = statements[earlier];
     // Another function's parameters are its own.
     const auto end =

@@ -120,10 +120,17 @@ Place SourcePane::place(const Frame& frame) const {
   return place;
 }
 
+Place SourcePane::noted_place(const std::string& file, int line) const {
+  const SourceFile* const source = noted_source(subject_.pack, file);
+  if (source == nullptr) return place({.file = file, .line = line});
+  return place(
+      {.file = source->logged_as.empty() ? source->name : source->logged_as.front(), .line = line});
+}
+
 SourceView SourcePane::view(std::size_t index) const {
   const SourceFile& source = *files_[index];
   const Pack& pack = subject_.pack;
-  SourceView view{.name = printable_line(source.name)};
+  SourceView view{.name = printable_line(source.name), .file = source.name};
   if (pack.own_files.empty() ? index == 0 : is_about(pack.own_files.front(), source)) {
     view.caption = printable_line(subject_.upstream);
   }
@@ -201,6 +208,10 @@ std::vector<std::string> SourcePane::stray_notes() const {
   for (const Notes::Fold& fold : notes.folds) check("fold", fold.file, fold.first);
   for (const Notes::LineNote& note : notes.line_notes) {
     if (subject_.spoilers || !note.spoiler) check("note", note.file, note.line);
+  }
+  for (const Notes::Step& step : notes.steps) {
+    if (subject_.spoilers && step.traced == 0 && !step.is_hidden)
+      check("step", step.file, step.line);
   }
   return sentences;
 }

@@ -24,6 +24,8 @@ class SourcePane {
   SourcePane(const Subject& subject, const Frame* main_frame);
 
   Place place(const Frame& frame) const;
+  /// Of a line that someone names, as they would name it.
+  Place noted_place(const std::string& file, int line) const;
 
   /// Folds what is far from the marks and the notes, or what the notes say.
   std::vector<SourceView> views(std::span<const Mark> marks) const;

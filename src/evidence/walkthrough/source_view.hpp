@@ -30,6 +30,7 @@ struct SourceView {
   std::string caption;  ///< "re-creates AdaptiveAveragePooling.cu of PyTorch"; may be empty
   std::vector<SourceLine> lines;
   std::vector<FoldView> folds;  ///< in order, and apart
+  std::string file;             ///< the snapshot's own name, as the notes would have it
 };
 
 /// A line that the evidence names.

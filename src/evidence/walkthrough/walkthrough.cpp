@@ -173,6 +173,7 @@ Walkthrough make_walkthrough(const Subject& subject) {
                          : error_page(subject, primary, group_findings(primary.findings, judge),
                                       ErrorViews(subject, pane, primary)));
     if (subject.fix) walkthrough.fix = make_fix_page(*subject.fix);
+    walkthrough.proof = proof_page(pack);
   }
   walkthrough.sources = pane.views(all_marks(walkthrough));
   return walkthrough;

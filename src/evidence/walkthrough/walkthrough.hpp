@@ -9,6 +9,7 @@
 #include "evidence/timeline/picture.hpp"
 #include "evidence/walkthrough/fix_page.hpp"
 #include "evidence/walkthrough/pictures.hpp"
+#include "evidence/walkthrough/proof_page.hpp"
 #include "evidence/walkthrough/source_view.hpp"
 #include "evidence/walkthrough/subject.hpp"
 
@@ -109,6 +110,7 @@ struct StepView {
   std::string text;
   std::vector<ValueView> values;
   std::string badge;  ///< "origin: wrap" where `mark.kind` is `origin`; "wrap" later; or empty
+  std::string aside;  ///< whose words or values these are, unless they are the simulator's
 };
 
 /// A line that the learner named as the cause.
@@ -129,9 +131,9 @@ struct CausePage {
   std::string timeline_problem;  ///< its recording is damaged
   /// The first error, or the simulator's where the GPU's log is clean.
   std::optional<ErrorView> error;
-  bool error_is_new = false;             ///< page 2 does not have it
-  std::vector<std::string> explanation;  ///< the author's paragraphs
-  std::vector<ClaimView> claims;         ///< the newest first
+  bool error_is_new = false;                 ///< page 2 does not have it
+  std::vector<markdown::Block> explanation;  ///< the author's
+  std::vector<ClaimView> claims;             ///< the newest first
 };
 
 struct Walkthrough {
@@ -148,6 +150,7 @@ struct Walkthrough {
   ContextPage context;
   std::optional<CausePage> cause;  ///< none without spoilers
   std::optional<FixPage> fix;      ///< none without spoilers, or if the subject is no case
+  std::optional<ProofPage> proof;  ///< none without spoilers, or if the pack has no fix of its own
   RunChoices choices;
 };
 

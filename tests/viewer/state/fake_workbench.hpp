@@ -64,6 +64,13 @@ class FakeWorkbench final : public Workbench {
     note("forget_trial");
     content_.trial.reset();
   }
+  /// Edits `notes_text`, which stands for the file.
+  void save_notes(const evidence::Manuscript& seen, const evidence::NotesEdit& edit) override {
+    note("save_notes");
+    notes_text = edit_notes(notes_text, seen, edit);
+    if (!content_.document || !content_.document->manuscript) return;
+    content_.document->manuscript->notes = evidence::parse_notes(notes_text, "notes.toml");
+  }
   void start() override { note("start"); }
   void edit(int line) override { note(fmt::format("edit {}", line)); }
   void name_cause(int line, const std::string& because) override {
@@ -78,6 +85,8 @@ class FakeWorkbench final : public Workbench {
   void reveal(Reveal how) override {
     note(how == Reveal::for_good ? "reveal for_good" : "reveal for_now");
   }
+
+  std::string notes_text;
 
  private:
   void note(std::string call) {

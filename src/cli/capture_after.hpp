@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cli/commands.hpp"
+
+// `capture --after`: a run of the fixed code joins the pack of the failure.
+namespace casebook::cli {
+
+/// The options, with whatever they leave open set so that the run could see the failure again.
+/// Throws InputError if there is no pack to join.
+CaptureOptions options_to_prove(CaptureOptions options);
+
+/// Saves it in the pack, tells what became of each error, and returns the exit code.
+int add_fixed_capture(const Context& context, const CaptureOptions& options,
+                      const workshop::Capture& capture);
+
+}  // namespace casebook::cli
