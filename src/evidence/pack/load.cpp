@@ -9,10 +9,10 @@
 #include "evidence/pack/pack.hpp"
 #include "evidence/recording/file.hpp"
 #include "evidence/tool_sight.hpp"
+#include "support/encoding.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
 #include "support/patch.hpp"
-#include "support/encoding.hpp"
 
 namespace casebook::evidence {
 

@@ -209,7 +209,8 @@ void gather_sources(Pack& pack, const fs::path& root) {
   const fs::path folder = source_folder_at(root);
   std::map<std::string, NamedFile> wanted = named_files(pack);
   for (const Notes::Step& step : pack.notes.steps) {
-    if (!step.file.empty() && noted_source(pack, step.file) == nullptr) wanted[step.file].is_library = false;
+    if (!step.file.empty() && noted_source(pack, step.file) == nullptr)
+      wanted[step.file].is_library = false;
   }
   std::erase_if(wanted, [&](const auto& file) { return find_source(pack, file.first) != nullptr; });
   FileIndex index;

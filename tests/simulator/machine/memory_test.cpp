@@ -3,8 +3,8 @@
 
 #include <random>
 
-#include "simulator/support/ptx_kernel.hpp"
 #include "simulator/machine/declared_blocks.hpp"
+#include "simulator/support/ptx_kernel.hpp"
 
 namespace casebook::simulator {
 namespace {
