@@ -261,7 +261,13 @@ int run_capture(const Context& context, const CaptureOptions& given) {
     throw EnvironmentError(capture.obstacle);
   }
 
-  if (options.after) return add_fixed_capture(context, options, capture);
+  if (options.after) {
+    workshop::Capture gated = capture;
+    const evidence::GateReport report = apply_gate(gate, gated);
+    const int code = add_fixed_capture(context, options, capture, report);
+    gate.print(report);
+    return report.ruling ? exit_code::of(report.ruling->verdict) : code;
+  }
 
   const bool replaces_a_pack = !renews && workshop::is_present(folder / "pack.json");
   evidence::Pack saved = capture.pack;
@@ -292,8 +298,7 @@ int run_capture(const Context& context, const CaptureOptions& given) {
   if (replaces_a_pack && exit_code_of(capture) == exit_code::done) {
     warn(
         "this clean run replaced the pack's evidence, and its notes stay. To show that a fix "
-        "works, "
-        "capture the failure, and then the fixed code with --after");
+        "works, capture the failure, and then the fixed code with --after");
   }
   if (!capture.schedule_note.empty()) warn(capture.schedule_note);
   if (!capture.bad_ending.empty() && evidence::primary_run(capture.pack).findings.empty()) {

@@ -7,10 +7,10 @@
 
 #include "cli/shared/console.hpp"
 #include "cli/shared/exit_code.hpp"
-#include "evidence/logs/cleanup.hpp"
 #include "evidence/pack/layout.hpp"
 #include "evidence/render/json.hpp"
 #include "evidence/walkthrough/proof_page.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "workshop/system/folders.hpp"
@@ -28,8 +28,8 @@ void add_counterparts(const evidence::Pack& failure, const std::filesystem::path
         !std::filesystem::is_regular_file(root / source.name, error)) {
       continue;
     }
-    fixed.sources.push_back({source.name, evidence::decode_log(read_file(
-                                              root / source.name, evidence::max_text_bytes))});
+    fixed.sources.push_back(
+        {source.name, decode_text(read_file(root / source.name, evidence::max_text_bytes))});
   }
 }
 
@@ -85,7 +85,7 @@ CaptureOptions options_to_prove(CaptureOptions options) {
 }
 
 int add_fixed_capture(const Context& context, const CaptureOptions& options,
-                      const workshop::Capture& capture) {
+                      const workshop::Capture& capture, const evidence::GateReport& gate) {
   // Read only now, since a run may take minutes.
   evidence::Pack pack = evidence::load_pack(options.output);
   evidence::Pack fixed = capture.pack;
@@ -95,7 +95,7 @@ int add_fixed_capture(const Context& context, const CaptureOptions& options,
 
   const evidence::ProofPage proof = evidence::proof_page(pack).value_or(evidence::ProofPage{});
   if (context.json) {
-    evidence::write_fixed_json(std::cout, pack);
+    evidence::write_fixed_json(std::cout, pack, &gate);
   } else {
     print_proof(context, proof, options.output);
   }

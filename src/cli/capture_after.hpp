@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
+#include "evidence/gate/gate.hpp"
 
 // `capture --after`: a run of the fixed code joins the pack of the failure.
 namespace casebook::cli {
@@ -11,6 +12,6 @@ CaptureOptions options_to_prove(CaptureOptions options);
 
 /// Saves it in the pack, tells what became of each error, and returns the exit code.
 int add_fixed_capture(const Context& context, const CaptureOptions& options,
-                      const workshop::Capture& capture);
+                      const workshop::Capture& capture, const evidence::GateReport& gate);
 
 }  // namespace casebook::cli

@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "evidence/file_name.hpp"
-#include "evidence/logs/cleanup.hpp"
 #include "evidence/pack/layout.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -177,7 +177,7 @@ Notes save_notes(const std::filesystem::path& folder, const Manuscript& seen,
   }
   const auto read = [&] { return fs::exists(file, error) ? read_file(file, max_text_bytes) : ""; };
   const std::string before = read();
-  const std::string after = edit_notes(decode_log(before), seen, edit);
+  const std::string after = edit_notes(decode_text(before), seen, edit);
   Notes notes = parse_notes(after, file.string());
   if (read() != before) throw changed_elsewhere("something");
   write_file(file, after);

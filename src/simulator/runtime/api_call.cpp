@@ -17,15 +17,17 @@ namespace casebook::simulator {
 namespace {
 
 facts::FailedCall facts_of(Runtime& runtime, const ApiFailure& failure) {
-  if (!failure.pointer) return {};
-  facts::FailedCall::Pointer pointer{failure.pointer->role, failure.pointer->address,
-                                     failure.pointer->span};
+  facts::FailedCall call;
   const DeviceMemory& memory = runtime.machine.memory();
-  const Allocation* const near = address_space::global.contains(pointer.address)
-                                     ? memory.nearest(pointer.address)
-                                     : memory.find(pointer.address);
-  if (near != nullptr) pointer.nearest = Findings(runtime.reporter, true).object_of(*near);
-  return {{std::move(pointer)}};
+  for (const ApiFailure::Pointer& given : failure.pointers) {
+    facts::FailedCall::Pointer pointer{given.role, given.address, given.span};
+    const Allocation* const near = address_space::global.contains(pointer.address)
+                                       ? memory.nearest(pointer.address)
+                                       : memory.find(pointer.address);
+    if (near != nullptr) pointer.nearest = Findings(runtime.reporter, true).object_of(*near);
+    call.pointers.push_back(std::move(pointer));
+  }
+  return call;
 }
 
 void report_failure(Runtime& runtime, const ApiFailure& failure, const char* function) {

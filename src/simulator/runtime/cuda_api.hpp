@@ -6,8 +6,8 @@
 #pragma GCC visibility pop
 
 #include <cstdint>
-#include <optional>
 #include <string>
+#include <vector>
 
 namespace casebook::simulator {
 
@@ -21,7 +21,7 @@ struct ApiFailure {
 
   cudaError_t code;
   std::string reason;  ///< a sentence for the finding, if there is more to say than the code
-  std::optional<Pointer> pointer;  ///< that is to blame
+  std::vector<Pointer> pointers;  ///< of a copy or a memset; the first is to blame
 };
 
 inline void require(bool holds, const char* reason, cudaError_t code = cudaErrorInvalidValue) {

@@ -30,13 +30,25 @@ std::uint64_t span_of(Pitched layout, cudaExtent extent) {
   return overflows ? UINT64_MAX : span;
 }
 
-Endpoint check_endpoint(Runtime& runtime, std::string_view role, Pitched layout, cudaExtent extent,
-                        bool must_be_cuda_memory, Issuer issuer) {
+/// One end of a copy or a memset, as the program gave it.
+struct CopyEnd {
+  std::string_view role;
+  Pitched layout;
+};
+
+/// A failure also tells of the copy's `other` end, since the two are often swapped.
+Endpoint check_endpoint(Runtime& runtime, const CopyEnd& operand, const CopyEnd* other,
+                        cudaExtent extent, bool must_be_cuda_memory, Issuer issuer) {
+  const Pitched layout = operand.layout;
   const auto fail = [&](std::string_view problem) {
-    throw ApiFailure{
-        cudaErrorInvalidValue, fmt::format("The {} {}.", role, problem),
-        ApiFailure::Pointer{std::string(role), reinterpret_cast<std::uint64_t>(layout.start),
-                            span_of(layout, extent)}};
+    ApiFailure failure{cudaErrorInvalidValue, fmt::format("The {} {}.", operand.role, problem)};
+    for (const CopyEnd* const end : {&operand, other}) {
+      if (end == nullptr) continue;
+      failure.pointers.push_back({std::string(end->role),
+                                  reinterpret_cast<std::uint64_t>(end->layout.start),
+                                  span_of(end->layout, extent)});
+    }
+    throw failure;
   };
   if (layout.start == nullptr) fail("is a null pointer");
   const auto address = reinterpret_cast<std::uint64_t>(layout.start);
@@ -218,9 +230,11 @@ Copy check_copy(Runtime& runtime, Pitched destination, Pitched source, cudaExten
                 cudaMemcpyKind kind, Issuer issuer) {
   require_direction(kind);
   const bool on_device = kind == cudaMemcpyDeviceToDevice;
-  const Endpoint to = check_endpoint(runtime, "destination", destination, extent,
+  const CopyEnd written{"destination", destination};
+  const CopyEnd read{"source", source};
+  const Endpoint to = check_endpoint(runtime, written, &read, extent,
                                      on_device || kind == cudaMemcpyHostToDevice, issuer);
-  const Endpoint from = check_endpoint(runtime, "source", source, extent,
+  const Endpoint from = check_endpoint(runtime, read, &written, extent,
                                        on_device || kind == cudaMemcpyDeviceToHost, issuer);
   for (const Allocation* end : {to.allocation, from.allocation}) {
     require(end == nullptr || end->kind != Allocation::Kind::heap,
@@ -231,7 +245,8 @@ Copy check_copy(Runtime& runtime, Pitched destination, Pitched source, cudaExten
 
 Fill check_fill(Runtime& runtime, Pitched destination, std::uint32_t value, cudaExtent extent,
                 Issuer issuer) {
-  return {check_endpoint(runtime, "destination", destination, extent, true, issuer), extent, value};
+  return {check_endpoint(runtime, {"destination", destination}, nullptr, extent, true, issuer),
+          extent, value};
 }
 
 std::shared_ptr<const StreamWork> queue_copy(Runtime& runtime, StreamId stream, const Copy& copy) {

@@ -11,7 +11,7 @@
 namespace casebook::simulator::tracer {
 namespace {
 
-using Outcome = facts::Answer::Outcome;
+using Reply = facts::Answer::Outcome;
 
 /// Which of a line's values is the line's: what it stores or sets, else its test or a part of it.
 int weight_of(const Value& value) {
@@ -35,7 +35,7 @@ Thread Answerer::asked_thread(const BlockTape& block) const {
   return thread_of(block, question_.thread.value_or(Index3{}));
 }
 
-evidence::Finding Answerer::answer(Outcome outcome, std::optional<Thread> thread) {
+evidence::Finding Answerer::answer(Reply outcome, std::optional<Thread> thread) {
   answer_.outcome = outcome;
   evidence::TraceFacts known{answer_, chronicle_.finish()};
   evidence::Finding finding{.address = address_};
@@ -80,7 +80,7 @@ std::optional<evidence::Finding> Answerer::about_line(const BlockTape& block) {
   if (step != nullptr) answer_.asked = flow_.program.frame(step->spot.where);
   if (!chief && step != nullptr) chief = step->guard;
   if (chief) start_at_value(flow_, chronicle_, *chief);
-  return answer(Outcome::of_line, thread);
+  return answer(Reply::of_line, thread);
 }
 
 std::optional<evidence::Finding> Answerer::about_line_not_run(const BlockTape& block) {
@@ -97,7 +97,7 @@ std::optional<evidence::Finding> Answerer::about_line_not_run(const BlockTape& b
     if (!refusal) continue;
     answer_.asked = flow_.program.frame(there->place.line);
     chronicle_.start_at(*refusal, facts::Deed::Bearing::skips_line, question_.line);
-    return answer(Outcome::not_run, thread);
+    return answer(Reply::not_run, thread);
   }
   return std::nullopt;
 }
@@ -106,14 +106,14 @@ evidence::Finding Answerer::about_division(Thread thread) {
   const Step& step = flow_.life_of(thread).steps.back();
   answer_.asked = flow_.program.frame(step.spot.where);
   chronicle_.start_at(step.results.at(0));
-  return answer(Outcome::divided, thread);
+  return answer(Reply::divided, thread);
 }
 
 evidence::Finding Answerer::about_division(const HostOverflow& on_host) {
   chronicle_.host.add_definitions(definitions_on(flow_.program.sources(), on_host.where), {}, 0);
   chronicle_.host.add(
       {.kind = facts::Deed::Kind::host_overflow, .where = on_host.where, .turn = on_host.turn}, {});
-  return answer(Outcome::divided, std::nullopt);
+  return answer(Reply::divided, std::nullopt);
 }
 
 evidence::Finding Answerer::about_variable(const BlockTape& block) {
@@ -131,9 +131,9 @@ evidence::Finding Answerer::about_variable(const BlockTape& block) {
     } else {
       start_at_value(flow_, chronicle_, id);
     }
-    return answer(Outcome::of_value, thread);
+    return answer(Reply::of_value, thread);
   }
-  return answer(Outcome::unknown, std::nullopt);
+  return answer(Reply::unknown, std::nullopt);
 }
 
 evidence::Finding Answerer::about_byte(std::uint64_t address, std::uint64_t writes,
@@ -141,26 +141,26 @@ evidence::Finding Answerer::about_byte(std::uint64_t address, std::uint64_t writ
   answer_.subject = question_.variable;
   answer_.object = flow_.object_at(address, block != nullptr ? &block->launch->launch : nullptr);
   address_ = within_space(address);
-  if (!answer_.object) return answer(Outcome::unknown, std::nullopt);
+  if (!answer_.object) return answer(Reply::unknown, std::nullopt);
   const std::optional<ValueId> writer = flow_.writer_of(address, writes, block);
   const Value* const written = writer ? &flow_.graph[*writer] : nullptr;
   if (written != nullptr && (written->operation != Operation::written || written->writer ||
                              flow_.tapes.writes()[written->origin].call == nullptr)) {
     start_at_value(flow_, chronicle_, *writer);
-    return answer(Outcome::of_value, std::nullopt);
+    return answer(Reply::of_value, std::nullopt);
   }
   const bool is_seen_whole =
       answer_.object->is_shared() ||
       (answer_.object->kind == facts::MemoryObject::Kind::device &&
        !flow_.tapes.writes().has_gaps(answer_.object->base, answer_.object->size));
-  if (!writer && !is_seen_whole) return answer(Outcome::unknown, std::nullopt);
+  if (!writer && !is_seen_whole) return answer(Reply::unknown, std::nullopt);
   if (writer) chronicle_.start_at(*writer);
   if (!writer || question_.wrong_output)
     tell_missed_write(flow_, chronicle_, *answer_.object, address, writes, block,
                       writer.has_value());
-  return answer(!writer                  ? Outcome::unwritten
-                : question_.wrong_output ? Outcome::only_by_host
-                                         : Outcome::of_value,
+  return answer(!writer                  ? Reply::unwritten
+                : question_.wrong_output ? Reply::only_by_host
+                                         : Reply::of_value,
                 std::nullopt);
 }
 

@@ -63,9 +63,9 @@ std::vector<ValueId> arguments_of(Flow& flow, Thread thread, const CallRecord* c
   return arguments;
 }
 
-class Search {
+class NotFiniteSearch {
  public:
-  explicit Search(Flow& flow) : flow_(flow), graph_(flow.graph) {}
+  explicit NotFiniteSearch(Flow& flow) : flow_(flow), graph_(flow.graph) {}
 
   std::optional<Making> from(ValueId root) {
     std::vector<std::pair<ValueId, std::size_t>> pending{{root, 0}};
@@ -127,7 +127,9 @@ class Search {
 
 }  // namespace
 
-std::optional<Making> find_making(Flow& flow, ValueId value) { return Search(flow).from(value); }
+std::optional<Making> find_making(Flow& flow, ValueId value) {
+  return NotFiniteSearch(flow).from(value);
+}
 
 void FloatSieve::before(const Warp& warp, const Instruction& instruction, LaneMask lanes) {
   nan_sources_ = infinite_sources_ = 0;

@@ -16,13 +16,13 @@ RegisterShadows dealt(const Instruction& exchange, const RegisterShadows& source
   RegisterShadows results(exchange.destination_count);
   for (unsigned operand = 0; operand < results.size(); ++operand) {
     for (unsigned lane = 0; lane < warp_size; ++lane) {
-      Shadow whole;
+      Shadow joined;
       for (unsigned half = 0; half < 2; ++half) {
         const HalfPlace from = dealt_from(exchange, {operand, lane, half});
         const Shadow word = sources[from.operand].at(from.lane);
-        whole.join({(word.bits >> 16 * from.half & 0xffff) << 16 * half, word.origin});
+        joined.join({(word.bits >> 16 * from.half & 0xffff) << 16 * half, word.origin});
       }
-      results[operand].set(lane, whole);
+      results[operand].set(lane, joined);
     }
   }
   return results;
