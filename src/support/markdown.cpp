@@ -125,7 +125,9 @@ std::optional<Span> link_at(std::string_view text) {
 }
 
 std::optional<Span> markup_at(std::string_view line, std::size_t at) {
-  if (line[at] == '`') return code_at(line.substr(at));
+  // Backticks in a row are text, as when a program printed a fence.
+  if (line[at] == '`')
+    return at != 0 && line[at - 1] == '`' ? std::nullopt : code_at(line.substr(at));
   if (line[at] == '[') return link_at(line.substr(at));
   return at == 0 || line[at - 1] == ' ' ? emphasis_at(line.substr(at)) : std::nullopt;
 }

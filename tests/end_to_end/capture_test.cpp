@@ -43,7 +43,7 @@ TEST_F(Capture, BadUsage) {
   EXPECT_TRUE(ends_with(run("casebook capture a.cu"), 2, "-o PACK"));
   EXPECT_TRUE(ends_with(run("casebook capture -o pack -- ./absent"), 2, "no program ./absent"));
   EXPECT_TRUE(ends_with(run("casebook capture 1 --kernel k"), 2, "--block"));
-  EXPECT_TRUE(ends_with(run("casebook capture 1 --kernel k --block 1,2"), 2, "--block"));
+  EXPECT_TRUE(ends_with(run("casebook capture 1 --kernel k --block 1,x"), 2, "X,Y,Z"));
   EXPECT_TRUE(
       ends_with(run("casebook capture 1 --kernel k --block 1,2,3 --on gpu"), 2, "--on cpu"));
 }

@@ -68,8 +68,8 @@ TEST(Render, TextStaysTextInMarkdown) {
   for (const std::string_view line : split_lines(markdown)) {
     if (!fence.empty()) {
       if (trim(line).starts_with(fence)) fence.clear();
-    } else if (line.starts_with("```")) {
-      fence = line.substr(0, line.find_first_not_of('`'));
+    } else if (const std::string_view bare = trim(line); bare.starts_with("```")) {
+      fence = bare.substr(0, bare.find_first_not_of('`'));
     } else {
       EXPECT_FALSE(contains(line, "<script") || contains(line, "``") || contains(line, "[a]"))
           << line;

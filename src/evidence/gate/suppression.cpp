@@ -92,14 +92,15 @@ bool is_before_main(const FramePattern& frame) {
 /// and the C library's at the other.
 bool fits_host_stack(const Suppression& rule, const Site& site, const FrameMatcher& matcher) {
   const std::span<const Frame> frames = site.host_frames;
-  if (matcher.start(rule.host_frames, frames)) return true;
+  FramePatterns rest = rule.host_frames;
+  if (matcher.start(rest, frames)) return true;
+  while (!rest.empty() && is_before_main(rest.back())) rest = rest.first(rest.size() - 1);
+  if (!rest.empty() && matcher.start(rest, frames)) return true;
   const std::string_view innermost = frames.empty() ? "" : base_name(frames[0].module);
   if (innermost.starts_with("libcuda.") || innermost.starts_with("nvcuda")) return false;
 
-  FramePatterns rest = rule.host_frames;
   const FramePatterns unseen(rest.begin(), std::ranges::find_if_not(rest, is_in_cuda));
   rest = rest.subspan(unseen.size());
-  while (!rest.empty() && is_before_main(rest.back())) rest = rest.first(rest.size() - 1);
   if (rest.empty()) {
     // A rule for one of CUDA's calls must not turn into a rule for all.
     const auto is_this_call = [&](const FramePattern& frame) {

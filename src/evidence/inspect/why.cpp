@@ -10,13 +10,11 @@
 namespace casebook::evidence::inspect {
 namespace {
 
-std::uint32_t size_of_scalar(const Debugger& debugger, const Value& value) {
-  const Types& types = debugger.playback().types;
+std::uint32_t size_of_stored(const Debugger& debugger, const Value& value) {
   if (value.home != Value::Home::variable && value.home != Value::Home::memory) {
     throw InputError("That is no variable, and it is not in memory. Ask about one of its parts.");
   }
-  if (types.is_aggregate(value.type)) throw InputError("Name one of its members or elements.");
-  return types[value.type].size;
+  return debugger.playback().types[value.type].size;
 }
 
 /// The thread's last one to those bytes before the step.
@@ -53,7 +51,7 @@ std::string scalar_name(const Playback& playback, const Value& value, std::uint3
 }  // namespace
 
 Origin origin_of(const Debugger& debugger, const Value& value, std::string_view name) {
-  const std::uint32_t size = size_of_scalar(debugger, value);
+  const std::uint32_t size = size_of_stored(debugger, value);
   const Playback& playback = debugger.playback();
   if (value.home == Value::Home::memory)
     return origin_of(debugger.path(), debugger.step(), offset_in_memory(debugger, value), size);
@@ -64,8 +62,10 @@ Origin origin_of(const Debugger& debugger, const Value& value, std::string_view 
 }
 
 BlockRequest question_about(const Debugger& debugger, const Value& value, std::string_view name) {
-  const std::uint32_t size = size_of_scalar(debugger, value);
+  const std::uint32_t size = size_of_stored(debugger, value);
   const Playback& playback = debugger.playback();
+  if (playback.types.is_aggregate(value.type))
+    throw InputError("Name one of its members or elements.");
   const Recording& recording = playback.recording;
   facts::Question question{.block = recording.block,
                            .thread = playback.index_of(debugger.path().thread()),

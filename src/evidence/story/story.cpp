@@ -52,7 +52,13 @@ Trace tell_steps(const Finding& finding, const FrameJudge& judge) {
     add_capture_and_replay(scene, trace);
     return trace;
   }
-  if (!site.api_error || site.details.empty()) return {};
+  if (site.details.empty()) return {};
+  if (site.device_frames.empty() && first_related(site, RelatedPlace::Role::replay) != nullptr) {
+    Trace trace{{.where = scene.shown(site.host_frames), .text = site.title + '.'}};
+    add_capture_and_replay(scene, trace);
+    return trace;
+  }
+  if (!site.api_error) return {};
   return {{.where = scene.shown(site.host_frames),
            .text = fmt::format("{} fails with {}. {}", site.api_error->call, site.api_error->name,
                                site.details.front())}};

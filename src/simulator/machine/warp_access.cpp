@@ -83,7 +83,8 @@ void WarpAccess::take_first_group() {
 [[gnu::always_inline]] inline bool WarpAccess::take_whole_global(
     const std::uint64_t* __restrict bases) {
   const Allocation* const recent = instruction_.recent_allocation;
-  if (recent == nullptr || !recent->live || recent->is_read_only() || recent->size < size_)
+  if (recent == nullptr || !recent->live || recent->is_read_only() || recent->size < size_ ||
+      recent->blocks != nullptr)
     return false;
   const std::uint64_t shift = static_cast<std::uint64_t>(instruction_.displacement) - recent->base;
   const std::uint64_t first = bases[0] + shift;

@@ -267,9 +267,11 @@ std::string parameter_name(SourceText& sources, const evidence::Frame& heading,
       arguments_in(statements_from(sources.file(heading.file), heading.line), kernel);
   if (parameters.size() != count || parameters[position].size() < 2) return "";
   const Tokens own = parameters[position];
+  const auto types = {"int", "long", "short", "char", "double", "const", "__restrict__"};
   const bool is_plain = own.back().is_name() && own[own.size() - 2] != "::" &&
                         !mentions(own, "=") && !mentions(own, "...") &&
-                        own[own.size() - 2] != "const" && own[own.size() - 2] != "unsigned";
+                        own[own.size() - 2] != "const" &&
+                        std::ranges::count(types, own.back().text) == 0;
   return is_plain ? own.back().text : "";
 }
 

@@ -60,6 +60,20 @@ ValueId lift_conversion(const Instruction& instruction, const std::vector<ValueI
   return graph.add(std::move(result));
 }
 
+/// The optimiser writes `4 * int(x)` for a 64-bit `x` as `x << 32 >> 30`.
+std::optional<ValueId> lift_shifted_cast(const std::vector<ValueId>& sources, const Value& result,
+                                         ValueGraph& graph) {
+  const Value& raised = graph[sources[0]];
+  const std::uint64_t lowered = graph[sources[1]].bits;
+  if (!result.type.is_signed() || raised.operation != Operation::shift_left ||
+      graph[raised.inputs[1]].bits != 32 || lowered > 32)
+    return std::nullopt;
+  const ValueId cast =
+      graph.resized(graph.resized(raised.inputs[0], 4, true, raised.spot), 8, true, raised.spot);
+  const ValueId shift = graph.literal(result.type, 32 - lowered, result.spot);
+  return graph.add({Operation::shift_left, result.type, result.bits, {cast, shift}, result.spot});
+}
+
 }  // namespace
 
 ValueId lift(const Instruction& instruction, std::vector<ValueId> sources, Value result,
@@ -92,6 +106,10 @@ ValueId lift(const Instruction& instruction, std::vector<ValueId> sources, Value
     }
   }
   result.operation = plain_operation(instruction);
+  if (result.operation == Operation::shift_right && result.type.bytes == 8) {
+    if (const auto cast = lift_shifted_cast(sources, result, graph)) return *cast;
+    if (graph[sources[1]].bits == 32) graph[graph.behind_names(sources[0])].is_split = true;
+  }
   if (instruction.opcode == Opcode::multiply_add && result.type.is_integer() &&
       instruction.product != ProductPart::high && !instruction.reads_carry) {
     const ValueId product = graph.add({Operation::multiply,

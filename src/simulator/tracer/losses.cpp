@@ -208,10 +208,22 @@ class Recomputation {
     if (narrows && graph_[value.inputs[0]].is_address && suspicion_ == Suspicion::plain_mistakes)
       return true;
     if (suspicion_ == Suspicion::any_loss) return false;
-    if (narrows && (value.width() < 16 || graph_[value.inputs[0]].is_split)) return true;
+    if (narrows && (value.width() < 16 || graph_[graph_.behind_names(value.inputs[0])].is_split))
+      return true;
     if (!narrows && reading.forgives_wraps) return true;
     // Unsigned arithmetic on what are really negative numbers.
     return !reading.is_signed && result_of(value, {true}, false) == value.integer(true);
+  }
+
+  /// `x - x / n * n`, as the optimiser writes `x % n`. It is in range whatever wrapped before it.
+  bool is_remainder(const Value& value) const {
+    if (value.operation != Operation::subtract) return false;
+    const Value& product = graph_[value.inputs[1]];
+    if (product.operation != Operation::multiply || value.bits >= graph_[product.inputs[1]].bits ||
+        graph_[product.inputs[1]].operation != Operation::literal)
+      return false;
+    return graph_[product.inputs[0]].bits ==
+           graph_[value.inputs[0]].bits / graph_[product.inputs[1]].bits;
   }
 
   /// A signed variable can be given an unsigned one that it cannot hold.
@@ -230,6 +242,7 @@ class Recomputation {
     const Value& value = graph_[id];
     if (value.inputs.empty() || !value.type.is_integer()) return {};
     if (value.operation == Operation::to_integer) return saturation_of(value, reading);
+    if (suspicion_ == Suspicion::plain_mistakes && is_remainder(value)) return {};
     const Reading of_inputs = reading_of_inputs(value, program_, reading, suspicion_);
     if (value.passes_on()) return passed_on(value, of_inputs);
     const std::optional<Wide> local = result_of(value, of_inputs, false);

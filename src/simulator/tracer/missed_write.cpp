@@ -59,15 +59,30 @@ std::multimap<std::uint64_t, Neighbour> neighbours_of(Flow& flow, std::uint64_t 
   return nearest;
 }
 
+/// One write alone shows no pattern, but `slot[threadIdx.x / 32]` does.
+std::int64_t threads_for_each_element(const ValueGraph& graph, const Value& store) {
+  if (!store.address) return 1;
+  for (const ValueId id : graph.feeding(*store.address)) {
+    const Value& value = graph[id];
+    const bool divides = value.operation == Operation::divide;
+    if (!divides && value.operation != Operation::shift_right) continue;
+    const std::uint64_t by = graph[value.inputs[1]].bits;
+    if (by != 0 && by <= (divides ? 1024U : 10U))
+      return static_cast<std::int64_t>(divides ? by : 1U << by);
+  }
+  return 1;
+}
+
 /// The thread that the pattern of one line's writes gives that byte to; none if they have no
 /// pattern.
 std::optional<std::int64_t> next_in_line(const std::vector<Neighbour>& writers,
-                                         std::uint64_t address, std::int64_t size) {
+                                         std::uint64_t address, std::int64_t size,
+                                         std::int64_t lone_step) {
   const auto elements_to = [&](std::uint64_t other) {
     const auto bytes = static_cast<std::int64_t>(other - writers[0].address);
     return (bytes - (bytes % size + size) % size) / size;
   };
-  if (writers.size() == 1) return writers[0].thread + elements_to(address);
+  if (writers.size() == 1) return writers[0].thread + lone_step * elements_to(address);
   const std::int64_t threads = writers[1].thread - writers[0].thread;
   const std::int64_t elements = elements_to(writers[1].address);
   if (elements == 0 || threads * elements_to(address) % elements != 0) return std::nullopt;
@@ -133,7 +148,8 @@ void tell_missed_write(Flow& flow, Chronicle& chronicle, const facts::MemoryObje
   }
   const TracedLaunch& launch = flow.tapes.launches()[write.launch];
   const std::uint64_t width = volume(launch.launch.shape.block);
-  const std::optional<std::int64_t> meant = next_in_line(writers, address, write.stride);
+  const std::optional<std::int64_t> meant = next_in_line(
+      writers, address, write.stride, threads_for_each_element(flow.graph, flow.graph[*writer]));
   const bool exists =
       meant && static_cast<std::uint64_t>(*meant) / width < volume(launch.launch.shape.grid);
   const Index3 index = exists ? index_in(launch.launch.shape.grid, *meant / width) : Index3{};

@@ -93,7 +93,7 @@ ValueId PrivateMemory::assemble(const Bytes& bytes, Value seen) {
 
 ValueId PrivateMemory::part_of(ValueId whole, std::uint32_t first, Value seen) {
   Value& source = graph_[whole];
-  if (first != 0 && seen.type.bytes > 1) source.is_split = true;
+  if (first != 0 && seen.type.bytes > 1) graph_[graph_.behind_names(whole)].is_split = true;
   if (source.operation == Operation::loaded) {
     // A struct is fetched in pieces that ignore its members.
     Value part = source;

@@ -1,5 +1,6 @@
 #include "simulator/tracer/statement.hpp"
 
+#include <unordered_map>
 #include <unordered_set>
 
 namespace casebook::simulator::tracer {
@@ -48,10 +49,18 @@ class Gatherer {
     if (is_fetched(value) || value.operation == Operation::parameter ||
         value.operation == Operation::special)
       return false;
+    if (is_of_another_round(value)) return false;
     const bool only_hands_on = value.operation == Operation::copy ||
                                value.operation == Operation::rebase ||
                                value.operation == Operation::pieces;
     return value.spot.where == where_ || value.inputs.empty() || only_hands_on;
+  }
+
+  /// An optimised loop sets no variable at which one round's statement would end.
+  bool is_of_another_round(const Value& value) const {
+    const auto taken = rounds_.find(value.spot.instruction);
+    return taken != rounds_.end() && taken->second != value.spot.time && !value.inputs.empty() &&
+           !flow_.program.plan(*value.spot.call->function).has_debug_info;
   }
 
   void lead(ValueId value, Lead::Kind kind) {
@@ -84,6 +93,9 @@ class Gatherer {
   void take_member(ValueId id, Lead::Kind kind) {
     const Value& value = graph_[id];
     statement_.members.push_back(id);
+    if (value.operation != Operation::test && value.spot.call != nullptr &&
+        value.spot.call->caller == nullptr)
+      rounds_.try_emplace(value.spot.instruction, value.spot.time);
     take_controls(value);
     if (value.operation == Operation::updated) {
       flow_.link(id);
@@ -114,6 +126,8 @@ class Gatherer {
   std::vector<Lead> pending_;
   bool is_in_stores_address_ = false;  ///< which is gone through last
   std::unordered_set<ValueId> seen_;
+  std::unordered_map<const Instruction*, Time>
+      rounds_;  ///< of the members in the kernel's own code
 };
 
 }  // namespace

@@ -95,6 +95,11 @@ std::vector<ValueId> ValueGraph::feeding(ValueId root) const {
   return order;
 }
 
+ValueId ValueGraph::behind_names(ValueId id) const {
+  while (values_[id].operation == Operation::copy) id = values_[id].inputs[0];
+  return id;
+}
+
 ValueId ValueGraph::behind_copies(ValueId id) const {
   while (values_[id].operation == Operation::copy && values_[id].role == Role::temporary)
     id = values_[id].inputs[0];

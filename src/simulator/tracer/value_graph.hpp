@@ -124,6 +124,8 @@ class ValueGraph {
   std::vector<ValueId> feeding(ValueId root) const;
   /// The value that an unnamed copy stands for.
   ValueId behind_copies(ValueId id) const;
+  /// The same, also past the variables that held it.
+  ValueId behind_names(ValueId id) const;
 
  private:
   std::deque<Value> values_;

@@ -182,7 +182,8 @@ TEST(Prompt, ComparingFindsWhereTwoPathsPart) {
 
 TEST(Prompt, AValueInMemoryLeadsToItsWrite) {
   Talk talk("case16");
-  EXPECT_THAT(talk("origin own"), HasSubstr("not in shared or global memory"));
+  EXPECT_THAT(Talk("case16")("origin own"), HasSubstr("own was last set at"));
+  EXPECT_THAT(talk("why own"), HasSubstr("Name one of its members"));
   talk("up");
   EXPECT_THAT(talk("origin values[1]"), HasSubstr("The host's cudaMemcpy wrote values[1]"));
   EXPECT_THAT(talk("origin partials[11]"),

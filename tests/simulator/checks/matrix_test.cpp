@@ -70,7 +70,7 @@ TEST(MatrixWarp, ALabelAfterAWrittenOutLoadKeepsItsPlace) {
   CheckedKernel kernel("AGAIN:" + tile_load("[%words]") + R"(
     add.u32 %r9, %r9, 1; setp.lt.u32 %p0, %r9, 3; @%p0 bra AGAIN; bra END;
     mov.u32 %r9, 0;
-    END: st.u32 [%mine], %r9;)");
+    END: bar.warp.sync -1; st.u32 [%mine], %r9;)");
   EXPECT_EQ(kernel.check(), "");
   EXPECT_THAT(kernel.words(32), Each(3));
 }

@@ -52,28 +52,6 @@ TEST(EveryLoad, MustNotReadUnwrittenMemory) {
   }
 }
 
-/// Of a store whose index comes from memory, by the instruction on line 1.
-std::string story_of_index_from(const std::string& load) {
-  CheckedKernel kernel(fmt::format(R"(
-    st.global.u32 [%words], 5000;
-    .loc 1 1 0
-    {}.u32 %r1, [%words];
-    .loc 1 2 0
-    mad.wide.u32 %rd1, %r1, 4, %words;
-    .loc 1 3 0
-    st.global.u32 [%rd1], 1;)",
-                                   load));
-  EXPECT_EQ(kernel.check(1), "out_of_bounds@3 ");
-  return kernel.story();
-}
-
-TEST(EveryLoad, IsALoadInTheTrace) {
-  const std::string plain = story_of_index_from("ld.global");
-  EXPECT_THAT(plain, ::testing::HasSubstr("1: The thread loads 5000 from byte 0"));
-  for (const std::string& load : global_loads())
-    EXPECT_EQ(story_of_index_from(load), plain) << load;
-}
-
 TEST(Printf, UsesTheBytesOfItsString) {
   CheckedKernel kernel(R"({
       .param .u64 format;

@@ -22,6 +22,7 @@ std::uint32_t sum_among(simulator::Rivals& rivals, std::string_view limit) {
     {}
     @%p1 bra TRY;)",
                                limit));
+  kernel.launch.budget.reset();
   kernel.machine.rivals = &rivals;
   EXPECT_EQ(kernel.run(), simulator::Outcome::completed);
   return kernel.words(1)[0];

@@ -129,7 +129,13 @@ TEST(ManyStreams, RaceJustWhereTheyShareBytes) {
 }
 
 TEST(ManyStreams, AreOrderedByALongChainOfEvents) {
-  EXPECT_THAT(kinds_found(run_replayed("chain_of_streams")), ElementsAre(Kind::race));
+  // Only the last stream does not wait.
+  const SimulatedRun run = run_replayed("chain_of_streams");
+  ASSERT_THAT(run.log.findings, ::testing::Not(IsEmpty()));
+  for (const evidence::Finding& finding : run.log.findings) {
+    EXPECT_EQ(finding.kind, Kind::race);
+    EXPECT_THAT(finding.site->details, ::testing::Contains(::testing::HasSubstr("stream 700")));
+  }
 }
 
 class DeclaredPools : public ::testing::Test {

@@ -52,12 +52,16 @@ std::set<std::string> exports_of(const std::string& library) {
   return names;
 }
 
-TEST(Runtime, ExportsWhatTheRealOneDoesAndNvtxsEntries) {
+TEST(Runtime, ExportsWhatTheRealOneDoesAndItsHooks) {
   const std::set<std::string> real = exports_of(CASEBOOK_REAL_RUNTIME);
   EXPECT_GT(real.size(), 300U);
   std::set<std::string> own = exports_of(CASEBOOK_STAND_IN_RUNTIME);
   EXPECT_EQ(std::erase_if(own, [](const auto& name) { return contains(name, "InjectionNvtx"); }),
             2U);
+  EXPECT_GT(std::erase_if(own, [](const auto& name) { return contains(name, "__ubsan_"); }), 0U);
+  EXPECT_EQ(
+      std::erase_if(own, [](const auto& name) { return contains(name, "casebook_wrong_output"); }),
+      1U);
   EXPECT_EQ(own, real);
 }
 

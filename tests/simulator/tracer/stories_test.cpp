@@ -71,6 +71,11 @@ TEST_F(Story, GoesPastAtomicsToTheValueThatTheyBeganWith) {
   EXPECT_TRUE(story.passes_through(program_.line("starts the cursor late"))) << story.text;
 }
 
+TEST_F(Story, GoesThroughEveryKindOfLoad) {
+  const Told story = told("relay");
+  EXPECT_TRUE(story.passes_through(program_.line("starts the cursor late"))) << story.text;
+}
+
 TEST_F(Story, OfAnOverrunReachesTheLineThatChoseTheSize) {
   const Told asked = told("size_query");
   EXPECT_TRUE(asked.passes_through(program_.line("counts too few"))) << asked.text;

@@ -82,12 +82,22 @@ __global__ void set_cursor(int* cursor, int start) {
 
 __global__ void push(int* data, int* cursor) { data[atomicAdd(cursor, 1)] = 1; }
 
+// Each is an instruction of its own.
+__global__ void relay(int* data, int* table) {
+  int uniform = 0;
+  asm("ldu.global.u32 %0, [%1];" : "=r"(uniform) : "l"(table));
+  table[1] = uniform;
+  table[2] = *static_cast<volatile int*>(table + 1);
+  data[__ldcs(table + 2)] = 1;
+}
+
 void ask_size(std::size_t& bytes, int items) { bytes = items * sizeof(int); }
 
 struct Arena {
   int* take() {
     int* cells = nullptr;
     cudaMalloc(&cells, 64);
+    cudaMemset(cells, 0, 64);
     return cells;
   }
 };
@@ -136,12 +146,17 @@ int main(int, char** argv) {
     set_cursor<<<1, 1>>>(table, 960);
     push<<<1, 64>>>(data, table);
   }
+  if (is("relay")) {
+    set_cursor<<<1, 1>>>(table, 5000);
+    relay<<<1, 1>>>(data, table);
+  }
   if (is("size_query")) {
     const int items = 32 - 1;  // counts too few
     std::size_t bytes = 0;
     ask_size(bytes, items);
     int* scratch = nullptr;
     cudaMalloc(&scratch, bytes);
+    cudaMemset(scratch, 0, bytes);
     count_up<<<1, 32>>>(scratch);
   }
   if (is("allocator")) {
