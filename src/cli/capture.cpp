@@ -189,6 +189,10 @@ void print_capture(const Context& context, const evidence::Pack& pack,
       if (!said.insert(sentence).second) continue;
       print_beside("\n  " + paint(Style::yellow, fit("Partial", 11)), 13, sentence);
     }
+    for (const std::string& remark : run.remarks) {
+      if (run.backend != evidence::Backend::cpu || !said.insert(remark).second) continue;
+      print_beside("\n  " + paint(Style::yellow, fit("Remark", 11)), 13, remark);
+    }
   }
   const evidence::Run& primary = evidence::primary_run(pack);
   if (!primary.findings.empty() && evidence::fails_without_cause(primary)) {

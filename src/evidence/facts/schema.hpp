@@ -165,7 +165,7 @@ void fields(auto& io, Of<BadAccess> auto& bad) {
 
 void fields(auto& io, Of<UninitializedRead> auto& read) {
   io("allocation", read.allocation)("gap_begin", read.gap_begin)("gap_end", read.gap_end);
-  io("bytes_written", read.bytes_written);
+  io("bytes_written", read.bytes_written)("is_in_reused_block", read.is_in_reused_block);
 }
 
 void fields(auto& io, Of<ValueUse> auto& use) {

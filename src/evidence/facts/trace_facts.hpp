@@ -43,6 +43,7 @@ struct UninitializedRead {
   std::uint64_t gap_begin = 0;
   std::uint64_t gap_end = 0;
   std::uint64_t bytes_written = 0;
+  bool is_in_reused_block = false;  ///< of a declared pool, which handed those bytes out before
 };
 
 /// Where an undefined value first matters. The finding is where it came from.

@@ -91,7 +91,9 @@ void compose_cause_of_report(Composer& out, const CausePage& cause) {
     add_record(out, error, "");
     out.source({.marks = error.marks, .reach = 2});
   }
-  add_suggestions(out, error);
+  // A guess has nothing to add to an origin that was traced.
+  const auto is_origin = [](const auto& step) { return step.mark.kind == MarkKind::origin; };
+  if (std::ranges::none_of(cause.steps, is_origin)) add_suggestions(out, error);
 }
 
 }  // namespace

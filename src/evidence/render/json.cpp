@@ -158,6 +158,7 @@ Json run_json(const Run& run) {
   entry["partial"] = !run.partial.empty();
   entry["notices"] = run.notices;
   for (const std::string& sentence : run.partial) entry["notices"].push_back(sentence);
+  if (run.backend == Backend::cpu && !run.remarks.empty()) entry["remarks"] = run.remarks;
   entry["unsupported"] = run.unsupported ? Json(run.unsupported->what) : Json();
   return entry;
 }

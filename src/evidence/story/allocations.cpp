@@ -17,16 +17,29 @@ std::string unwritten_bytes(const facts::UninitializedRead& read) {
 
 Record record_of(const Scene& scene, const facts::UninitializedRead& read) {
   const std::string size = counted(scene.finding.size.value_or(0), "byte");
-  return {scene.finding.thread
-              ? "Uninitialized __global__ memory read of size " + size
-              : fmt::format("Copy of {} to the host reads uninitialized __global__ memory", size),
-          {fmt::format("Nothing has written {} of the allocation.", unwritten_bytes(read))}};
+  return {
+      scene.finding.thread
+          ? "Uninitialized __global__ memory read of size " + size
+          : fmt::format("Copy of {} to the host reads uninitialized __global__ memory", size),
+      {fmt::format("Nothing has written {} of the allocation{}.", unwritten_bytes(read),
+                   read.is_in_reused_block ? " since the pool handed that block out again" : "")}};
 }
 
 Trace steps_of(const Scene& scene, const facts::UninitializedRead& read) {
   const facts::MemoryObject& allocation = read.allocation;
-  Trace trace = allocation_step(scene, allocation, ". New device memory holds no defined value");
   const Site& site = *scene.finding.site;
+  if (read.is_in_reused_block) {
+    Trace trace = allocation_step(scene, allocation, ". A pool cuts it into blocks");
+    trace.push_back(
+        {.where = scene.shown(site.device_frames),
+         .text = fmt::format("{} reads {} of it, in a block that the pool has handed out again. "
+                             "What is there is an earlier owner's: nothing has written it since.",
+                             phrases::thread(scene.finding.thread, scene.finding.block),
+                             unwritten_bytes(read)),
+         .values = {address_card("address", allocation.base + read.gap_begin)}});
+    return trace;
+  }
+  Trace trace = allocation_step(scene, allocation, ". New device memory holds no defined value");
   trace.push_back(
       {.where = scene.shown(scene.finding.thread ? site.device_frames : site.host_frames),
        .text = fmt::format(

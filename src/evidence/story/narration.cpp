@@ -60,9 +60,8 @@ std::vector<Group> choose_groups(const std::vector<Deed>& deeds, const Trace& en
 }
 
 void add_card(std::vector<TraceValue>& cards, const TraceValue& card) {
-  const bool is_new = std::ranges::none_of(cards, [&](const TraceValue& other) {
-    return other.name == card.name && other.bits == card.bits;
-  });
+  const bool is_new =
+      std::ranges::none_of(cards, [&](const TraceValue& other) { return other.name == card.name; });
   if (is_new && !card.name.empty() && cards.size() < most_cards) cards.push_back(card);
 }
 

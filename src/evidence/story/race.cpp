@@ -72,8 +72,8 @@ std::string_view why_no_help(SyncKind kind) {
       return "This shuffle, vote or matrix instruction lies between the accesses, but it orders no "
              "memory.";
     case SyncKind::phase_wait:
-      return "This wait at an mbarrier lies between the accesses, but it orders only what threads "
-             "did before their arrivals, and only for those that wait.";
+      return "This wait at an mbarrier orders only what threads did before they arrived for its "
+             "phase, and only for those that wait. The first access is not among that.";
     case SyncKind::fence:
       break;
   }
@@ -125,11 +125,15 @@ Trace steps_of(const Scene& scene, const facts::Race& race) {
   const std::uint64_t address = scene.finding.address.value_or(0);
   const RelatedPlace& earlier = race.earlier;
   Trace trace;
-  if (!race.last_barrier.empty()) {
+  // With an mbarrier between, the block's barrier is not the last that both pass.
+  const bool has_mbarrier =
+      std::ranges::count(race.between, SyncKind::phase_wait, &facts::Synchronisation::kind) != 0;
+  if (!race.last_barrier.empty() && !has_mbarrier) {
     trace.push_back({.where = scene.shown(race.last_barrier),
                      .text = "This is the last barrier that both threads pass. From here on, each "
                              "runs at its own pace."});
   }
+  const auto first_access = static_cast<std::ptrdiff_t>(trace.size());
   trace.push_back(
       {.where = scene.shown(earlier.frames),
        .text = fmt::format("{} {} {}{}.", phrases::thread(earlier.thread, earlier.block),
@@ -149,8 +153,8 @@ Trace steps_of(const Scene& scene, const facts::Race& race) {
                            race.cause == RaceCause::unordered ? " Either can come first." : ""),
        .values = {address_card("address", address)}});
   if (race.loop_end && trace.size() > 2) {
-    const bool is_earlier = trace[1].where.line < trace[0].where.line;
-    trace.insert(is_earlier ? trace.begin() + 1 : trace.end() - 1,
+    const bool is_earlier = trace[first_access].where.line < trace.back().where.line;
+    trace.insert(is_earlier ? trace.begin() + first_access : trace.end() - 1,
                  {.where = *race.loop_end,
                   .text = "One of the two threads goes round the loop here, and begins its next "
                           "round without waiting for the other."});

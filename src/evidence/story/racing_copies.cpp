@@ -37,7 +37,7 @@ class CopyStory {
         trace.push_back({.where = scene_.shown(frames), .text = text + called_from(frames)});
     };
     if (is_starting()) {
-      add(race_.last_barrier, "This is the last barrier that both threads pass.");
+      add(race_.last_barrier, "This is the last __syncthreads() that both threads pass.");
     }
     trace.push_back(access_step(race_.earlier.frames, earlier_access()));
     add(copy_.commit, copy_.stage == CopyStage::tracked

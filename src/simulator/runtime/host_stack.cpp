@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <filesystem>
 #include <string>
 #include <utility>
 
@@ -113,9 +114,15 @@ evidence::Frames Symbolizer::look_up(std::uintptr_t return_address) {
   const std::string path =
       dwfl_module_info(module, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
   evidence::Frame frame{.module = path.substr(path.rfind('/') + 1)};
-  const auto set_file = [&](const char* file) { frame.file = file != nullptr ? file : ""; };
-  set_file(dwfl_lineinfo(dwfl_module_getsrc(module, address), nullptr, &frame.line, nullptr,
-                         nullptr, nullptr));
+  Dwfl_Line* const line = dwfl_module_getsrc(module, address);
+  const char* const built_in = dwfl_line_comp_dir(line);
+  const auto set_file = [&](const char* file) {
+    frame.file = file != nullptr ? file : "";
+    // From a build folder beside the sources, which the program need not run in.
+    if (built_in != nullptr && frame.file.starts_with("../"))
+      frame.file = (std::filesystem::path(built_in) / frame.file).lexically_normal();
+  };
+  set_file(dwfl_lineinfo(line, nullptr, &frame.line, nullptr, nullptr, nullptr));
 
   evidence::Frames frames;
   Dwarf_Addr bias = 0;

@@ -261,7 +261,11 @@ facts::History Chronicle::finish() {
                           (says_nothing(deed, is_mere_copy(flow_.graph, step.statement)) ||
                            (deed.actor && !flow_.program.lines().is_own(root.spot.where.line)) ||
                            is_beside_the_turn(step));
-    if (deed.where.line != 0 && !is_noise) deeds.push_back({std::move(deed), root.spot.time});
+    // Such as a variable's address, which is only being fetched for the next line.
+    const bool is_bare = turn == nullptr && deed.kind == facts::Deed::Kind::computed &&
+                         deed.operands.empty() && step.distance != 0;
+    if (deed.where.line != 0 && !is_noise && !is_bare)
+      deeds.push_back({std::move(deed), root.spot.time});
   }
   std::vector<TimedDeed> all = host.finish();
   all.insert(all.end(), std::make_move_iterator(deeds.rbegin()),

@@ -32,6 +32,8 @@ class Explainer {
   }
 
   void operator()(facts::UninitializedRead& read) {
+    // The nearest write would be its earlier owner's.
+    if (read.is_in_reused_block) return;
     tell_unwritten(read.allocation, read.allocation.base + read.gap_begin);
   }
 
@@ -180,7 +182,10 @@ class Explainer {
   /// If one access is above the last barrier and the other below it, the one is a round ahead.
   void find_loop_end(facts::Race& race) {
     recorder::Lines& lines = flow_.program.lines();
-    const rec::Line barrier = lines.own_of(race.last_barrier);
+    const auto wait =
+        std::ranges::find(race.between, facts::SyncKind::phase_wait, &facts::Synchronisation::kind);
+    const rec::Line barrier =
+        lines.own_of(wait != race.between.end() ? wait->frames : race.last_barrier);
     const rec::Line one = lines.own_of(race.earlier.frames);
     const rec::Line other = lines.own_of(frames());
     const auto [upper, lower] = std::minmax(one.number, other.number);

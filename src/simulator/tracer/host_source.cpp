@@ -41,6 +41,19 @@ Tokens heading_of(Tokens file, std::size_t brace) {
   return file.subspan(open - 1, end - open + 1);
 }
 
+/// "if (n > 1) " for a statement at `at` that need not have run when the one at `use` does; else
+/// nothing.
+std::string condition_of(Tokens file, std::size_t at, std::size_t use) {
+  const std::vector<std::size_t> braces = braces_around(file, at);
+  const bool is_closed = !braces.empty() && partner_of(file, braces[0]) < use;
+  for (const std::size_t start : {at, is_closed ? braces[0] : at}) {
+    if (start > 0 && file[start - 1] == "else") return "else ";
+    if (const Tokens heading = heading_of(file, start); !heading.empty() && heading[0] == "if")
+      return text_of(heading) + ' ';
+  }
+  return "";
+}
+
 /// A host line is somewhere within its statement, which may have begun on an earlier one.
 Tokens statement_around(Tokens file, int line) {
   auto first = std::ranges::lower_bound(file, line, {}, &Token::line);
@@ -58,8 +71,8 @@ Tokens declarator_at(Tokens file, std::size_t at) {
     const auto end = std::ranges::upper_bound(file, file[at].line, {}, &Token::line);
     return {&file[at - 1], file.data() + (end - file.begin())};
   }
-  const bool has_type =
-      before.is_name() && before != "return" && before != "else" && before != "new";
+  const auto no_types = {"return", "else", "new", "struct", "class", "union", "enum", "namespace"};
+  const bool has_type = before.is_name() && std::ranges::count(no_types, before.text) == 0;
   if (!has_type || (file[at + 1] != "(" && file[at + 1] != "{")) return {};
   const std::size_t end = partner_of(file, at + 1);
   return end + 1 < file.size() && file[end + 1] != "{" ? file.subspan(at, end + 1 - at) : Tokens();
@@ -173,9 +186,12 @@ class Search {
         return true;
       }
       if (text[0].line == callers_[level].line) continue;
-      if (note(name, text, level, depth) && depth < deepest)
+      const std::string condition = condition_of(all, at, end);
+      // `copy(original)` says no more than the line that sets `original`.
+      const bool is_wrapper = text.size() == 4 && text[1] == "(" && text[2].is_name();
+      if ((is_wrapper || note(name, text, level, depth, condition)) && depth < deepest)
         follow_names(text.subspan(text[0].text == name.text ? 1 : 2), level, depth + 1);
-      return true;
+      if (condition.empty()) return true;
     }
     return false;
   }

@@ -108,7 +108,8 @@ ValueId lift(const Instruction& instruction, std::vector<ValueId> sources, Value
   result.operation = plain_operation(instruction);
   if (result.operation == Operation::shift_right && result.type.bytes == 8) {
     if (const auto cast = lift_shifted_cast(sources, result, graph)) return *cast;
-    if (graph[sources[1]].bits == 32) graph[graph.behind_names(sources[0])].is_split = true;
+    // The optimiser folds a small factor into the shift that takes the upper half.
+    if (graph[sources[1]].bits >= 24) graph[graph.behind_names(sources[0])].is_split = true;
   }
   if (instruction.opcode == Opcode::multiply_add && result.type.is_integer() &&
       instruction.product != ProductPart::high && !instruction.reads_carry) {

@@ -62,7 +62,12 @@ std::multimap<std::uint64_t, Neighbour> neighbours_of(Flow& flow, std::uint64_t 
 /// One write alone shows no pattern, but `slot[threadIdx.x / 32]` does.
 std::int64_t threads_for_each_element(const ValueGraph& graph, const Value& store) {
   if (!store.address) return 1;
-  for (const ValueId id : graph.feeding(*store.address)) {
+  const std::vector<ValueId> feeding = graph.feeding(*store.address);
+  const auto varies = [&](ValueId id) {
+    return graph[id].operation == Operation::special || graph[id].operation == Operation::loaded;
+  };
+  if (std::ranges::none_of(feeding, varies)) return 0;  // No other thread would write elsewhere.
+  for (const ValueId id : feeding) {
     const Value& value = graph[id];
     const bool divides = value.operation == Operation::divide;
     if (!divides && value.operation != Operation::shift_right) continue;

@@ -161,8 +161,12 @@ void FloatSieve::after(const Warp& warp, const Instruction& instruction, LaneMas
       Patterns& known = patterns_[&warp.block()];
       known.has_made_nan |= made == Class::nan && !has_lane(nan_sources_, lane);
       known.has_made_infinity |= made == Class::infinite && !has_lane(infinite_sources_, lane);
-      if (made == Class::nan ? known.has_made_nan : known.has_made_infinity)
-        known.seen.emplace(instruction.type.bytes, bits);
+      if (!(made == Class::nan ? known.has_made_nan : known.has_made_infinity)) continue;
+      known.seen.emplace(instruction.type.bytes, bits);
+      if (instruction.type.family != ptx::Type::Family::half_pair) continue;
+      for (const std::uint64_t half : {bits & 0xffff, bits >> 16}) {
+        if (class_of(instruction.type, half) != Class::finite) known.seen.emplace(2, half);
+      }
     }
   }
 }

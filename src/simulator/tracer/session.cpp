@@ -127,7 +127,14 @@ void Session::try_line(const Block& block) {
 
 void Session::on_block_begin(const Block& block) {
   running_.insert(&block);
-  if (sieve_) sieve_->begin(block);
+  if (!sieve_) return;
+  sieve_->begin(block);
+  if (!program_.plan(*block.launch().kernel).has_debug_info &&
+      !std::exchange(has_met_optimised_code_, true)) {
+    host_.report_partial(
+        "In optimised code, an infinity or a NaN that a function such as logf returns looks like a "
+        "constant, and is not reported. Build with -G to see those too.");
+  }
 }
 
 void Session::on_block_end(const Block& block) {

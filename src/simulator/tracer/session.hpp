@@ -81,6 +81,7 @@ class Session final : public Observer {
   std::optional<FloatSieve> sieve_;
   Suspect suspect_;
   std::map<std::uint64_t, unsigned> stores_judged_;  ///< by call path
+  bool has_met_optimised_code_ = false;
 };
 
 }  // namespace casebook::simulator::tracer

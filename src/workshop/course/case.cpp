@@ -75,17 +75,34 @@ CheckSettings read_check(const TomlTable& table) {
   return check;
 }
 
+evidence::Index3 read_index(const TomlTable& table, std::string_view key) {
+  const std::vector<int> numbers = table.integers(key);
+  if (numbers.size() != 3) table.fail(key, "must be three numbers, as in [35, 0, 0]");
+  evidence::Index3 index{};
+  std::copy(numbers.begin(), numbers.end(), index.begin());
+  return index;
+}
+
+evidence::facts::Question read_why(const TomlTable& table) {
+  table.allow_only({"line", "block", "thread"});
+  evidence::facts::Question why{.file = broken_file_name, .line = table.integer("line", 1)};
+  if (table.has("block")) why.block = read_index(table, "block");
+  if (table.has("thread")) why.thread = read_index(table, "thread");
+  return why;
+}
+
 void read_repro(const TomlTable& table, ReproSettings& repro) {
-  table.allow_only({"args", "cpu_args", "tools", "kernel", "block", "print_limit"});
+  table.allow_only(
+      {"args", "cpu_args", "tools", "kernel", "block", "print_limit", "floats", "why"});
   repro.args = table.strings("args");
   repro.cpu_args = table.has("cpu_args") ? table.strings("cpu_args") : repro.args;
   if (table.has("tools")) repro.tools = read_tools(table);
   if (table.has("print_limit")) repro.print_limit = table.integer("print_limit", 1);
+  repro.floats = table.has("floats") && table.boolean("floats");
+  if (table.has("why")) repro.why = read_why(table.table("why"));
   if (!table.has("kernel") && !table.has("block")) return;
-  const std::vector<int> block = table.integers("block");
-  if (block.size() != 3) table.fail("block", "must be three numbers, as in [35, 0, 0]");
-  repro.only_block = SingleBlock{.kernel = table.string("kernel")};
-  std::copy(block.begin(), block.end(), repro.only_block->block.begin());
+  repro.only_block =
+      SingleBlock{.kernel = table.string("kernel"), .block = read_index(table, "block")};
 }
 
 Expectation read_expectation(const TomlTable& table) {

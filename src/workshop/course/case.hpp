@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "evidence/cause_claim.hpp"
+#include "evidence/facts/question.hpp"
 #include "workshop/run/settings.hpp"
 
 namespace casebook::workshop {
@@ -50,6 +51,9 @@ struct ReproSettings {
   std::vector<evidence::Tool> tools;
   std::optional<int> print_limit;  ///< on a GPU, where the default shows too few records
   std::optional<SingleBlock> only_block;
+  // Where the story starts, if the simulator has no finding.
+  bool floats = false;
+  std::optional<evidence::facts::Question> why;
 };
 
 /// What a back end must report for broken.cu.

@@ -151,7 +151,9 @@ Capture add_hostile_run(const Device& device, const JobOptions& job, Plan plan, 
         "depend on the order of threads, that is a bug: compare the two outputs in the pack's "
         "runs/";
   }
-  lockstep.pack.runs.push_back(std::move(hostile.pack.runs[0]));
+  std::vector<evidence::Run>& runs = lockstep.pack.runs;
+  const bool says_more = runs[0].remarks.empty() && !hostile.pack.runs[0].remarks.empty();
+  runs.insert(says_more ? runs.begin() : runs.end(), std::move(hostile.pack.runs[0]));
   return lockstep;
 }
 
@@ -286,6 +288,10 @@ Capture capture_case(const Bench& given, const Case& exercise, CaptureOptions op
   }
   const bool wants_every_run = on_gpu && options.tools.empty();
   if (options.tools.empty()) options.tools = repro.tools;
+  if (!on_gpu && !options.why) {
+    options.floats |= repro.floats;
+    if (own_arguments.empty()) options.why = repro.why;
+  }
   if (on_gpu && !options.print_limit) options.print_limit = repro.print_limit;
   append(options.sanitizer_flags, exercise.check.sanitizer_flags);
   // After a fault every buffer leaks, which would blur the count of errors.

@@ -76,6 +76,17 @@ TEST_F(Story, GoesThroughEveryKindOfLoad) {
   EXPECT_TRUE(story.passes_through(program_.line("starts the cursor late"))) << story.text;
 }
 
+TEST_F(Story, QuotesAHostLineThatMayNotHaveRunWithItsCondition) {
+  EXPECT_THAT(told("untaken").text, AllOf(HasSubstr("`if (argv[1][0] == 0) capacity = 16`"),
+                                          HasSubstr("`capacity = 90`")));
+}
+
+TEST(FloatsOfAnOptimisedBuild, AreNeverCalledClean) {
+  const SimulatedRun run = simulate(MarkedProgram{"addresses", ""}.path(), "off_by_one",
+                                    {{evidence::simulator_log::floats_variable, "1"}});
+  EXPECT_THAT(run.log.partial, ::testing::ElementsAre(HasSubstr("Build with -G")));
+}
+
 TEST_F(Story, OfAnOverrunReachesTheLineThatChoseTheSize) {
   const Told asked = told("size_query");
   EXPECT_TRUE(asked.passes_through(program_.line("counts too few"))) << asked.text;

@@ -119,6 +119,9 @@ class InitialisationCheck final : public Observer {
     if (!findings_.admit()) return;
     const Block& block = access.warp.block();
     facts::UninitializedRead read{findings_.object_of(*access.allocation), gap.begin, gap.end};
+    const std::uint64_t first = access.allocation->base + gap.begin;
+    const DeclaredBlocks* const pool = access.allocation->blocks;
+    read.is_in_reused_block = pool != nullptr && !pool->reused_blocks(first, first + 1).empty();
     const bool is_traced = findings_.traced() && traced_.insert(&access.instruction).second;
     if (is_traced) read.bytes_written = state_of(*access.allocation).count();
     report({.size = access.size,

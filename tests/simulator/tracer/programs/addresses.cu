@@ -44,7 +44,7 @@ __global__ void wrap_through_local_memory(int* data, int row, int pitch, int pic
 
 __global__ void parameter_narrows(int* data, std::int64_t position) {
   const int index = position;  // parameter_narrows
-  data[index] = 1;
+  data[index] = 1;             // uses the narrowed index
 }
 
 __device__ __noinline__ void store_at(int* data, int index) { data[index] = 1; }

@@ -150,6 +150,13 @@ int main(int, char** argv) {
     set_cursor<<<1, 1>>>(table, 5000);
     relay<<<1, 1>>>(data, table);
   }
+  if (is("untaken")) {
+    int capacity = 90;
+    if (argv[1][0] == 0) {
+      capacity = 16;
+    }
+    asserts<<<1, 32>>>(data, capacity);
+  }
   if (is("size_query")) {
     const int items = 32 - 1;  // counts too few
     std::size_t bytes = 0;
