@@ -81,9 +81,12 @@ Booklet empty_booklet(const Walkthrough& walkthrough) {
 }  // namespace
 
 void Composer::title(Tone tone, std::string headline, const Place& place, std::string_view name) {
+  // On paper, no step of the cause is the selected one.
+  const bool has_line =
+      place.shown_line > 0 && (reader.turns_pages || page.page != Page::root_cause);
   add(block::Title{std::string(name.empty() ? title_of(page.page) : name), tone,
                    std::move(headline), place,
-                   place.shown_line > 0 ? "line " + std::to_string(place.shown_line) : ""});
+                   has_line ? "line " + std::to_string(place.shown_line) : ""});
 }
 
 std::size_t Composer::select(std::size_t count, std::size_t at_first) {

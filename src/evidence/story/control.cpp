@@ -1,6 +1,7 @@
 // Threads that wait in the wrong place, never finish, or end the launch.
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <bit>
 
@@ -202,7 +203,11 @@ Trace steps_of(const Scene& scene, const facts::Abort& abort) {
                          ? "The trap ends the kernel."
                          : "The assertion fails, and ends the kernel."}};
   }
-  if (abort.cause != AbortCause::not_in_mask || abort.threads.empty()) return {};
+  if (abort.cause != AbortCause::not_in_mask || abort.threads.empty()) {
+    const Record record = record_of(scene, abort);
+    return {{.where = scene.shown(scene.finding.site->device_frames),
+             .text = fmt::format("{}. {}", record.title, fmt::join(record.details, " "))}};
+  }
   const facts::ThreadSet named = lanes_beside(abort, abort.value);
   return {{.where = scene.shown(scene.finding.site->device_frames),
            .text = fmt::format("{} The mask names {}. Left out of their own masks: {}.",

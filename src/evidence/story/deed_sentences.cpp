@@ -252,7 +252,9 @@ std::string plain_sentence(const Deed& deed) {
     case assignment:
       return setting(deed);
     case argument:
-      return fmt::format("{} is called with {} = {}.", deed.name, deed.target, worked_out(deed));
+      return fmt::format("{} is called with {}{}.", deed.name,
+                         deed.expression == deed.target ? "" : deed.target + " = ",
+                         worked_out(deed));
     case returned:
       return fmt::format("{} returns {}.", deed.name, worked_out(deed));
     case computed:
@@ -278,7 +280,9 @@ std::string plain_sentence(const Deed& deed) {
     case host_overflow:
       return "On the host,";
     case definition:
-      return fmt::format("{}`{}`.", quotation_lead, deed.expression);
+      if (deed.name.empty()) return fmt::format("{}`{}`.", quotation_lead, deed.expression);
+      return fmt::format("This call of {} passes `{}` for `{}`.", deed.name, deed.expression,
+                         deed.target);
     case declaration:
       break;
   }

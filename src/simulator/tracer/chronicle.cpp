@@ -1,6 +1,7 @@
 #include "simulator/tracer/chronicle.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <queue>
 #include <tuple>
 #include <unordered_set>
@@ -22,12 +23,24 @@ constexpr std::size_t most_losses = 3;
 constexpr std::uint32_t cost_of(Lead::Kind kind) {
   return kind == Lead::Kind::data ? 10 : kind == Lead::Kind::index ? 16 : 14;
 }
+constexpr std::uint32_t cost_of_the_bulk = 4;
 constexpr std::uint32_t cost_off_the_path = 12;
 constexpr std::uint32_t cost_of_a_detour = 24;
 constexpr std::uint32_t cost_of_telling_a_copy = 40;
 
 bool comes_from_host(const Value& value) {
   return value.operation == Operation::parameter || value.operation == Operation::special;
+}
+
+/// Whether a large integer owes most of its size to this input, which is then the one to follow.
+bool is_bulk_of(const Value& input, const Value& result) {
+  constexpr double least_large = 1024;
+  const auto size = [](const Value& value) {
+    return value.type.is_integer() && !value.is_address
+               ? std::abs(static_cast<double>(value.integer(true)))
+               : 0;
+  };
+  return size(result) >= least_large && 2 * size(input) >= size(result);
 }
 
 /// Whether it only gives a value another name.
@@ -146,11 +159,12 @@ std::vector<Chronicle::Reached> Chronicle::walk() {
           path_.contains(lead.value) ||
           (distance == 0 && graph[lead.value].writer && path_.contains(*graph[lead.value].writer));
       // Another round costs little where it leads on to the loop's start.
+      const bool is_bulk = lead.kind == Lead::Kind::data && is_bulk_of(graph[lead.value], value);
       const std::uint32_t cost =
           stays_on_path ? 0
-                        : (is_free && lead.kind == Lead::Kind::data && !turns && distance != 0
-                               ? 0
-                               : cost_of(lead.kind)) +
+                        : (is_free && lead.kind == Lead::Kind::data && !turns && distance != 0 ? 0
+                           : is_bulk ? cost_of_the_bulk
+                                     : cost_of(lead.kind)) +
                               (distance == 0 && !turns && !path_.empty() ? cost_off_the_path : 0);
       pending.emplace(
           -std::int64_t{distance} - cost - (is_detour && !stays_on_path ? cost_of_a_detour : 0),

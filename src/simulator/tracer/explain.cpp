@@ -48,6 +48,11 @@ class Explainer {
   void operator()(facts::Abort& abort) {
     const Step* const step = last(thread(), [](const Step&) { return true; });
     if (step == nullptr) return;
+    if (abort.cause == facts::AbortCause::stack_overflow) {
+      // What matters is the test that let it go one call deeper.
+      if (step->guard) chronicle_.start_at(*step->guard);
+      return chronicle_.limit_distance(background_distance);
+    }
     const bool is_decided =
         abort.cause == facts::AbortCause::assertion || abort.cause == facts::AbortCause::trap;
     if (step->guard) chronicle_.start_at(*step->guard, is_decided ? 0 : 2 * background_distance);

@@ -148,6 +148,7 @@ void HostDeeds::add_definitions(const std::vector<Definition>& definitions, Time
     }
     add({.kind = Deed::Kind::definition,
          .where = found->where,
+         .name = found->callee,
          .target = found->name,
          .expression = found->text,
          .distance = own},

@@ -125,11 +125,11 @@ class Search {
  private:
   /// Returns whether it is new.
   bool note(const Token& name, Tokens text, std::size_t level, unsigned depth,
-            const std::string& lead = "") {
-    const bool computes = text.size() > (lead.empty() ? 3 : 1);
+            const std::string& lead = "", const std::string& callee = "") {
+    const bool computes = text.size() > (callee.empty() ? 3 : 1);
     const bool is_elsewhere = callers_[level].file != callers_[0].file;
     Definition definition{callers_[level], name.text, text_of(text),
-                          14 * depth + (computes ? 0 : 12) + (is_elsewhere ? 40 : 0)};
+                          14 * depth + (computes ? 0 : 12) + (is_elsewhere ? 40 : 0), callee};
     definition.where.line = text[0].line;
     const auto is_same = [&](const Definition& other) {
       return other.where == definition.where && other.name == name.text;
@@ -214,7 +214,7 @@ class Search {
     const Tokens argument = given[own - parameters.begin()];
     const bool is_mere_name = argument.size() == 1 && argument[0].text == name.text;
     if (argument.empty() ||
-        (!is_mere_name && !note(name, argument, level + 1, depth, name.text + " = ")))
+        (!is_mere_name && !note(name, argument, level + 1, depth, "", heading[0].text)))
       return true;
     follow_names(argument, level + 1, depth + (argument.size() == 1 ? 0 : 1));
     return true;

@@ -18,6 +18,7 @@ struct Definition {
   std::string text;
   /// Grows with each other line between it and the call, and if it computes nothing.
   unsigned remoteness = 0;
+  std::string callee;  ///< if the text is an argument of a call to it
 };
 
 /// With neither, all the names in the call. So it is too for a kernel that a library launches.
