@@ -29,7 +29,7 @@ bool is_same_line(const Frame& one, const Frame& other) {
 /// Positions of deeds on one line, by one thread, in rising order.
 using Group = std::vector<std::size_t>;
 
-std::vector<Group> choose_groups(const std::vector<Deed>& deeds, const Trace& ending) {
+std::vector<Group> choose_groups(const std::vector<Deed>& deeds, std::size_t room) {
   std::vector<std::size_t> nearest(deeds.size());
   std::iota(nearest.begin(), nearest.end(), 0);
   const auto rank = [&](std::size_t index) {
@@ -37,7 +37,6 @@ std::vector<Group> choose_groups(const std::vector<Deed>& deeds, const Trace& en
   };
   std::ranges::stable_sort(nearest, {}, rank);
 
-  std::size_t room = most_steps - std::min(ending.size(), most_steps);
   if (!deeds.empty() && deeds[nearest[0]].turn) room = std::min(room, most_lines_around_origin);
   std::vector<Group> groups;
   std::size_t definitions = 0;
@@ -115,14 +114,12 @@ void anchor_library_steps(const Scene& scene, Trace& trace) {
   }
 }
 
-}  // namespace
-
-Trace narrate(const facts::History& history, const Scene& scene, Trace ending) {
-  const std::vector<Deed>& deeds = history.deeds;
+Trace narrate_within(std::size_t room, const std::vector<Deed>& deeds, const Scene& scene,
+                     Trace ending) {
   Trace trace;
   const facts::Actor* actor = nullptr;
   bool ends_in_its_thread = false;
-  for (const Group& group : choose_groups(deeds, ending)) {
+  for (const Group& group : choose_groups(deeds, room)) {
     TraceStep& step = trace.emplace_back(TraceStep{.where = deeds[group[0]].where});
     for (const std::size_t index : group) append_to(step, step_of(deeds[index]));
     if (const std::optional<facts::Actor>& own = deeds[group[0]].actor) {
@@ -143,6 +140,16 @@ Trace narrate(const facts::History& history, const Scene& scene, Trace ending) {
       trace, [](const TraceStep& step) { return step.text.empty() || step.text.ends_with(": "); });
   anchor_library_steps(scene, trace);
   return trace;
+}
+
+}  // namespace
+
+Trace narrate(const facts::History& history, const Scene& scene, Trace ending) {
+  const std::size_t room = most_steps - std::min(ending.size(), most_steps);
+  // The ending mostly shares its first step with the last deed.
+  Trace trace = narrate_within(room + 1, history.deeds, scene, ending);
+  return trace.size() <= most_steps ? trace
+                                    : narrate_within(room, history.deeds, scene, std::move(ending));
 }
 
 }  // namespace casebook::evidence::story

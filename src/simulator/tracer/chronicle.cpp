@@ -23,7 +23,6 @@ constexpr std::size_t most_losses = 3;
 constexpr std::uint32_t cost_of(Lead::Kind kind) {
   return kind == Lead::Kind::data ? 10 : kind == Lead::Kind::index ? 16 : 14;
 }
-constexpr std::uint32_t cost_of_the_bulk = 4;
 constexpr std::uint32_t cost_off_the_path = 12;
 constexpr std::uint32_t cost_of_a_detour = 24;
 constexpr std::uint32_t cost_of_telling_a_copy = 40;
@@ -159,13 +158,12 @@ std::vector<Chronicle::Reached> Chronicle::walk() {
           path_.contains(lead.value) ||
           (distance == 0 && graph[lead.value].writer && path_.contains(*graph[lead.value].writer));
       // Another round costs little where it leads on to the loop's start.
-      const bool is_bulk = lead.kind == Lead::Kind::data && is_bulk_of(graph[lead.value], value);
-      const std::uint32_t cost =
-          stays_on_path ? 0
-                        : (is_free && lead.kind == Lead::Kind::data && !turns && distance != 0 ? 0
-                           : is_bulk ? cost_of_the_bulk
-                                     : cost_of(lead.kind)) +
-                              (distance == 0 && !turns && !path_.empty() ? cost_off_the_path : 0);
+      const bool is_free_lead = lead.kind == Lead::Kind::data && !turns && distance != 0 &&
+                                (is_free || is_bulk_of(graph[lead.value], value));
+      const bool leaves_path = distance == 0 && !turns && !path_.empty();
+      const std::uint32_t cost = stays_on_path || is_free_lead
+                                     ? 0
+                                     : cost_of(lead.kind) + (leaves_path ? cost_off_the_path : 0);
       pending.emplace(
           -std::int64_t{distance} - cost - (is_detour && !stays_on_path ? cost_of_a_detour : 0),
           graph[lead.value].spot.time, lead.value);
