@@ -113,7 +113,8 @@ class SarifWriter {
     entry["tool"]["driver"]["rules"] = Json::array();
     // A clean log does not show its tool, and must still close the alerts of the one before it.
     entry["automationDetails"]["id"] = printable_line(
-        fmt::format("casebook/{}/{}", pack_.name, is_alone ? "" : category.name + "/"));
+        fmt::format("casebook/{}/{}", subject_.case_name.empty() ? pack_.name : subject_.case_name,
+                    is_alone ? "" : category.name + "/"));
     for (const Run* const run : category.runs) {
       std::vector<std::string> notices = pack_.warnings;
       if (const std::size_t left_out = add_results(*run, placed, results); left_out > 0) {

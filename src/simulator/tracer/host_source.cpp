@@ -188,7 +188,10 @@ class Search {
       if (text[0].line == callers_[level].line) continue;
       const std::string condition = condition_of(all, at, end);
       // `copy(original)` says no more than the line that sets `original`.
-      const bool is_wrapper = text.size() == 4 && text[1] == "(" && text[2].is_name();
+      const bool is_wrapper = text.size() >= 4 && text[1] == "(" &&
+                              std::all_of(text.begin() + 2, text.end() - 1, [](const Token& token) {
+                                return token.is_name() || token == ".";
+                              });
       if ((is_wrapper || note(name, text, level, depth, condition)) && depth < deepest)
         follow_names(text.subspan(text[0].text == name.text ? 1 : 2), level, depth + 1);
       if (condition.empty()) return true;
