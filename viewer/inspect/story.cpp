@@ -18,11 +18,12 @@ void story_section(Column& column, const inspect::Story& story) {
   put_fitted(column, head, story.title, {Font::strong});
   int number = 0;
   for (const evidence::TraceStep& step : story.steps) {
+    ++number;  // Not in the panel, whose contents are laid out twice.
     column.gap(4);
     panel(column, step.mark ? tinted_style(colors.origin) : card_style(colors), [&](Column& card) {
       paragraph(
           card,
-          fmt::format("{}  {}:{}", ++number, evidence::base_name(step.where.file), step.where.line),
+          fmt::format("{}  {}:{}", number, evidence::base_name(step.where.file), step.where.line),
           {Font::label, step.mark ? colors.origin : colors.faint});
       card.gap(2);
       paragraph(card, step.text, {Font::small, 0, Markup::prose});

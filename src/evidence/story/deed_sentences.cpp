@@ -39,6 +39,11 @@ std::vector<TraceValue> worth_naming(const Deed& deed, std::vector<TraceValue> o
   std::erase_if(operands, [&](const TraceValue& operand) {
     return operand.type == ValueType::address && !is_pointer;
   });
+  // So many, as a tensor core's packed registers are, tell a reader nothing.
+  constexpr std::ptrdiff_t most_nameless = 5;
+  const auto is_nameless = [](const TraceValue& operand) { return operand.name.empty(); };
+  if (std::ranges::count_if(operands, is_nameless) > most_nameless)
+    std::erase_if(operands, is_nameless);
   const auto is_result = [&](const TraceValue& operand) {
     return deed.value && operand.bits == deed.value->bits;
   };
@@ -258,6 +263,12 @@ std::string plain_sentence(const Deed& deed) {
     case returned:
       return fmt::format("{} returns {}.", deed.name, worked_out(deed));
     case computed:
+      if (deed.expression.empty() && deed.operands.size() > 1 && deed.value && !deed.turn &&
+          deed.operands[0].name.empty() && deed.operands[0].bits == deed.value->bits) {
+        return fmt::format(
+            "This line passes on the bits {:#x}{}.", deed.value->bits,
+            clause("with", worth_naming(deed, {deed.operands.begin() + 1, deed.operands.end()})));
+      }
       return fmt::format("This line yields {}.", worked_out(deed));
     case test:
       return test_sentence(deed);

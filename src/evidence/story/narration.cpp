@@ -46,7 +46,10 @@ std::vector<Group> choose_groups(const std::vector<Deed>& deeds, std::size_t roo
       return is_same_line(deeds[other[0]].where, deed.where) && deeds[other[0]].actor == deed.actor;
     });
     if (group != groups.end()) {
-      if (group->size() < most_sentences) group->push_back(index);
+      // One nameless value of a line stands for the others.
+      const bool is_more_of_the_same =
+          deed.kind == Deed::Kind::computed && !deed.turn && deeds[group->back()].kind == deed.kind;
+      if (group->size() < most_sentences && !is_more_of_the_same) group->push_back(index);
     } else if (groups.size() < room &&
                (deed.kind != Deed::Kind::definition || ++definitions <= most_definitions)) {
       groups.push_back({index});
