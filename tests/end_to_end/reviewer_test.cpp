@@ -18,7 +18,7 @@ int main() {
 })");
   const std::string after = "casebook capture fill.cu --after -o pack";
   EXPECT_TRUE(ends_with(run(after), 2, "First capture the failure"));
-  ASSERT_TRUE(ends_with(run("casebook capture fill.cu --on cpu -o pack"), 1, "Out-of-bounds"));
+  ASSERT_TRUE(ends_with(run("casebook capture fill.cu --on cpu -o pack"), 1, "is out of bounds"));
   write("pack/notes.toml", "headline = 'One Too Many' # mine\n");
   const std::string log = read("pack/runs/cpu-simulator.jsonl");
 

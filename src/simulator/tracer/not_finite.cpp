@@ -59,6 +59,7 @@ std::vector<ValueId> arguments_of(Flow& flow, Thread thread, const CallRecord* c
     }
   }
   std::vector<ValueId> arguments;
+  arguments.reserve(by_offset.size());
   for (const auto& [offset, id] : by_offset) arguments.push_back(id);
   return arguments;
 }

@@ -22,6 +22,7 @@ struct Time {
   std::uint64_t writes = 0;  ///< WriteLog::now
   std::uint64_t tick = 0;    ///< counts the instructions that are traced
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the comparison with 0.
   auto operator<=>(const Time&) const = default;
 };
 

@@ -42,6 +42,7 @@ struct Thread {
   const Tape& tape() const { return block->warps[number / warp_size]; }
   const Launch& launch() const { return block->launch->launch; }
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the comparison with 0.
   auto operator<=>(const Thread&) const = default;
 };
 

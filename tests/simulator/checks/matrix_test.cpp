@@ -1,5 +1,6 @@
 // The faults of matrix instructions that a GPU may hang on or let pass, and the forms that are
 // refused.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "simulator/checks/checked_kernel.hpp"
@@ -45,8 +46,9 @@ TEST(MatrixWarp, ABlockMustFillItsLastWarp) {
 
 TEST(MatrixWarp, LanesThatWaitElsewhereAreMissed) {
   for (const std::string& elsewhere : {std::string("bar.sync 0;"), product_of_ones}) {
-    CheckedKernel kernel("setp.ge.u32 %p0, %thread, 16; @%p0 bra OTHER; .loc 1 5 0" +
-                         product_of_ones + "ret; OTHER:" + elsewhere);
+    CheckedKernel kernel(
+        fmt::format("setp.ge.u32 %p0, %thread, 16; @%p0 bra OTHER; .loc 1 5 0{}ret; OTHER:{}",
+                    product_of_ones, elsewhere));
     ASSERT_EQ(kernel.check(), "barrier@5 ") << elsewhere;
     EXPECT_THAT(details_of(kernel), HasSubstr("Waiting elsewhere"));
   }
