@@ -176,6 +176,9 @@ class CommandLine {
           ->add_option("CASE", word_, "The case");
     };
     add_simple("start", "Get your own copy of a case; by default, the next one", run_start);
+    add("lesson", "Read a module's lesson or the cheat sheet; by default, list them",
+        [this](auto& now) { return run_lesson(now, word_); })
+        ->add_option("MODULE", word_, "A module, or cheat-sheet");
     const auto add_checking = [&](const char* name, const char* description, auto run_it) {
       CLI::App* command =
           add(name, description, [=, this](auto& now) { return run_it(now, check_); });
@@ -197,7 +200,8 @@ class CommandLine {
     CLI::App* diagnose = add("diagnose", "Name the line that causes the failure",
                              [this](auto& now) { return run_diagnose(now, diagnose_); });
     diagnose->add_option("CASE", diagnose_.case_name, "By default, the one in hand");
-    add_number(diagnose, "--line", diagnose_.line, "In the shipped broken.cu");
+    add_number(diagnose, "--line", diagnose_.line, "In the shipped file");
+    add_path(diagnose, "--file", diagnose_.file, "In a case of several; by default, broken.cu");
     diagnose->get_option("--line")->required();
     diagnose->add_option("--because", diagnose_.because, "Why, in a sentence of your own");
     add_simple("solution", "Read the answer, and open the Root Cause and Fix pages", run_solution)

@@ -24,7 +24,8 @@ struct CheckOptions {
 
 struct DiagnoseOptions {
   std::string case_name;
-  int line = 0;  ///< of the shipped broken.cu
+  int line = 0;                ///< of the shipped file
+  std::filesystem::path file;  ///< only its name counts; by default, broken.cu
   std::string because;
 };
 
@@ -66,6 +67,8 @@ struct GradeOptions {
 int run_home(const Context& context);
 int run_list(const Context& context);
 int run_start(const Context& context, const std::string& case_name);
+/// With no name, it lists them.
+int run_lesson(const Context& context, const std::string& name);
 /// `up_to` shows so many hints and records nothing.
 int run_hint(const Context& context, const std::string& case_name, std::optional<int> up_to);
 int run_diagnose(const Context& context, const DiagnoseOptions& options);

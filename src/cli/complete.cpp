@@ -11,6 +11,7 @@
 #include "cli/shared/context.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "support/text.hpp"
+#include "workshop/course/lessons.hpp"
 #include "workshop/course/repro_parameters.hpp"
 #include "workshop/system/process.hpp"
 
@@ -33,6 +34,13 @@ Candidates plain_words_in(std::string text) {
 Candidates case_names() {
   Candidates names;
   for (const workshop::Case& exercise : Context().catalogue.cases) names.insert(exercise.name);
+  return names;
+}
+
+Candidates lesson_names() {
+  const Context context;
+  Candidates names;
+  for (const workshop::Lesson& lesson : read_lessons(context.catalogue)) names.insert(lesson.name);
   return names;
 }
 
@@ -77,9 +85,15 @@ Candidates candidates_for(Vocabulary& vocabulary, const std::vector<std::string>
     for (const auto& option : options) found.insert(option.first);
   } else if (command.empty()) {
     for (const auto& entry : vocabulary) found.insert(entry.first);
+  } else if (options.contains("MODULE")) {
+    found = lesson_names();
   } else if (options.contains("CASE") || options.contains("TARGET") || command == "view") {
     const auto names = command == "run" ? parameter_names({named + 1, before.end()}) : std::nullopt;
     found = names ? *names : case_names();
+    if (command == "show" || command == "view" || command == "export") {
+      for (const auto& transcript : transcripts_of(Context().catalogue))
+        found.insert(transcript.name);
+    }
   }
   return found;
 }

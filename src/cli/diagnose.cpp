@@ -7,15 +7,17 @@
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "workshop/course/causes.hpp"
+#include "workshop/system/folders.hpp"
 
 namespace casebook::cli {
 namespace {
 
 /// The learner may have counted in their own copy, where that number is now another line.
-void warn_if_moved(const Context& context, const workshop::Case& exercise, int line,
-                   std::string_view shipped) {
-  if (!context.workspace.has_started(exercise)) return;
-  const std::string copy = read_file(context.workspace.file_of(exercise));
+void warn_if_moved(const Context& context, const workshop::Case& exercise, const std::string& name,
+                   int line, std::string_view shipped) {
+  const std::filesystem::path file = context.workspace.file_of(exercise).replace_filename(name);
+  if (!workshop::is_present(file)) return;
+  const std::string copy = read_file(file);
   const std::vector<std::string_view> lines = split_lines(copy);
   if (static_cast<std::size_t>(line) <= lines.size() && trim(lines[line - 1]) == trim(shipped)) {
     return;
@@ -42,18 +44,24 @@ void print_answer(const Context& context, const workshop::Case& exercise,
     steps = {{context.command("show" + name), "read the evidence again"},
              {context.command("hint" + name), "get a nudge"}};
   }
+  if (!found && !exercise.build.editable.empty()) {
+    steps.push_back({context.command("diagnose" + name + " --file NAME --line N"),
+                     "name a line of any of its files"});
+  }
   print_next(steps, advice_after(claim));
 }
 
 }  // namespace
 
 int run_diagnose(const Context& context, const DiagnoseOptions& options) {
-  const workshop::Case& exercise = context.case_for(options.case_name);
-  const evidence::CauseClaim claim = judge_claim(exercise, options.line, options.because);
-  const std::string shipped = read_file(exercise.broken_file());
+  const workshop::Case& exercise = context.case_for(options.case_name, options.file);
+  const std::string name =
+      !options.file.has_filename() ? workshop::broken_file_name : options.file.filename().string();
+  const evidence::CauseClaim claim = judge_claim(exercise, options.line, options.because, name);
+  const std::string shipped = read_file(exercise.folder / name);
   const std::string_view code = split_lines(shipped).at(claim.line - 1);
   context.warn_of_damage();
-  warn_if_moved(context, exercise, claim.line, code);
+  warn_if_moved(context, exercise, name, claim.line, code);
   try {
     context.workspace.record_claim(exercise, claim);
   } catch (const EnvironmentError& error) {

@@ -55,7 +55,8 @@ std::string keeper_of(const fs::path& file, const fs::path& workspace) {
     const bool is_workspace = fs::equivalent(folder, workspace, error) ||
                               (depth <= 2 && workshop::is_present(folder / "progress.json"));
     if (is_workspace &&
-        (has_work || top == "progress.json" || file.filename() == workshop::broken_file_name)) {
+        (has_work || top == "progress.json" || file.filename() == workshop::broken_file_name ||
+         workshop::is_header(file))) {
       return "a learner's file, in the workspace " + folder.string();
     }
   }

@@ -8,6 +8,8 @@
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/json_reports.hpp"
 #include "support/text.hpp"
+#include "workshop/course/lessons.hpp"
+#include "workshop/learner/module_record.hpp"
 
 namespace casebook::cli {
 namespace {
@@ -57,14 +59,22 @@ int run_list(const Context& context) {
       print_case_row(context, catalogue.find(name), progress.of(name), name == current.name,
                      title_width);
     }
+    if (count_solved(module, progress) == module.cases.size()) {
+      print_paragraph(record_of(module, catalogue, progress).totals, 2, Style::green);
+    }
     fmt::print("\n");
   }
   fmt::print("{} of {} solved.\n", solved, counted(catalogue.cases.size(), "case"));
   if (solved == catalogue.cases.size()) return exit_code::done;
   const bool in_hand = context.workspace.has_started(current) && !progress.of(current.name).solved;
-  print_next({in_hand ? Step{context.command("check"), "judge your fix of " + current.short_name()}
-                      : Step{context.command("start"), "take the next case"},
-              {context.command("start CASE"), "jump to any case, by its number or name"}});
+  std::vector<Step> steps{
+      in_hand ? Step{context.command("check"), "judge your fix of " + current.short_name()}
+              : Step{context.command("start"), "take the next case"},
+      {context.command("start CASE"), "jump to any case, by its number or name"}};
+  if (!read_lessons(catalogue).empty()) {
+    steps.push_back({context.command("lesson"), "the lessons and the cheat sheet"});
+  }
+  print_next(steps);
   return exit_code::done;
 }
 

@@ -27,7 +27,7 @@ void print_mutants(const workshop::CaseMutants& tried) {
     const std::string word = result.fate == Fate::harmless   ? paint(Style::green, "harmless ")
                              : result.fate == Fate::survived ? paint(Style::red, "SURVIVED ")
                                                              : paint(Style::yellow, "UNJUDGED ");
-    print_beside("  " + word, lead, "line " + result.name());
+    print_beside("  " + word, lead, (result.header.empty() ? "line " : "") + result.name());
     fmt::print("{:{}}{}\n", "", lead, paint(Style::cyan, result.mutant.becomes));
     if (!result.detail.empty()) print_paragraph(result.detail, lead, Style::dim);
   }

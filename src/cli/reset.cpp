@@ -9,14 +9,17 @@ namespace casebook::cli {
 int run_reset(const Context& context, const std::string& case_name) {
   const workshop::Case& exercise = context.catalogue.find(case_name);
   context.warn_of_damage();
-  const std::optional<std::filesystem::path> backup = context.workspace.reset(exercise);
+  const std::vector<std::filesystem::path> backups = context.workspace.reset(exercise);
   if (context.json) {
-    print_case_json(context, exercise, backup);
+    print_case_json(context, exercise, backups);
     return exit_code::done;
   }
-  print_paragraph(fmt::format("{} is the broken kernel again.",
-                              shown_path(context.workspace.file_of(exercise))));
-  if (backup) print_paragraph(fmt::format("Your version is kept as {}.", shown_path(*backup)));
+  print_paragraph(fmt::format("{} is the broken kernel again{}.",
+                              shown_path(context.workspace.file_of(exercise)),
+                              exercise.build.editable.empty() ? "" : ", and so are its headers"));
+  for (const std::filesystem::path& backup : backups) {
+    print_paragraph(fmt::format("Your version is kept as {}.", shown_path(backup)));
+  }
   print_next({{context.command("start"), "read the brief again"},
               {context.command("check"), "judge your fix"}});
   return exit_code::done;

@@ -15,6 +15,7 @@
 #include "evidence/walkthrough/run_wording.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "workshop/course/kernels.hpp"
 #include "workshop/course/repro_parameters.hpp"
 
 namespace casebook::cli {
@@ -100,15 +101,15 @@ std::vector<Step> further_runs(const Context& context, const workshop::Case& exe
   return steps;
 }
 
-int report_unbuilt(const Context& context, const workshop::CompileError& failure,
-                   const std::filesystem::path& file) {
+int report_unbuilt(const Context& context, const workshop::Case& exercise,
+                   const workshop::CompileError& failure, const std::filesystem::path& file) {
   if (context.json) {
     print_compile_failure_json(failure.errors());
     return exit_code::code_failed;
   }
-  const workshop::Source source = workshop::Source::of_user(file);
+  const workshop::Source source = users_kernel(exercise, file);
   print_paragraph(shown_path(file) + " does not build, so nothing ran.", 0, Style::red);
-  print_compiler_errors(failure.errors(), {source.name, source.text}, file);
+  print_compiler_errors(failure.errors(), {source.name, source.text}, file, source.headers);
   return exit_code::code_failed;
 }
 
@@ -139,7 +140,7 @@ int run_run(const Context& context, const RunOptions& given) {
     result =
         run_experiment(context.installation, job_for(options.run, &status), exercise, experiment);
   } catch (const workshop::CompileError& failure) {
-    return report_unbuilt(context, failure,
+    return report_unbuilt(context, exercise, failure,
                           experiment.file.empty() ? exercise.broken_file() : experiment.file);
   }
   if (!options.output.empty()) evidence::save_pack(result.pack, options.output, replace);

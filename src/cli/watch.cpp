@@ -7,6 +7,7 @@
 #include "cli/shared/exit_code.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "workshop/course/kernels.hpp"
 #include "workshop/system/file_watcher.hpp"
 
 namespace casebook::cli {
@@ -23,7 +24,7 @@ void watch_one_save(const Context& context, const workshop::Case& exercise,
                     const std::filesystem::path& file, const CheckOptions& options, bool follow) {
   std::stop_source outdated;
   const std::stop_callback on_interrupt(interruption(), [&] { outdated.request_stop(); });
-  const workshop::FileWatcher saves({file}, [&] { outdated.request_stop(); });
+  const workshop::FileWatcher saves(users_files(exercise, file), [&] { outdated.request_stop(); });
   const workshop::FileWatcher moves({context.workspace.progress_file()}, [&] {
     try {
       if (follow && context.workspace.progress().current != exercise.name) outdated.request_stop();
@@ -44,8 +45,9 @@ void watch_one_save(const Context& context, const workshop::Case& exercise,
     warn(error.what());  // The file may be back in a moment.
   }
   std::fflush(stdout);
-  fmt::print(stderr, "\nWatching {}. Save it to check again; Ctrl-C ends.\n",
-             printable_line(shown_path(file)));
+  fmt::print(stderr, "\nWatching {}{} to check again; Ctrl-C ends.\n",
+             printable_line(shown_path(file)),
+             exercise.build.editable.empty() ? ". Save it" : " and its headers. Save one");
   wait_until_stopped(outdated.get_token());
 }
 
@@ -59,7 +61,7 @@ int run_watch(const Context& context, const CheckOptions& options) {
   const workshop::Case* exercise = &context.case_for(options.case_name, options.file);
   std::filesystem::path file = file_to_check(context, *exercise, options);
   // What can never give a verdict ends the command now.
-  workshop::Source::of_user(file);
+  users_kernel(*exercise, file);
   const workshop::Bench ready(context.installation, job_for(options.run, nullptr));
 
   while (!interrupted.stop_requested()) {

@@ -36,8 +36,12 @@ std::optional<LineRole> line_role_named(std::string_view name) {
   return std::nullopt;
 }
 
+std::string line_of(const CauseClaim& claim) {
+  return std::to_string(claim.line) + (claim.file.empty() ? "" : " of " + claim.file);
+}
+
 std::string answer_to(const CauseClaim& claim) {
-  return fmt::format("Line {} {}.", claim.line,
+  return fmt::format("Line {} {}.", line_of(claim),
                      claim.role ? words_for(*claim.role).answer
                                 : "cannot be judged: this case does not say where its cause is");
 }

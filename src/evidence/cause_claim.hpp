@@ -21,10 +21,13 @@ struct CauseClaim {
   int line = 0;
   std::string because;           ///< printable; may be empty
   std::optional<LineRole> role;  ///< none: the case does not say where its cause is
+  std::string file;              ///< empty in a case of one file
 
   bool operator==(const CauseClaim&) const = default;
 };
 
+/// "24", or "24 of choose.cuh"
+std::string line_of(const CauseClaim& claim);
 /// "Line 24 is the cause." Like the next, it is the same for every case, so it gives nothing away.
 std::string answer_to(const CauseClaim& claim);
 /// What to do after that answer.

@@ -1,6 +1,7 @@
 #include "support/markdown.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <optional>
 #include <utility>
 
@@ -115,6 +116,18 @@ std::optional<Span> emphasis_at(std::string_view text) {
   return Span{Span::Kind::emphasis, text.substr(0, close + 1), words};
 }
 
+std::optional<Span> strong_emphasis_at(std::string_view text) {
+  const auto is_prose = [](unsigned char letter) {
+    return std::isalpha(letter) != 0 || letter == ' ';
+  };
+  const std::size_t close = text.find("**", 2);
+  if (close == none) return std::nullopt;
+  const std::string_view words = text.substr(2, close - 2);
+  if (words.empty() || trim(words) != words || !std::ranges::all_of(words, is_prose))
+    return std::nullopt;
+  return Span{Span::Kind::emphasis, text.substr(0, close + 2), words};
+}
+
 std::optional<Span> link_at(std::string_view text) {
   const std::size_t middle = text.find_first_of("[]", 1);
   if (middle == none || !text.substr(middle).starts_with("](http")) return std::nullopt;
@@ -129,7 +142,9 @@ std::optional<Span> markup_at(std::string_view line, std::size_t at) {
   if (line[at] == '`')
     return at != 0 && line[at - 1] == '`' ? std::nullopt : code_at(line.substr(at));
   if (line[at] == '[') return link_at(line.substr(at));
-  return at == 0 || line[at - 1] == ' ' ? emphasis_at(line.substr(at)) : std::nullopt;
+  if (at != 0 && line[at - 1] != ' ') return std::nullopt;
+  const std::string_view rest = line.substr(at);
+  return rest.starts_with("**") ? strong_emphasis_at(rest) : emphasis_at(rest);
 }
 
 }  // namespace

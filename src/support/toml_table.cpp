@@ -112,6 +112,10 @@ void TomlTable::fail(std::string_view key, std::string_view problem) const {
 
 bool TomlTable::has(std::string_view key) const { return node_->value->as_table()->contains(key); }
 
+bool TomlTable::has_string(std::string_view key) const {
+  return (*node_->value->as_table())[key].is_string();
+}
+
 bool TomlTable::boolean(std::string_view key) const {
   return node_->required(key).as<bool>("true or false").get();
 }

@@ -20,6 +20,7 @@ class TomlTable {
   [[noreturn]] void fail(std::string_view key, std::string_view problem) const;
 
   bool has(std::string_view key) const;
+  bool has_string(std::string_view key) const;
   bool boolean(std::string_view key) const;
   int integer(std::string_view key, int least = 0, int most = INT_MAX) const;
   std::string string(std::string_view key) const;

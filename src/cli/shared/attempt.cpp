@@ -7,6 +7,7 @@
 #include "support/error.hpp"
 #include "workshop/judge/check.hpp"
 #include "workshop/judge/feedback.hpp"
+#include "workshop/learner/module_record.hpp"
 
 namespace casebook::cli {
 namespace {
@@ -42,8 +43,10 @@ bool spoilers_are_open(const Context& context, const workshop::Case& exercise) {
 }
 
 void report(const Context& context, const workshop::Case& exercise,
-            const std::filesystem::path& file, const workshop::CheckResult& result, bool hint) {
-  const evidence::Attempt described = describe_attempt(exercise, result, shown_path(file));
+            const std::filesystem::path& file, const workshop::CheckResult& result, bool hint,
+            const std::optional<evidence::ModuleRecord>& completed) {
+  evidence::Attempt described = describe_attempt(exercise, result, shown_path(file));
+  described.completed_module = completed;
   const evidence::Attempt& attempt = described.told(hint || spoilers_are_open(context, exercise));
   print_verdict(exercise, result, attempt);
   std::vector<Step> steps = steps_after(context, exercise, result);
@@ -89,6 +92,7 @@ workshop::CheckResult check_and_report(const Context& context, const workshop::C
   workshop::CheckResult result = workshop::check(context.installation, exercise, file, job);
   status.clear();
 
+  std::optional<evidence::ModuleRecord> completed;
   if (result.verdict == workshop::Verdict::pass && is_own_copy) {
     try {
       if (!context.workspace.mark_solved(exercise, before)) {
@@ -96,14 +100,16 @@ workshop::CheckResult check_and_report(const Context& context, const workshop::C
             "the case was reset during this check, so this pass is of your earlier file, and was "
             "not recorded");
       }
+      completed =
+          module_completed_by(exercise, context.catalogue, before, context.workspace.progress());
     } catch (const EnvironmentError& error) {
       warn(fmt::format("your pass could not be recorded: {}", error.what()));
     }
   }
   if (context.json) {
-    print_check_json(exercise, file, result);
+    print_check_json(context, exercise, file, result, completed.has_value());
   } else {
-    report(context, exercise, file, result, options.hint);
+    report(context, exercise, file, result, options.hint, completed);
   }
   return result;
 }

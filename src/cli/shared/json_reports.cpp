@@ -6,6 +6,7 @@
 
 #include "evidence/names.hpp"
 #include "evidence/render/json.hpp"
+#include "workshop/learner/module_record.hpp"
 
 namespace casebook::cli {
 namespace {
@@ -42,7 +43,22 @@ Json case_json(const Context& context, const workshop::Progress& progress,
           {"hints_taken", state.hints_taken},
           {"topics", state.spoilers_open() ? Json(exercise.topics) : Json()},
           {"folder", exercise.folder.string()},
-          {"file", started ? Json(context.workspace.file_of(exercise).string()) : Json()}};
+          {"file", started ? Json(context.workspace.file_of(exercise).string()) : Json()},
+          {"editable", exercise.own_files()}};
+}
+
+Json module_json(const workshop::Module& module, const workshop::Progress& progress) {
+  const auto record_json = [&](const std::string& name) -> Json {
+    const workshop::CaseProgress state = progress.of(name);
+    return {{"name", name},
+            {"solved", state.solved},
+            {"hints_taken", state.hints_taken},
+            {"diagnosis", name_of(diagnosed(state))}};
+  };
+  return {{"name", module.name},
+          {"title", module.title},
+          {"complete", count_solved(module, progress) == module.cases.size()},
+          {"cases", array_of(module.cases, record_json)}};
 }
 
 Json diagnostic_json(const workshop::Diagnostic& error) {
@@ -73,15 +89,46 @@ void print_list_json(const Context& context) {
       cases.back()["module"] = module.name;
     }
   }
-  print_document(
-      {{"current", context.workspace.current(context.catalogue).name}, {"cases", cases}});
+  const auto with_progress = [&](const auto& module) { return module_json(module, progress); };
+  print_document({{"current", context.workspace.current(context.catalogue).name},
+                  {"cases", cases},
+                  {"modules", array_of(context.catalogue.modules, with_progress)}});
 }
 
 void print_case_json(const Context& context, const workshop::Case& exercise,
-                     const std::optional<std::filesystem::path>& backup) {
+                     const std::vector<std::filesystem::path>& backups) {
   Json document = case_json(context, context.workspace.progress(), exercise);
-  document["backup"] = backup ? Json(backup->string()) : Json();
+  document["backup"] = backups.empty() ? Json() : Json(backups[0].string());
+  document["backups"] = array_of(backups, [](const auto& backup) { return backup.string(); });
+  document["picture"] = exercise.picture;
   print_document(document);
+}
+
+void print_lessons_json(const Context& context, const std::vector<workshop::Lesson>& lessons,
+                        const std::vector<workshop::Transcript>& transcripts) {
+  const workshop::Progress progress = context.workspace.progress();
+  const auto lesson_json = [&](const workshop::Lesson& lesson) -> Json {
+    return {{"name", lesson.name},
+            {"title", lesson.title},
+            {"read", progress.lessons_read.contains(lesson.name)}};
+  };
+  const auto transcript_json = [](const workshop::Transcript& transcript) -> Json {
+    return {{"name", transcript.name},
+            {"title", transcript.title},
+            {"folder", transcript.folder.string()}};
+  };
+  print_document({{"lessons", array_of(lessons, lesson_json)},
+                  {"transcripts", array_of(transcripts, transcript_json)}});
+}
+
+void print_lesson_json(const Context& context, const std::string& name,
+                       const std::optional<workshop::Lesson>& lesson,
+                       const workshop::Module* module) {
+  print_document({{"name", name},
+                  {"title", lesson ? Json(lesson->title) : Json()},
+                  {"text", lesson ? Json(lesson->text) : Json()},
+                  {"module", module != nullptr ? module_json(*module, context.workspace.progress())
+                                               : Json()}});
 }
 
 void print_hints_json(const workshop::Case& exercise, const std::vector<std::string>& taken,
@@ -91,6 +138,7 @@ void print_hints_json(const workshop::Case& exercise, const std::vector<std::str
 
 void print_claim_json(const workshop::Case& exercise, const evidence::CauseClaim& claim) {
   print_document({{"case", exercise.name},
+                  {"file", claim.file.empty() ? workshop::broken_file_name : claim.file},
                   {"line", claim.line},
                   {"because", claim.because},
                   {"result", word_or_null(claim.role)},
@@ -103,8 +151,9 @@ void print_solution_json(const workshop::Case& exercise, const std::string& writ
                   {"fixed_file", exercise.fixed_file().string()}});
 }
 
-void print_check_json(const workshop::Case& exercise, const std::filesystem::path& file,
-                      const workshop::CheckResult& result) {
+void print_check_json(const Context& context, const workshop::Case& exercise,
+                      const std::filesystem::path& file, const workshop::CheckResult& result,
+                      bool completes_module) {
   const std::string findings =
       evidence::findings_json(result.findings(), evidence::frame_judge(result.attempt));
   const bool ran = !result.attempt.runs.empty();
@@ -116,6 +165,7 @@ void print_check_json(const workshop::Case& exercise, const std::filesystem::pat
        {"case", exercise.name},
        {"file", file.string()},
        {"line", result.line == 0 ? Json() : Json(result.line)},
+       {"source", result.line == 0 ? Json() : Json(result.source)},
        {"compiler_errors", array_of(result.compiler_errors, diagnostic_json)},
        {"tests", array_of(result.tests, test_json)},
        {"samples", result.samples},
@@ -124,14 +174,18 @@ void print_check_json(const workshop::Case& exercise, const std::filesystem::pat
                         ? Json(name_of(evidence::primary_run(result.attempt).schedule))
                         : Json()},
        {"findings", Json::parse(findings)},
-       {"program_output", ran ? evidence::primary_run(result.attempt).program_output : ""}},
+       {"program_output", ran ? evidence::primary_run(result.attempt).program_output : ""},
+       {"completed_module", completes_module ? module_json(context.catalogue.module_of(exercise),
+                                                           context.workspace.progress())
+                                             : Json()}},
       -1);
 }
 
 void print_mutants_json(const std::vector<workshop::CaseMutants>& cases,
                         workshop::Verdict verdict) {
   const auto mutant_json = [](const workshop::MutantResult& result) -> Json {
-    return {{"line", result.mutant.line},
+    return {{"file", result.header.empty() ? workshop::fixed_file_name : result.header},
+            {"line", result.mutant.line},
             {"change", describe(result.mutant.kind)},
             {"becomes", result.mutant.becomes},
             {"fate", name_of(result.fate)},

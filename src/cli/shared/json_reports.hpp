@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/shared/context.hpp"
+#include "workshop/course/lessons.hpp"
 #include "workshop/judge/grade.hpp"
 #include "workshop/judge/mutants.hpp"
 #include "workshop/judge/verify.hpp"
@@ -24,14 +25,21 @@ struct Diagnosis {
 void print_list_json(const Context& context);
 /// For `start`, `reset`, `new` and the bare command: the case, and where its files are.
 void print_case_json(const Context& context, const workshop::Case& exercise,
-                     const std::optional<std::filesystem::path>& backup = std::nullopt);
+                     const std::vector<std::filesystem::path>& backups = {});
+void print_lessons_json(const Context& context, const std::vector<workshop::Lesson>& lessons,
+                        const std::vector<workshop::Transcript>& transcripts);
+/// A module may have no lesson, and the cheat sheet has no module.
+void print_lesson_json(const Context& context, const std::string& name,
+                       const std::optional<workshop::Lesson>& lesson,
+                       const workshop::Module* module);
 void print_hints_json(const workshop::Case& exercise, const std::vector<std::string>& taken,
                       std::size_t available);
 void print_claim_json(const workshop::Case& exercise, const evidence::CauseClaim& claim);
 void print_solution_json(const workshop::Case& exercise, const std::string& write_up);
 /// On one line, so that `watch` gives JSON Lines.
-void print_check_json(const workshop::Case& exercise, const std::filesystem::path& file,
-                      const workshop::CheckResult& result);
+void print_check_json(const Context& context, const workshop::Case& exercise,
+                      const std::filesystem::path& file, const workshop::CheckResult& result,
+                      bool completes_module);
 void print_mutants_json(const std::vector<workshop::CaseMutants>& cases, workshop::Verdict verdict);
 void print_verify_json(const std::vector<workshop::CaseVerification>& cases,
                        workshop::Verdict verdict, evidence::Backend backend);

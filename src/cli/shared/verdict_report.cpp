@@ -26,13 +26,17 @@ void print_marked_line(std::string_view text, int line) {
 }  // namespace
 
 void print_compiler_errors(const std::vector<workshop::Diagnostic>& errors,
-                           const evidence::SourceFile& source, const std::filesystem::path& file) {
+                           const evidence::SourceFile& source, const std::filesystem::path& file,
+                           std::span<const evidence::SourceFile> headers) {
   for (std::size_t i = 0; i < std::min(errors.size(), most_errors_shown); ++i) {
     workshop::Diagnostic error = errors[i];
-    const bool own = error.file == source.name;
-    if (own) error.file = shown_path(file);
+    const auto header = std::ranges::find(headers, error.file, &evidence::SourceFile::name);
+    const bool in_header = header != headers.end();
+    const bool own = in_header || error.file == source.name;
+    const std::string& text = in_header ? header->text : source.text;
+    if (own) error.file = shown_path(in_header ? file.parent_path() / error.file : file);
     fmt::print("\n  {}\n", paint(Style::plain, ellipsize(describe(error), 1000)));
-    if (own && !contains(source.text, {"\0", 1})) print_marked_line(source.text, error.line);
+    if (own && !contains(text, {"\0", 1})) print_marked_line(text, error.line);
   }
   if (errors.size() > most_errors_shown) fmt::print("\n  ... and more.\n");
 }

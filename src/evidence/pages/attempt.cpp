@@ -119,6 +119,14 @@ void add_printed(Composer& out, std::vector<std::string> lines) {
   out.section<block::Listing>("Your code printed", std::move(lines));
 }
 
+void add_completed_module(Composer& out, const Attempt& attempt) {
+  const std::optional<ModuleRecord>& module = attempt.completed_module;
+  if (!module) return;
+  out.add(block::Heading{module->heading});
+  out.add(block::Paragraph{module->totals, Tone::good});
+  out.add(block::Facts{module->cases});
+}
+
 }  // namespace
 
 bool has_wrong_output(const Problem& failed_test) {
@@ -143,6 +151,7 @@ void compose_attempt(Composer& out, const Learner& learner) {
   std::erase(ruling.remarks, "");
   out.add(std::move(ruling));
   if (attempt.verdict == Verdict::pass) out.add(block::Offers{after_a_pass(learner)});
+  if (!is_brief(out)) add_completed_module(out, attempt);
 
   for (const std::string& remark : attempt.remarks) {
     out.add(block::Heading{"Remark"});
@@ -161,7 +170,8 @@ void compose_attempt(Composer& out, const Learner& learner) {
   out.section<block::Facts>(attempt.tests.empty() ? "Tests" : attempt.tests, attempt.outcomes);
   out.section<block::Bullets>("Sampled", attempt.samples);
   add_printed(out, attempt.printed);
-  if (!is_brief(out)) add_raw_log(out);
+  // In a terminal, what comes last stays in sight.
+  is_brief(out) ? add_completed_module(out, attempt) : add_raw_log(out);
 }
 
 }  // namespace casebook::evidence

@@ -21,6 +21,13 @@ struct Problem {
 /// Whether a failed test is about elements of an output, whose stores can be looked up.
 bool has_wrong_output(const Problem& failed_test);
 
+/// What a learner has done in a module. All of its text is printable.
+struct ModuleRecord {
+  std::string heading;      ///< "Module complete: First reports"
+  std::string totals;       ///< "4 of 4 cases solved, with 3 hints. ..."
+  std::vector<Card> cases;  ///< its number, its title, and how it went
+};
+
 /// The outcome of checking the learner's file. All of its text is printable.
 struct Attempt {
   Verdict verdict = Verdict::not_judged;
@@ -38,6 +45,7 @@ struct Attempt {
   std::optional<TemptingFix> tempting;  ///< the shipped wrong fix that fails in the same way
   /// Set if the simulator knows more than a GPU would have shown: the same with all of it told.
   std::shared_ptr<const Attempt> in_full;
+  std::optional<ModuleRecord> completed_module;  ///< by this pass
 
   const Attempt& told(bool everything) const { return everything && in_full ? *in_full : *this; }
 };

@@ -123,8 +123,15 @@ struct Facts {
 
 /// Lines as a program printed them.
 struct Listing {
+  enum class Look : std::uint8_t {
+    output,
+    whole_page,
+    picture,  ///< no line may wrap
+    session,  ///< a line that starts with "$ " is a command
+  };
+
   std::vector<std::string> lines;
-  bool whole_page = false;
+  Look look = Look::output;
 };
 
 /// A listing that is one step away, as it is long and seldom needed.
@@ -143,7 +150,7 @@ struct Record {
 struct Source {
   std::vector<Mark> marks;
   std::size_t chief = 0;    ///< the mark to look at first
-  bool whole = false;       ///< the main file is wanted, with or without marks
+  bool whole = false;       ///< the main files are wanted, with or without marks
   std::string absent;       ///< stands in for a whole file that the pack lacks
   bool with_answer = true;  ///< whether the notes that give the cause away are shown
   bool with_notes = true;   ///< else none are, as they stand elsewhere
@@ -197,12 +204,12 @@ struct Explanation {
   std::vector<ClaimView> claims;  ///< the learner's own, to hold against it
 };
 
-/// The broken file against each other version of it. There is at least one.
+/// The broken code against each other version of it. There is at least one.
 struct Comparison {
   struct Version {
-    std::string title;  ///< empty for the first, which the page's own title names
-    std::string offer;  ///< "Show yours", where one version is shown at a time
-    Diff diff;
+    std::string title;        ///< empty for the first, which the page's own title names
+    std::string offer;        ///< "Show yours", where one version is shown at a time
+    std::vector<Diff> diffs;  ///< one for each file
   };
 
   std::vector<Version> versions;

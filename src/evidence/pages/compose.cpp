@@ -45,10 +45,11 @@ void turn_into_raw_log(Composer& out) {
       out.page.blocks.begin(),
       block::Title{.name = "Raw Log",
                    .offers = {{"Copy", Offer::Deed::copy}, {"Back", Offer::Deed::back}}});
-  out.add(block::Listing{out.walkthrough.first_error.raw_log, true});
+  out.add(block::Listing{out.walkthrough.first_error.raw_log, block::Listing::Look::whole_page});
 }
 
 void compose_contents(Composer& out) {
+  if (out.walkthrough.guide.stands_alone) return compose_guide(out);
   if (is_withheld(out.page.page, out.walkthrough)) return compose_gate(out);
   switch (out.page.page) {
     case Page::guide:
@@ -92,7 +93,7 @@ std::size_t Composer::select(std::size_t count, std::size_t at_first) {
 }
 
 void Composer::source(block::Source marked) {
-  marked.with_answer = !reader.turns_pages || page.page == Page::root_cause;
+  marked.with_answer &= !reader.turns_pages || page.page == Page::root_cause;
   // A report has the notes once, with the cause.
   marked.with_notes = !reader.reads_report || !walkthrough.cause;
   add(std::move(marked));
@@ -122,6 +123,7 @@ ComposedPage compose_page(const Walkthrough& walkthrough, Page page, const Reade
 
 Booklet compose_booklet(const Walkthrough& walkthrough, std::optional<Page> only) {
   Booklet booklet = empty_booklet(walkthrough);
+  if (walkthrough.guide.stands_alone) only = Page::guide;
   const Page last = only.value_or(walkthrough.fix || walkthrough.proof ? Page::fix
                                   : walkthrough.cause                  ? Page::root_cause
                                                                        : Page::context);
@@ -132,6 +134,7 @@ Booklet compose_booklet(const Walkthrough& walkthrough, std::optional<Page> only
 }
 
 Booklet compose_report(const Walkthrough& walkthrough) {
+  if (walkthrough.guide.stands_alone) return compose_booklet(walkthrough);
   Booklet report = empty_booklet(walkthrough);
   report.conclusion = compose_conclusion(walkthrough);
   const auto add = [&](Page page) {
@@ -139,12 +142,13 @@ Booklet compose_report(const Walkthrough& walkthrough) {
   };
   // Without its answer, a case is an exercise, and that begins with its brief.
   const bool is_exercise = !walkthrough.cause && !walkthrough.guide.brief.empty();
-  if (is_exercise) add(Page::guide);
+  const bool guide_leads = is_exercise || !walkthrough.guide.session.empty();
+  if (guide_leads) add(Page::guide);
   if (walkthrough.cause) add(Page::root_cause);
   if (walkthrough.fix || walkthrough.proof) add(Page::fix);
   add(Page::first_error);
   add(Page::context);
-  if (!is_exercise) add(Page::guide);
+  if (!guide_leads) add(Page::guide);
   return report;
 }
 

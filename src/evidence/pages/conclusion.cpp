@@ -98,7 +98,7 @@ ConclusionPart the_fix(const Walkthrough& walkthrough) {
     add_sentence(part, proof->build_change);
     return part;
   }
-  if (const auto& fix = walkthrough.fix) return the_change({&fix->fixed, 1});
+  if (const auto& fix = walkthrough.fix) return the_change(fix->fixed);
   return {"Fix", Tone::quiet, "None comes with this evidence"};
 }
 

@@ -8,6 +8,8 @@ void compose_context(Composer& out) {
   const ContextPage& context = out.walkthrough.context;
   out.title(Tone::lively, "What the Program Was Doing",
             context.host_frame ? context.host_frame->place : Place{});
+  out.section<block::Listing>("What the kernel computes", context.picture,
+                              block::Listing::Look::picture);
   if (learner && !out.reader.presenting) add_trial_form(out, *learner);
   out.section<block::Cards>("Parameters that the program printed", context.parameters);
   out.section<block::Cards>("Launch shape", context.launch);

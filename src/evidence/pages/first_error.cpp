@@ -54,9 +54,9 @@ void add_error_report(Composer& out) {
   add_record(out, error, found.summary);
   add_error_source(out, error);
   for (Block& picture : error_pictures(error)) out.add(std::move(picture));
-  // In a booklet, the Root Cause page has them.
-  if (out.reader.turns_pages || !out.walkthrough.cause) add_suggestions(out, error);
   const bool brief = out.reader.presenting && out.page.page == Page::first_error;
+  // An audience is to read the numbers itself. In a booklet, the Root Cause page has them.
+  if (!brief && (out.reader.turns_pages || !out.walkthrough.cause)) add_suggestions(out, error);
   if (!brief || found.errors.size() > 1) add_error_lists(out);
   if (brief) return;
   for (const Stack& stack : error.stacks) out.add(stack);

@@ -5,21 +5,23 @@
 namespace casebook::evidence {
 namespace {
 
-block::TemptingFixes::Entry tempting_entry(const TemptingFix& fix, const Diff& reference) {
+block::TemptingFixes::Entry tempting_entry(const TemptingFix& fix,
+                                           std::span<const Diff> reference) {
   block::TemptingFixes::Entry entry{fix};
   for (const DiffLine& line : fix.patch) {
     const auto does_the_same = [&](const DiffRow& row) {
       const DiffLine& theirs = line.change == Change::added ? row.right : row.left;
       return theirs.change == line.change && theirs.code == line.code;
     };
-    entry.as_reference.push_back(
-        std::any_of(reference.rows.begin(), reference.rows.end(), does_the_same));
+    entry.as_reference.push_back(std::ranges::any_of(reference, [&](const Diff& diff) {
+      return std::ranges::any_of(diff.rows, does_the_same);
+    }));
   }
   return entry;
 }
 
 void add_changes(Composer& out, const std::vector<Diff>& changes) {
-  for (const Diff& diff : changes) out.add(block::Comparison{{{.diff = diff}}});
+  for (const Diff& diff : changes) out.add(block::Comparison{{{.diffs = {diff}}}});
 }
 
 void add_fates(Composer& out, const ProofPage& proof) {
@@ -79,7 +81,9 @@ void compose_fix(Composer& out) {
   out.title(Tone::good, "");
   block::Comparison comparison;
   comparison.versions.push_back({"", "Show the reference fix", fix->fixed});
-  if (fix->learner) comparison.versions.push_back({"Your version", "Show yours", *fix->learner});
+  if (!fix->learner.empty()) {
+    comparison.versions.push_back({"Your version", "Show yours", fix->learner});
+  }
   out.add(std::move(comparison));
 
   block::TemptingFixes tempting{"Tempting, but wrong"};

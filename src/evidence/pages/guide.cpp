@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "evidence/pages/composer.hpp"
 
 namespace casebook::evidence {
@@ -27,6 +29,29 @@ bool report_wants_source(const Walkthrough& walkthrough) {
          (!has_excerpts || !walkthrough.guide.brief.empty());
 }
 
+/// A listing for each command, with what it printed.
+void add_session(Composer& out, const std::vector<std::string>& lines) {
+  if (lines.empty()) return;
+  out.add(block::Heading{"The session"});
+  const auto is_command = [](const std::string& line) { return line.starts_with("$ "); };
+  for (auto first = lines.begin(); first != lines.end();) {
+    const auto end = std::find_if(first + 1, lines.end(), is_command);
+    out.add(block::Listing{{first, end}, block::Listing::Look::session});
+    first = end;
+  }
+}
+
+void compose_lone_session(Composer& out) {
+  const Walkthrough& walkthrough = out.walkthrough;
+  out.title(Tone::lively, out.reader.turns_pages ? walkthrough.title : "");
+  add_session(out, walkthrough.guide.session);
+  if (const auto& cause = walkthrough.cause; cause && !cause->explanation.empty()) {
+    out.add(block::Explanation{"What it shows", cause->explanation});
+  }
+  out.section<block::Facts>("Where it ran", walkthrough.guide.facts);
+  if (!walkthrough.sources.empty()) out.source({.whole = true});
+}
+
 }  // namespace
 
 void add_task(Composer& out) {
@@ -39,13 +64,15 @@ void add_task(Composer& out) {
 void compose_guide(Composer& out) {
   const Walkthrough& walkthrough = out.walkthrough;
   const GuidePage& guide = walkthrough.guide;
+  if (guide.stands_alone) return compose_lone_session(out);
   out.title(Tone::lively, out.reader.turns_pages ? walkthrough.title : "");
   if (!guide.symptom.empty()) {
     out.add(block::Paragraph{guide.symptom, guide.brief.empty() ? Tone::normal : Tone::quiet});
   }
   add_brief(out, guide.brief);
+  add_session(out, guide.session);
   if (!out.reader.presenting) out.add(block::Offers{ways_on(out.reader)});
-  if (!guide.brief.empty()) out.add(block::Heading{"The evidence"});
+  if (!guide.brief.empty() || !guide.session.empty()) out.add(block::Heading{"The evidence"});
   out.add(block::Facts{guide.facts});
   if (!out.reader.reads_report || report_wants_source(walkthrough)) {
     out.source({.whole = true, .absent = walkthrough.no_source});
@@ -54,7 +81,8 @@ void compose_guide(Composer& out) {
   for (Card& run : runs) {
     if (out.reader.reads_report && !run.detail.empty()) run.detail = "shown under First Error";
   }
-  out.section<block::Facts>("Runs", std::move(runs));
+  // They would tell an audience which tool finds it.
+  if (!out.reader.presenting) out.section<block::Facts>("Runs", std::move(runs));
   if (out.reader.reads_report) return;
   out.section<block::Bullets>("How to read it", guide.reading, Tone::lively);
 }

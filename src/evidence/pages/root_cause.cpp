@@ -11,21 +11,27 @@ std::size_t origin_index(const std::vector<StepView>& steps) {
   return std::find_if(steps.begin(), steps.end(), is_origin) - steps.begin();
 }
 
+/// An audience predicts each step until it has seen the origin, or else the last step.
+bool is_predicting(const Composer& out, const CausePage& cause) {
+  return out.reader.presenting &&
+         out.page.item.index + 1 < std::min(origin_index(cause.steps) + 1, cause.steps.size());
+}
+
 void add_steps(Composer& out, const CausePage& cause) {
   const std::size_t current = out.page.item.index;
+  const bool predicting = is_predicting(out, cause);
   std::vector<StepView> steps = cause.steps;
-  // Until the origin has been shown, an audience gets to predict each step before it sees it.
-  if (out.reader.presenting && current < origin_index(steps)) {
-    for (std::size_t coming = current + 1; coming < steps.size(); ++coming) {
-      steps[coming].text.clear();
-      steps[coming].values.clear();
+  block::Source marked{.chief = current, .with_answer = !predicting};
+  for (std::size_t index = 0; index < steps.size(); ++index) {
+    if (predicting && index > current) {
+      // Even its place would say where to look.
+      steps[index] = {.mark = {.kind = MarkKind::step, .label = steps[index].mark.label}};
+    } else {
+      marked.marks.push_back(steps[index].mark);
     }
   }
   out.add(block::Steps{cause.provenance, std::move(steps), current});
-  if (cause.steps.empty()) return;
-  block::Source marked{.chief = current};
-  for (const StepView& step : cause.steps) marked.marks.push_back(step.mark);
-  out.source(std::move(marked));
+  if (!cause.steps.empty()) out.source(std::move(marked));
 }
 
 /// The steps may be of another run and another thread than the error. So each picture stands under
@@ -103,14 +109,12 @@ void compose_root_cause(Composer& out, const CausePage& cause) {
   const std::size_t origin = origin_index(cause.steps);
   const std::size_t current =
       out.select(cause.steps.size(), origin < cause.steps.size() ? origin : 0);
-  out.title(Tone::caution, cause.headline,
+  const bool predicting = is_predicting(out, cause);
+  out.title(Tone::caution, predicting ? "What Happens Next?" : cause.headline,
             cause.steps.empty() ? Place{} : cause.steps[current].mark.place);
   add_steps(out, cause);
-  // It shows the origin and all at once, so an audience that is still predicting waits for it.
-  if (cause.timeline &&
-      !(out.reader.presenting && current + 1 < std::min(origin + 1, cause.steps.size()))) {
-    out.add(*cause.timeline);
-  }
+  if (predicting) return;  // All the rest tells the answer.
+  if (cause.timeline) out.add(*cause.timeline);
   if (!cause.timeline_problem.empty()) out.add(block::Notices{{cause.timeline_problem}});
   // An audience has no use for what the presenter once answered.
   const auto claims = out.reader.presenting ? std::vector<ClaimView>{} : cause.claims;

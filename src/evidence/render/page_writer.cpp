@@ -98,8 +98,11 @@ class BlockWriter {
     } else if (sources_.empty()) {
       out_.missing_source(marked.absent);
     } else {
-      const SourceView& main = sources_.front();
-      out_.source(marked, main, source_rows(main, main.folds, marked.marks_in(0)));
+      for (std::size_t file = 0; file < sources_.size(); ++file) {
+        const SourceView& view = sources_[file];
+        if (file != 0 && !(view.is_editable && sources_.front().is_editable)) continue;
+        out_.source(marked, view, source_rows(view, view.folds, marked.marks_in(file)));
+      }
     }
   }
 
@@ -151,7 +154,7 @@ class BlockWriter {
   void operator()(const block::Comparison& comparison) {
     for (const block::Comparison::Version& version : comparison.versions) {
       if (!version.title.empty()) out_.heading(version.title);
-      out_.diff(version.diff);
+      for (const Diff& diff : version.diffs) out_.diff(diff);
     }
   }
 

@@ -15,8 +15,8 @@ struct TemptingFix {
 };
 
 struct FixPage {
-  Diff fixed;                   ///< broken beside fixed
-  std::optional<Diff> learner;  ///< broken beside the learner's version, if that differs
+  std::vector<Diff> fixed;    ///< broken beside fixed, for each file that differs; at least one
+  std::vector<Diff> learner;  ///< likewise, beside the learner's version; may be empty
   std::vector<TemptingFix> tempting;
 };
 

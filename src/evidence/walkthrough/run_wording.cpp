@@ -161,6 +161,12 @@ GuidePage guide_page(const Subject& subject) {
   GuidePage page{.symptom = printable(subject.symptom),
                  .facts = run_facts(subject, shown),
                  .brief = subject.brief};
+  constexpr std::size_t most_session_lines = 1000;
+  page.stands_alone = subject.pack.runs.size() == 1 && shown.tool == Tool::none &&
+                      shown.findings.empty() && shown.program_output.starts_with("$ ") &&
+                      subject.case_name.empty();
+  page.session =
+      excerpt(page.stands_alone ? shown.program_output : subject.session, most_session_lines);
   if (subject.pack.runs.size() > 1 && !subject.withholds_tool) {
     for (const Run& run : subject.pack.runs) {
       page.runs.push_back(

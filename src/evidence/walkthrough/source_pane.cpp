@@ -134,6 +134,8 @@ SourceView SourcePane::view(std::size_t index) const {
   if (pack.own_files.empty() ? index == 0 : is_about(pack.own_files.front(), source)) {
     view.caption = printable_line(subject_.upstream);
   }
+  view.is_editable =
+      !subject_.case_name.empty() && std::ranges::count(pack.own_files, source.name) != 0;
   const auto& maps = pack.notes.line_maps;
   const auto first_map = std::find_if(maps.begin(), maps.end(), [&](const Notes::LineMap& map) {
     return is_about(map.file, source);

@@ -31,6 +31,7 @@ struct SourceView {
   std::vector<SourceLine> lines;
   std::vector<FoldView> folds;  ///< in order, and apart
   std::string file;             ///< the snapshot's own name, as the notes would have it
+  bool is_editable = false;     ///< one of a case's files that a learner may edit
 };
 
 /// A line that the evidence names.

@@ -12,9 +12,13 @@ namespace casebook::evidence {
 
 /// The texts behind the Fix page.
 struct FixMaterial {
-  SourceFile broken;
-  SourceFile fixed;
-  std::optional<std::string> learner;
+  struct File {
+    SourceFile broken;
+    SourceFile fixed;
+    std::optional<std::string> learner;
+  };
+
+  std::vector<File> files;  ///< each that a learner may edit
   /// Whole `wrong/*.patch` files: a title line, a paragraph, then a unified diff.
   std::vector<std::string> wrong_patches;
 };
@@ -32,6 +36,8 @@ struct Subject {
   std::vector<CauseClaim> claims;      ///< the learner's, the newest last
   /// The learner is to pick the tool, so no run's outcome is told until that run is opened.
   bool withholds_tool = false;
+  std::vector<std::string> picture;  ///< of what the kernel computes, in ASCII
+  std::string session;               ///< the pack's transcript: commands, and what they printed
 };
 
 }  // namespace casebook::evidence

@@ -154,6 +154,7 @@ Walkthrough make_walkthrough(const Subject& subject) {
       .first_error = error_page(subject, run, groups, views),
       .context = context_page(pack, run, first, views),
       .choices = run_choices(subject)};
+  walkthrough.context.picture = subject.picture;
   for (const std::string& warning : pack.warnings) {
     if (walkthrough.warnings.size() < 20) walkthrough.warnings.push_back(printable_line(warning));
   }

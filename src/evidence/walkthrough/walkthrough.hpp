@@ -61,6 +61,9 @@ struct GuidePage {
   std::vector<Card> runs;            ///< each run and its outcome, if there are several
   std::vector<std::string> reading;  ///< how to read the two panes
   std::vector<markdown::Block> brief;
+  std::vector<std::string> session;  ///< commands after "$ ", and what they printed; may be empty
+  /// The session is what a plain run printed, so no other page has anything to add.
+  bool stands_alone = false;
 };
 
 /// The runs that the reader can open.
@@ -94,6 +97,7 @@ struct ContextPage {
   std::optional<FrameView> host_frame;  ///< the user's line that made the launch or the call
   std::vector<Mark> marks;
   std::vector<std::string> absent;  ///< a sentence for each part that the evidence lacks
+  std::vector<std::string> picture;
 };
 
 inline constexpr std::string_view true_value_label = "true value";

@@ -116,7 +116,7 @@ std::string newer_inline_ptx(const ArchitectureProbe& probe,
 void ArchitectureProbe::explain(std::vector<Diagnostic>& errors) const {
   const auto errors_gone_for = [&](int architecture) {
     const ProcessResult result = run_for(*this, "-c", architecture);
-    const std::vector<Diagnostic> remaining = read_diagnostics(result.output, source_name);
+    const std::vector<Diagnostic> remaining = read_diagnostics(result.output, own_files);
     std::vector<Diagnostic*> gone;
     if (!result.succeeded() && remaining.empty()) return gone;
     for (Diagnostic& error : errors) {

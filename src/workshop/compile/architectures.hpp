@@ -29,6 +29,7 @@ struct ArchitectureProbe {
   std::string source_name;
   Arguments arguments;  ///< that name the source, but no architecture, phase or output
   std::function<ProcessResult(const Arguments&)> run_nvcc;
+  std::vector<std::string> own_files;  ///< as `read_diagnostics` takes them
 
   /// Sets `needed_architecture` in those errors that a newer one does not have.
   void explain(std::vector<Diagnostic>& errors) const;

@@ -37,9 +37,11 @@ std::vector<std::string> prerequisites_in(std::string_view rule) {
 
 /// A shipped file may only call CUB, which is slow to build and to run with -G.
 bool has_own_device_code(const Source& source) {
+  const auto has_some = [](const evidence::SourceFile& file) {
+    return contains(file.text, "__global__") || contains(file.text, "__device__");
+  };
   return source.name.ends_with(".cu") &&
-         (!source.folder.empty() || contains(source.text, "__global__") ||
-          contains(source.text, "__device__"));
+         (!source.folder.empty() || std::ranges::any_of(source.files(), has_some));
 }
 
 }  // namespace
@@ -65,6 +67,18 @@ Source Source::of_user(const fs::path& file) {
 
 Source Source::shipped(const fs::path& file) { return {file.filename().string(), read_file(file)}; }
 
+std::vector<evidence::SourceFile> Source::files() const {
+  std::vector<evidence::SourceFile> all = headers;
+  all.insert(all.begin(), {name, text});
+  return all;
+}
+
+std::vector<std::string> Source::file_names() const {
+  std::vector<std::string> names(1 + headers.size(), name);
+  std::ranges::transform(headers, names.begin() + 1, &evidence::SourceFile::name);
+  return names;
+}
+
 // One level down, `#include "../x.h"` cannot find a stranger's file in /tmp.
 Build::Build(Toolchain toolchain, BuildOptions options)
     : toolchain_(std::move(toolchain)),
@@ -76,8 +90,10 @@ Build::Build(Toolchain toolchain, BuildOptions options)
   link_folder(toolchain_.gtest_libraries, "gtest_libraries");
 }
 
-void Build::add_headers(const fs::path& from, const fs::path& under) {
+void Build::add_headers(const fs::path& from, const fs::path& under,
+                        const std::vector<std::string>& left_out) {
   for (const fs::path& header : headers_in(from)) {
+    if (std::ranges::count(left_out, header.filename().string()) != 0) continue;
     const fs::path name = under / header.filename();
     const std::string text = read_file(header);
     write_file(folder_ / name, text);
@@ -116,8 +132,10 @@ Arguments Build::target_flags() const {
 }
 
 void Build::compile(const Source& source, const Arguments& own_flags) {
-  if (contains(source.text, {"\0", 1})) {
-    throw CompileError({{source.name, 1, "this is not a text file: save it as UTF-8"}});
+  const std::vector<evidence::SourceFile> files = source.files();
+  for (const evidence::SourceFile& file : files) {
+    if (!contains(file.text, {"\0", 1})) continue;
+    throw CompileError({{file.name, 1, "this is not a text file: save it as UTF-8"}});
   }
   const Arguments flags = flags_for(source, own_flags);
   for (const std::string& flag : flags) has_relocatable_code_ |= flag.ends_with("-rdc=true");
@@ -130,6 +148,7 @@ void Build::compile(const Source& source, const Arguments& own_flags) {
                           folder_,    source.name,
                           arguments,  [this](const Arguments& words) { return try_nvcc(words); }};
   probe.arguments.emplace_back("-Ibeside");
+  probe.own_files = source.file_names();
 
   arguments.emplace_back("-c");
   if (is_cuda) {
@@ -140,15 +159,18 @@ void Build::compile(const Source& source, const Arguments& own_flags) {
   } else {
     append(arguments, is_shipped ? Arguments{"-O1", "-Xcompiler", "-g1"} : Arguments{"-g"});
   }
-  const std::string key = fmt::format("{}\n{}\n{}\n{}", toolchain_.identity, headers_hash_,
-                                      fmt::join(arguments, "\n"), source.text);
-  // Also for a cached object: the simulator's trace reads names from it.
-  write_file(folder_ / source.name, source.text);
+  std::string key = fmt::format("{}\n{}\n{}\n{}", toolchain_.identity, headers_hash_,
+                                fmt::join(arguments, "\n"), source.text);
+  for (const evidence::SourceFile& header : source.headers) {
+    key += fmt::format("\n{} {}", header.name, sha256_hex(header.text));
+  }
+  // Also for a cached object: the simulator's trace reads names from them.
+  for (const evidence::SourceFile& file : files) write_file(folder_ / file.name, file.text);
   const auto make = [&] {
     if (options_.progress) options_.progress("compiling " + source.name);
     append(arguments, {"-Ibeside", "-o", object});
     try {
-      run_nvcc(arguments, source.name);
+      run_nvcc(arguments, source);
     } catch (const CompileError& failure) {
       std::vector<Diagnostic> errors = failure.errors();
       if (is_cuda) probe.explain(errors);
@@ -158,7 +180,7 @@ void Build::compile(const Source& source, const Arguments& own_flags) {
   };
 
   fs::remove(folder_ / beside);  // Cached sources must not depend on it.
-  std::vector<std::string> files_read = {source.name};
+  std::vector<std::string> files_read = source.file_names();
   if (is_shipped) {
     write_file(folder_ / object, cached(key, make, options_.stop));
   } else {
@@ -172,6 +194,11 @@ void Build::compile(const Source& source, const Arguments& own_flags) {
   }
   if (is_cuda) std::ranges::move(probe.gaps(files_read), std::back_inserter(gaps_));
   objects_.push_back(object);
+  // No other object's key covers them, so they stay away until all is compiled.
+  for (const evidence::SourceFile& header : source.headers) {
+    fs::remove(folder_ / header.name);
+    own_headers_.push_back(header);
+  }
 }
 
 void Build::note_headers(const std::vector<std::string>& files_read) {
@@ -185,6 +212,8 @@ void Build::note_headers(const std::vector<std::string>& files_read) {
 }
 
 void Build::link(const std::string& program, const Arguments& flags) {
+  for (const evidence::SourceFile& header : own_headers_)
+    write_file(folder_ / header.name, header.text);
   Arguments arguments = objects_;
   append(arguments, {"-o", program, "-cudart", options_.for_simulator ? "shared" : "static"});
   if (!options_.simulator.empty()) {
@@ -197,7 +226,7 @@ void Build::link(const std::string& program, const Arguments& flags) {
   // A RUNPATH, unlike an RPATH, gives way to the simulator's LD_LIBRARY_PATH.
   append(arguments, {"-Xlinker", "--enable-new-dtags"});
   append(arguments, flags);
-  run_nvcc(arguments, "");
+  run_nvcc(arguments);
 }
 
 void Build::link_test(const std::string& program, std::string_view linker_options) {
@@ -222,7 +251,7 @@ ProcessResult Build::try_nvcc(const Arguments& arguments) const {
   return run_process(command, options_.stop);
 }
 
-void Build::run_nvcc(const Arguments& arguments, const std::string& own_file) const {
+void Build::run_nvcc(const Arguments& arguments, const Source& source) const {
   const ProcessResult result = try_nvcc(arguments);
   if (result.succeeded()) return;
 
@@ -232,7 +261,7 @@ void Build::run_nvcc(const Arguments& arguments, const std::string& own_file) co
     throw EnvironmentError(fmt::format("nvcc cannot write in {}: {}",
                                        temporary_.path().parent_path().string(), cause));
   }
-  std::vector<Diagnostic> errors = read_diagnostics(result.output, own_file);
+  std::vector<Diagnostic> errors = read_diagnostics(result.output, source.file_names());
   if (errors.empty()) {
     errors.push_back({.message = fmt::format("nvcc {}: {}", result.describe_ending(),
                                              ellipsize(trim(result.output), 1000))});

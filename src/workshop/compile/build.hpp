@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "evidence/pack/pack.hpp"
 #include "support/files.hpp"
 #include "workshop/compile/architectures.hpp"
 #include "workshop/compile/diagnostics.hpp"
@@ -35,6 +36,12 @@ struct Source {
   std::string text;
   /// Where its own headers are. A source that has such a folder is never cached.
   std::filesystem::path folder;
+  /// Headers that are edited along with it, and that no other source of its Build can include.
+  std::vector<evidence::SourceFile> headers;
+
+  /// Itself, and then those headers.
+  std::vector<evidence::SourceFile> files() const;
+  std::vector<std::string> file_names() const;
 
   /// A user's file, under a name that ends in .cu and that nvcc can take. Throws InputError.
   static Source of_user(const std::filesystem::path& file);
@@ -62,8 +69,9 @@ class Build {
 
   Build(Toolchain toolchain, BuildOptions options);
 
-  /// Lets sources include the headers of `from` as `under/NAME`.
-  void add_headers(const std::filesystem::path& from, const std::filesystem::path& under = {});
+  /// Lets sources include the headers of `from` as `under/NAME`, but for those that are left out.
+  void add_headers(const std::filesystem::path& from, const std::filesystem::path& under = {},
+                   const std::vector<std::string>& left_out = {});
   /// Links a user's folder into `folder()`. If `is_root`, its files are named from there.
   void add_folder(const std::filesystem::path& from, const std::string& name, bool is_root);
   /// `flags` are nvcc's, and name no architecture.
@@ -88,7 +96,7 @@ class Build {
   Arguments target_flags() const;
   void note_headers(const std::vector<std::string>& files_read);
   ProcessResult try_nvcc(const Arguments& arguments) const;
-  void run_nvcc(const Arguments& arguments, const std::string& own_file) const;
+  void run_nvcc(const Arguments& arguments, const Source& source = {}) const;
   void link_folder(const std::filesystem::path& target, const std::string& name) const;
 
   Toolchain toolchain_;
@@ -97,6 +105,7 @@ class Build {
   std::filesystem::path folder_;
   std::vector<std::filesystem::path> roots_;
   std::string headers_hash_;
+  std::vector<evidence::SourceFile> own_headers_;  ///< of its sources
   Arguments objects_;
   std::vector<std::filesystem::path> headers_read_;
   std::vector<ArchitectureGap> gaps_;

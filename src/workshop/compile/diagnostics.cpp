@@ -72,28 +72,43 @@ std::optional<Diagnostic> read_placeless_error(std::string_view line) {
   return std::nullopt;
 }
 
-void move_to_own_line(Diagnostic& error, const std::string& own_file, int line) {
-  if (line == 0 || error.line == 0 || error.file == own_file) return;
+/// A line of the user's that led to an error; 0 if none is known.
+struct OwnLine {
+  std::string file;
+  int line = 0;
+};
+
+void move_to_own_line(Diagnostic& error, const OwnLine& own,
+                      const std::vector<std::string>& own_files) {
+  if (own.line == 0 || error.line == 0 || std::ranges::count(own_files, error.file) != 0) return;
   const std::string header = error.file.substr(error.file.rfind('/') + 1);
-  error = {own_file, line, fmt::format("{} (in {}:{})", error.message, header, error.line)};
+  error = {own.file, own.line, fmt::format("{} (in {}:{})", error.message, header, error.line)};
 }
 
 }  // namespace
 
-std::vector<Diagnostic> read_diagnostics(std::string_view output, const std::string& own_file) {
+std::vector<Diagnostic> read_diagnostics(std::string_view output,
+                                         const std::vector<std::string>& own_files) {
   std::vector<Diagnostic> errors;
-  int context_line = 0;  // GCC names the user's line before an error, and nvcc after it.
+  OwnLine context;  // GCC names the user's line before an error, and nvcc after it.
   for (const std::string_view line : split_lines(output)) {
     std::optional<Diagnostic> error = read_compiler_error(line);
     if (!error) error = read_placeless_error(line);
     if (error) {
       if (errors.size() == most_diagnostics) break;
-      move_to_own_line(*error, own_file, context_line);
+      move_to_own_line(*error, context, own_files);
       if (std::count(errors.begin(), errors.end(), *error) == 0) errors.push_back(*error);
-    } else if (line.ends_with(" of " + own_file) && !errors.empty()) {
-      move_to_own_line(errors.back(), own_file, leading_number(text_after(line, " at line ")));
-    } else if (contains(line, "from " + own_file + ":") || line.ends_with("required from here")) {
-      context_line = leading_number(text_after(line, own_file + ":"));
+      continue;
+    }
+    const bool instantiates = line.ends_with("required from here");
+    if (instantiates) context = {};
+    for (const std::string& file : own_files) {
+      if (line.ends_with(" of " + file) && !errors.empty()) {
+        move_to_own_line(errors.back(), {file, leading_number(text_after(line, " at line "))},
+                         own_files);
+      } else if (contains(line, (instantiates ? "" : "from ") + file + ":")) {
+        context = {file, leading_number(text_after(line, file + ":"))};
+      }
     }
   }
   return errors;

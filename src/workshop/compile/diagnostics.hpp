@@ -17,8 +17,10 @@ struct Diagnostic {
 };
 
 /// Picks the errors out of what nvcc, the host compiler or the linker printed. An error inside a
-/// header moves to the line of `own_file` that included or instantiated it.
-std::vector<Diagnostic> read_diagnostics(std::string_view output, const std::string& own_file);
+/// header moves to the line of `own_files` that included or instantiated it, unless it is in one of
+/// them.
+std::vector<Diagnostic> read_diagnostics(std::string_view output,
+                                         const std::vector<std::string>& own_files);
 
 /// "FILE:LINE: MESSAGE"
 std::string describe(const Diagnostic& error);

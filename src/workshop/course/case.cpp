@@ -7,9 +7,11 @@
 #include "evidence/names.hpp"
 #include "support/files.hpp"
 #include "support/toml_table.hpp"
+#include "workshop/compile/build.hpp"
 #include "workshop/compile/nvcc_flags.hpp"
 #include "workshop/compile/target.hpp"
 #include "workshop/course/causes.hpp"
+#include "workshop/course/picture.hpp"
 #include "workshop/system/folders.hpp"
 
 namespace casebook::workshop {
@@ -44,7 +46,7 @@ Upstream read_upstream(const TomlTable& table) {
 }
 
 BuildSettings read_build(const TomlTable& table, const std::filesystem::path& folder) {
-  table.allow_only({"nvcc_flags", "sources", "architecture"});
+  table.allow_only({"nvcc_flags", "sources", "architecture", "editable"});
   BuildSettings build{table.strings("nvcc_flags"), table.strings("sources")};
   if (table.has("architecture")) {
     const std::optional<BuildTarget> oldest = target_named(table.string("architecture"));
@@ -55,6 +57,22 @@ BuildSettings read_build(const TomlTable& table, const std::filesystem::path& fo
   for (const std::string& source : build.sources) {
     if (std::filesystem::path(source).has_parent_path() || !is_present(folder / source)) {
       table.fail("sources", fmt::format("names {}, which is not in the case's folder", source));
+    }
+  }
+  build.editable = table.strings("editable");
+  for (const std::string& header : build.editable) {
+    const std::filesystem::path name = header;
+    // nvcc sees the name, and hands it to a shell.
+    if (!is_header(name) || plain_name(name.stem()) + name.extension().string() != header) {
+      table.fail("editable", fmt::format("names {}, and takes headers with plain names, as in "
+                                         "\"choose.cuh\"",
+                                         header));
+    }
+    if (!is_present(folder / header)) {
+      table.fail("editable", fmt::format("names {}, which is not in the case's folder", header));
+    }
+    if (std::ranges::count(build.editable, header) > 1) {
+      table.fail("editable", fmt::format("names {} twice", header));
     }
   }
   return build;
@@ -83,15 +101,16 @@ evidence::Index3 read_index(const TomlTable& table, std::string_view key) {
   return index;
 }
 
-evidence::facts::Question read_why(const TomlTable& table) {
+evidence::facts::Question read_why(const TomlTable& table, const OwnFiles& own_files) {
   table.allow_only({"line", "block", "thread"});
-  evidence::facts::Question why{.file = broken_file_name, .line = table.integer("line", 1)};
+  const CauseLines place = read_line(table, own_files);
+  evidence::facts::Question why{.file = place.file, .line = place.first};
   if (table.has("block")) why.block = read_index(table, "block");
   if (table.has("thread")) why.thread = read_index(table, "thread");
   return why;
 }
 
-void read_repro(const TomlTable& table, ReproSettings& repro) {
+void read_repro(const TomlTable& table, const OwnFiles& own_files, ReproSettings& repro) {
   table.allow_only(
       {"args", "cpu_args", "tools", "kernel", "block", "print_limit", "floats", "why"});
   repro.args = table.strings("args");
@@ -99,19 +118,23 @@ void read_repro(const TomlTable& table, ReproSettings& repro) {
   if (table.has("tools")) repro.tools = read_tools(table);
   if (table.has("print_limit")) repro.print_limit = table.integer("print_limit", 1);
   repro.floats = table.has("floats") && table.boolean("floats");
-  if (table.has("why")) repro.why = read_why(table.table("why"));
+  if (table.has("why")) repro.why = read_why(table.table("why"), own_files);
   if (!table.has("kernel") && !table.has("block")) return;
   repro.only_block =
       SingleBlock{.kernel = table.string("kernel"), .block = read_index(table, "block")};
 }
 
-Expectation read_expectation(const TomlTable& table) {
+Expectation read_expectation(const TomlTable& table, const OwnFiles& own_files) {
   table.allow_only({"kind", "line", "origin"});
   Expectation expected;
   if (table.string("kind") != "none") {
     expected.kind = read_word<evidence::Kind>(table, "kind", "out_of_bounds");
   }
-  if (table.has("line")) expected.line = table.integer("line", 1);
+  if (table.has("line")) {
+    const CauseLines place = read_line(table, own_files);
+    expected.line = place.first;
+    expected.file = place.file;
+  }
   if (table.has("origin")) {
     expected.origin = read_word<evidence::OriginKind>(table, "origin", "wrap");
   }
@@ -119,6 +142,12 @@ Expectation read_expectation(const TomlTable& table) {
 }
 
 }  // namespace
+
+std::vector<std::string> Case::own_files() const {
+  std::vector<std::string> names = build.editable;
+  names.insert(names.begin(), broken_file_name);
+  return names;
+}
 
 int oldest_architecture_of(const Case& exercise) {
   Arguments flags = exercise.build.nvcc_flags;
@@ -149,14 +178,16 @@ Case read_case(const std::filesystem::path& folder) {
                 .hints = top.strings("hints"),
                 .upstream = read_upstream(top.table("upstream")),
                 .check = read_check(top.table("check")),
-                .on_gpu = read_expectation(expect.table("gpu")),
-                .on_cpu = read_expectation(expect.table("cpu")),
                 .wrong_by_rules_alone = expect.strings("wrong_by_rules_alone")};
   if (exercise.hints.empty()) top.fail("hints", "needs at least one hint");
-  if (top.has("cause")) exercise.causes = read_causes(top.table("cause"));
   if (top.has("build")) exercise.build = read_build(top.table("build"), folder);
+  const OwnFiles own_files = exercise.own_files();
+  exercise.on_gpu = read_expectation(expect.table("gpu"), own_files);
+  exercise.on_cpu = read_expectation(expect.table("cpu"), own_files);
+  if (top.has("cause")) exercise.causes = read_causes(top.table("cause"), own_files);
   exercise.repro.tools = exercise.check.tools;
-  if (top.has("repro")) read_repro(top.table("repro"), exercise.repro);
+  if (top.has("repro")) read_repro(top.table("repro"), own_files, exercise.repro);
+  exercise.picture = read_picture(folder / "picture.txt");
   return exercise;
 }
 

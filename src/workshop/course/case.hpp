@@ -33,6 +33,7 @@ struct BuildSettings {
   std::vector<std::string> nvcc_flags;  ///< for the learner's file
   std::vector<std::string> sources;     ///< compiled once, and linked into the test and the repro
   int architecture = 0;  ///< the oldest that it runs on, as in 80; 0: any that nvcc builds for
+  std::vector<std::string> editable;  ///< headers of broken.cu that the learner may edit too
 };
 
 struct CheckSettings {
@@ -61,13 +62,15 @@ struct Expectation {
   std::optional<evidence::Kind> kind;  ///< none: no finding, but a test fails
   std::optional<int> line;
   std::optional<evidence::OriginKind> origin;  ///< in the pack's trace
+  std::string file = broken_file_name;         ///< that has the line
 };
 
-/// Lines of broken.cu, up to and with `last`.
+/// Lines of a file that the learner edits, up to and with `last`.
 struct CauseLines {
   evidence::LineRole role = evidence::LineRole::cause;
   int first = 0;
   int last = 0;
+  std::string file = broken_file_name;
 };
 
 /// A case's folder and its `case.toml`.
@@ -91,12 +94,18 @@ struct Case {
   std::vector<CauseLines> causes;  ///< spoilers; none if the author gave none
   /// From its module: until it is solved, its evidence opens on the plain run.
   bool learner_picks_tool = false;
+  std::vector<std::string> picture;  ///< of what the kernel computes; may be empty
 
   /// "case01", which every command accepts.
   std::string short_name() const { return name.substr(0, name.find('_')); }
   std::filesystem::path brief_file() const { return folder / "README.md"; }
   std::filesystem::path broken_file() const { return folder / broken_file_name; }
-  std::filesystem::path fixed_file() const { return folder / fixed_file_name; }
+  /// Editable headers are taken from beside a kernel, so a fix of several files has a folder.
+  std::filesystem::path fixed_file() const {
+    return (build.editable.empty() ? folder : folder / "fixed") / fixed_file_name;
+  }
+  /// broken.cu, and then the editable headers.
+  std::vector<std::string> own_files() const;
   std::filesystem::path repro_file() const { return folder / "repro.cpp"; }
   std::filesystem::path pack_folder() const { return folder / "evidence"; }
 };

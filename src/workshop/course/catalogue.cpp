@@ -53,7 +53,7 @@ std::optional<int> case_number(std::string_view name) {
 }
 
 Catalogue Catalogue::read(const std::filesystem::path& folder) {
-  Catalogue catalogue;
+  Catalogue catalogue{.lessons_folder = folder / "lessons"};
   std::map<std::string, Case> unplaced;
   Module rest{"more", "More cases", "Cases that the learning path does not list."};
   for (const std::filesystem::path& entry : entries_of(folder)) {
@@ -88,6 +88,13 @@ const Case* Catalogue::named(std::string_view name) const {
     if (exercise.name == name) return &exercise;
   }
   return nullptr;
+}
+
+const Module& Catalogue::module_of(const Case& exercise) const {
+  for (const Module& module : modules) {
+    if (std::ranges::count(module.cases, exercise.name) != 0) return module;
+  }
+  throw InputError(fmt::format("{} is in no module", exercise.name));
 }
 
 const Case* Catalogue::match(std::string_view query) const {

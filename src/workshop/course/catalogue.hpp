@@ -29,12 +29,15 @@ struct Catalogue {
   /// Why a case could not be read, by name. One author's mistake does not stop the others' cases.
   std::map<std::string, std::string> unreadable;
   std::string showcase;  ///< the case that the window opens on until one is started; may be empty
+  std::filesystem::path lessons_folder;
 
   /// Throws InputError if its `path.toml` cannot be read. A missing folder has no cases.
   static Catalogue read(const std::filesystem::path& folder);
 
   /// By its full name; else null.
   const Case* named(std::string_view name) const;
+  /// The one that has this case of the catalogue.
+  const Module& module_of(const Case& exercise) const;
   /// Takes a full name, "case01", "1" or a unique part of a name. Null if nothing matches.
   /// Throws InputError if several do, or if the one that does is unreadable.
   const Case* match(std::string_view query) const;

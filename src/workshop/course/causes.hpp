@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -12,14 +13,23 @@ class TomlTable;
 
 namespace casebook::workshop {
 
+/// The names of the files that a learner edits, with broken.cu first.
+using OwnFiles = std::vector<std::string>;
+
 /// Reads the `[cause]` table of a `case.toml`. Throws InputError.
-std::vector<CauseLines> read_causes(const TomlTable& table);
+std::vector<CauseLines> read_causes(const TomlTable& table,
+                                    const OwnFiles& own_files = {broken_file_name});
 
-/// Judges a line of the shipped broken.cu; any line of a statement stands for all of it. Throws
-/// InputError for a line that the file lacks, or a reason that is too long.
-evidence::CauseClaim judge_claim(const Case& exercise, int line, std::string_view because);
+/// Reads a table's `line`, as in 14 or "choose.cuh:14". Throws InputError.
+CauseLines read_line(const TomlTable& table, const OwnFiles& own_files);
 
-/// Throws InputError if the causes do not fit broken.cu, or leave out a line that a tool blames.
+/// Judges a line of that shipped file, by default broken.cu; any line of a statement stands for all
+/// of it. Throws InputError for a file that is not the learner's, a line that it lacks, or a reason
+/// that is too long.
+evidence::CauseClaim judge_claim(const Case& exercise, int line, std::string_view because,
+                                 const std::string& file = "");
+
+/// Throws InputError if the causes do not fit their files, or leave out a line that a tool blames.
 void prove_causes(const Case& exercise);
 
 }  // namespace casebook::workshop

@@ -6,6 +6,7 @@
 
 #include "support/architecture.hpp"
 #include "support/error.hpp"
+#include "workshop/course/kernels.hpp"
 
 namespace casebook::workshop {
 namespace {
@@ -30,7 +31,7 @@ std::filesystem::path add_harness(Build& build, const Installation& installation
 
 /// The kernel comes first, so that its errors show before the slower files are compiled.
 void compile_case(Build& build, const Case& exercise, const Source& kernel, const char* driver) {
-  build.add_headers(exercise.folder);
+  build.add_headers(exercise.folder, {}, exercise.build.editable);
   Arguments flags = exercise.build.nvcc_flags;
   take_architectures(flags);
   build.compile(kernel, flags);
@@ -87,7 +88,7 @@ std::unique_ptr<Build> Bench::build_test(const Case& exercise, const Source& ker
 }
 
 std::unique_ptr<Build> Bench::build_repro(const Case& exercise) const {
-  return build_repro(exercise, Source::shipped(exercise.broken_file()));
+  return build_repro(exercise, shipped_kernel(exercise));
 }
 
 std::unique_ptr<Build> Bench::build_repro(const Case& exercise, const Source& kernel) const {

@@ -90,7 +90,7 @@ std::optional<BlockChoice> block_of_first_finding(const evidence::Run& run) {
 }
 
 BlockChoice settle(BlockChoice choice, const Recording& survey,
-                   const std::optional<BlockChoice>& hint, const std::string& own_file) {
+                   const std::optional<BlockChoice>& hint, std::span<const std::string> own_files) {
   const std::vector<Id> candidates = candidates_for(choice, survey);
   if (candidates.empty()) {
     const bool is_open = choice.kernel.empty() && !choice.launch && !choice.block;
@@ -111,7 +111,7 @@ BlockChoice settle(BlockChoice choice, const Recording& survey,
   prefer(launch_at_missing_edge(survey));
   const auto is_in_own_file = [&](Id id) {
     const Id file = survey.launches[id].defined_at.file;
-    return file != none && survey.files[file].name == own_file;
+    return file != none && std::ranges::count(own_files, survey.files[file].name) != 0;
   };
   const auto own = std::ranges::find_if(candidates, is_in_own_file);
   if (own != candidates.end() && (survey.launch == none || !is_in_own_file(survey.launch)))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 
 #include "evidence/recording/recording.hpp"
@@ -16,7 +17,7 @@ std::optional<BlockChoice> block_of_first_finding(const evidence::Run& run);
 /// then among all launches, unless that recording does not list it. `hint` is the block to take if
 /// the recording has no suspect. Throws InputError for a block that is not there.
 BlockChoice settle(BlockChoice choice, const evidence::recording::Recording& survey,
-                   const std::optional<BlockChoice>& hint, const std::string& own_file);
+                   const std::optional<BlockChoice>& hint, std::span<const std::string> own_files);
 
 /// Throws the InputError that says why the recording is not of the settled choice, if it is not.
 void require_recorded(const BlockChoice& choice, const evidence::recording::Recording& recording,

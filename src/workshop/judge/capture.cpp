@@ -8,6 +8,7 @@
 #include "evidence/pack/sources.hpp"
 #include "support/error.hpp"
 #include "workshop/compile/cache.hpp"
+#include "workshop/course/kernels.hpp"
 #include "workshop/judge/block_choice.hpp"
 #include "workshop/judge/recorder.hpp"
 #include "workshop/judge/story.hpp"
@@ -318,20 +319,24 @@ Capture capture_case(const Bench& given, const Case& exercise, CaptureOptions op
   if (!bench.why_simulated.empty()) capture.notes.push_back(bench.why_simulated);
 
   if (!on_gpu && capture.obstacle.empty()) {
-    Recorder::CaseProgram program{exercise, Source::shipped(exercise.broken_file()), own_arguments};
+    Recorder::CaseProgram program{exercise, shipped_kernel(exercise), own_arguments};
     if (own_arguments.empty()) program.exercise.repro.only_block = options.only_block;
     SecondLook look(bench, plan, options, std::move(program), capture);
     look.add_story();
     if (options.records) look.add_recording();
   }
 
-  std::vector<std::string> names = {broken_file_name, "repro.cpp"};
+  std::vector<std::string> names = exercise.own_files();
+  names.emplace_back("repro.cpp");
   append(names, exercise.build.sources);
-  for (const auto& header : headers_in(exercise.folder)) names.push_back(header.filename());
+  for (const auto& header : headers_in(exercise.folder)) {
+    if (std::ranges::count(names, header.filename().string()) == 0)
+      names.push_back(header.filename());
+  }
   for (const std::string& name : names) {
     capture.pack.sources.push_back({name, read_file(exercise.folder / name)});
   }
-  capture.pack.own_files = {broken_file_name};
+  capture.pack.own_files = exercise.own_files();
   capture.pack.harness = harness_name;
   evidence::record_source_hashes(capture.pack);
   return capture;

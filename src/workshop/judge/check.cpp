@@ -6,6 +6,7 @@
 
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "workshop/course/kernels.hpp"
 #include "workshop/judge/test_runs.hpp"
 #include "workshop/run/obstacle.hpp"
 
@@ -16,21 +17,23 @@ namespace {
 CheckResult rule_on_compile_error(const Bench& bench, const Case& exercise, const Source& kernel,
                                   const CompileError& failure) {
   const std::vector<Diagnostic>& errors = failure.errors();
-  const auto own = std::find_if(errors.begin(), errors.end(),
-                                [&](const Diagnostic& error) { return error.file == kernel.name; });
-  Ruling ruling{.reason = fmt::format("{} does not compile.", kernel.name),
+  const std::vector<std::string> own_files = kernel.file_names();
+  const auto own = std::ranges::find_first_of(errors, own_files, {}, &Diagnostic::file);
+  const std::string& blamed = own == errors.end() ? kernel.name : own->file;
+  Ruling ruling{.reason = fmt::format("{} does not compile.", blamed),
                 .next_step = "Fix the first error: the later ones often follow from it.",
-                .line = own == errors.end() ? 0 : own->line};
+                .line = own == errors.end() ? 0 : own->line,
+                .source = blamed};
   if (const int needed = errors[0].needed_architecture) {
     const int built_for = bench.target_of(exercise).architecture;
     ruling.reason =
-        fmt::format("{} uses something that needs sm_{}, and the case is built for sm_{}.",
-                    kernel.name, needed, built_for);
+        fmt::format("{} uses something that needs sm_{}, and the case is built for sm_{}.", blamed,
+                    needed, built_for);
     ruling.next_step =
         fmt::format("Write it with what sm_{} has: the case's fix needs no more.", built_for);
   } else if (own == errors.end()) {
     try {
-      bench.build_test(exercise, Source::shipped(exercise.fixed_file()));
+      bench.build_test(exercise, fixed_kernel(exercise));
     } catch (const CompileError& error) {
       throw EnvironmentError(
           contains(error.what(), "gtest")
@@ -134,7 +137,7 @@ std::vector<CheckResult> check_source(const Bench& given, const Case& exercise,
 
 CheckResult check(const Installation& installation, const Case& exercise,
                   const std::filesystem::path& file, const JobOptions& options) {
-  const Source kernel = Source::of_user(file);
+  const Source kernel = users_kernel(exercise, file);
   try {
     return check_source(Bench(installation, options), exercise, kernel).front();
   } catch (const EnvironmentError& error) {

@@ -8,10 +8,10 @@
 
 namespace casebook::workshop {
 
-/// Compiles `file` in place of the case's broken.cu, runs the case's tests under the checks, and
-/// judges it. Blocks; any thread may call it. It leaves the workspace alone: call `mark_solved`.
-/// What this machine cannot do gives Verdict::not_judged. Throws Cancelled, and InputError if the
-/// file cannot be read.
+/// Compiles `file` in place of the case's broken.cu, with the editable headers beside it, runs the
+/// case's tests under the checks, and judges it. Blocks; any thread may call it. It leaves the
+/// workspace alone: call `mark_solved`. What this machine cannot do gives Verdict::not_judged.
+/// Throws Cancelled, and InputError if the file cannot be read.
 CheckResult check(const Installation& installation, const Case& exercise,
                   const std::filesystem::path& file, const JobOptions& options = {});
 

@@ -9,6 +9,7 @@
 #include "evidence/tool_sight.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "workshop/course/kernels.hpp"
 #include "workshop/course/repro_parameters.hpp"
 #include "workshop/judge/test_report.hpp"
 #include "workshop/learner/by_hand.hpp"
@@ -26,15 +27,16 @@ constexpr int refused_argument_status = 2;
 
 /// One that names no file beside it is cached, so that another tool or size costs no compile.
 Source kernel_to_run(const Case& exercise, const std::filesystem::path& file) {
-  if (file.empty()) return Source::shipped(exercise.broken_file());
-  Source kernel = Source::of_user(file);
+  if (file.empty()) return shipped_kernel(exercise);
+  Source kernel = users_kernel(exercise, file);
+  std::string text;
+  for (const evidence::SourceFile& own : kernel.files()) text += own.text;
   const auto may_be_included = [&](const std::filesystem::path& entry) {
     const std::string name = entry.filename();
     return name != harness_name && !is_present(exercise.folder / name) &&
-           (contains(kernel.text, '"' + name) || contains(kernel.text, '<' + name));
+           (contains(text, '"' + name) || contains(text, '<' + name));
   };
-  if (!contains(kernel.text, "./") &&
-      std::ranges::none_of(entries_of(kernel.folder), may_be_included)) {
+  if (!contains(text, "./") && std::ranges::none_of(entries_of(kernel.folder), may_be_included)) {
     kernel.folder.clear();
   }
   return kernel;
@@ -203,8 +205,8 @@ ExperimentResult run_experiment(const Installation& installation, const JobOptio
   }
 
   ExperimentResult result{.pack = {.name = "Your run",
-                                   .sources = {{kernel.name, kernel.text}},
-                                   .own_files = {kernel.name},
+                                   .sources = kernel.files(),
+                                   .own_files = kernel.file_names(),
                                    .harness = harness_name}};
   result.commands.push_back(
       nvcc_command(exercise,

@@ -26,7 +26,9 @@ void add_contract(const Case& exercise, std::vector<evidence::SourceFile>& sourc
   if (std::any_of(sources.begin(), sources.end(), is_it) || !is_present(exercise.folder / name)) {
     return;
   }
-  sources.insert(sources.begin() + 1, {name, read_file(exercise.folder / name)});
+  const std::size_t own = std::min(sources.size(), 1 + exercise.build.editable.size());
+  sources.insert(sources.begin() + static_cast<std::ptrdiff_t>(own),
+                 {name, read_file(exercise.folder / name)});
 }
 
 /// The harness and GoogleTest are the same in every failure.
@@ -40,7 +42,7 @@ void drop_test_frames(evidence::ErrorView& error) {
 }
 
 evidence::Walkthrough walkthrough_of(const Case& exercise, const evidence::Pack& attempt) {
-  if (attempt.runs.empty()) return sources_alone(exercise, attempt.sources.at(0));
+  if (attempt.runs.empty()) return sources_alone(exercise, attempt.sources);
   evidence::Subject subject{.pack = attempt, .spoilers = false};
   add_contract(exercise, subject.pack.sources);
   evidence::Walkthrough walkthrough = evidence::make_walkthrough(subject);
@@ -81,24 +83,31 @@ evidence::Attempt describe_result(const Case& exercise, const CheckResult& resul
                                   const std::string& shown_name) {
   evidence::Attempt attempt{result.verdict, printable(result.reason), printable(result.next_step)};
   attempt.walkthrough = walkthrough_of(exercise, result.attempt);
-  const evidence::SourceFile& own = result.attempt.sources.at(0);
+  const std::vector<evidence::SourceFile>& sources = result.attempt.sources;
   std::vector<evidence::SourceView>& views = attempt.walkthrough.sources;
-  const auto view = std::find_if(views.begin(), views.end(), [&](const evidence::SourceView& one) {
-    return one.name == printable_line(own.name);
-  });
-  if (view != views.end() && !shown_name.empty()) view->name = printable_line(shown_name);
+  // The learner's files get the names by which their editor or terminal finds them.
+  for (evidence::SourceView& view : views) {
+    const bool is_main = view.file == sources.at(0).name;
+    view.is_editable = is_main || std::ranges::count(exercise.build.editable, view.file) != 0;
+    if (!view.is_editable || shown_name.empty()) continue;
+    view.name = printable_line(
+        is_main ? shown_name
+                : std::filesystem::path(shown_name).replace_filename(view.file).string());
+  }
   const auto place_of = [&](const std::string& file, int line) {
-    const bool is_own = file == own.name && view != views.end();
+    const auto view = std::ranges::find(views, file, &evidence::SourceView::file);
+    const auto source = std::ranges::find(sources, file, &evidence::SourceFile::name);
+    const bool is_own = view != views.end() && view->is_editable && source != sources.end();
     evidence::Place place{.file = is_own ? view->name : printable_line(file), .shown_line = line};
     place.text = line > 0 ? fmt::format("{}:{}", place.file, line) : place.file;
-    if (is_own && line > 0 && !contains(own.text, {"\0", 1})) {
+    if (is_own && line > 0 && !contains(source->text, {"\0", 1})) {
       place.source = view - views.begin();
       place.line = line;
     }
     return place;
   };
 
-  attempt.place = place_of(own.name, result.line);
+  attempt.place = place_of(result.source.empty() ? sources.at(0).name : result.source, result.line);
   for (const Diagnostic& error : result.compiler_errors) {
     const evidence::Place place = place_of(error.file, error.line);
     attempt.compiler_errors.push_back({place.text.empty() ? "error" : place.text,
@@ -140,13 +149,14 @@ evidence::Attempt describe_attempt(const Case& exercise, const CheckResult& resu
   return attempt;
 }
 
-evidence::Walkthrough sources_alone(const Case& exercise, const evidence::SourceFile& file) {
-  std::vector<evidence::SourceFile> files{file};
+evidence::Walkthrough sources_alone(const Case& exercise, std::vector<evidence::SourceFile> files) {
+  const std::size_t own_count = files.size();
   add_contract(exercise, files);
   evidence::Walkthrough walkthrough;
   for (const evidence::SourceFile& source : files) {
-    evidence::SourceView& view =
-        walkthrough.sources.emplace_back(evidence::SourceView{printable_line(source.name)});
+    evidence::SourceView& view = walkthrough.sources.emplace_back(
+        evidence::SourceView{.name = printable_line(source.name), .file = source.name});
+    view.is_editable = walkthrough.sources.size() <= own_count;
     for (evidence::CodeLine& code : evidence::highlight(source.text)) {
       view.lines.push_back({std::to_string(view.lines.size() + 1), std::move(code)});
     }

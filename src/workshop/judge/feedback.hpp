@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "evidence/pages/attempt.hpp"
 #include "workshop/course/case.hpp"
@@ -13,7 +14,7 @@ namespace casebook::workshop {
 evidence::Attempt describe_attempt(const Case& exercise, const CheckResult& result,
                                    const std::string& shown_name = "");
 
-/// With no run there is no evidence to tell, but the file is still shown, with the case's header.
-evidence::Walkthrough sources_alone(const Case& exercise, const evidence::SourceFile& file);
+/// With no run there is no evidence to tell, but the files are still shown, with the case's header.
+evidence::Walkthrough sources_alone(const Case& exercise, std::vector<evidence::SourceFile> files);
 
 }  // namespace casebook::workshop

@@ -53,13 +53,13 @@ Ruling rule_without_finding(const Case& exercise, const CheckResult& result) {
   const auto test = std::find_if(result.tests.begin(), result.tests.end(), [](const auto& one) {
     return one.status == TestResult::Status::failed || one.status == TestResult::Status::unfinished;
   });
-  Ruling ruling{.next_step =
-                    "Take the failing input, and follow by hand what the code does with it."};
+  Ruling ruling{
+      .next_step = "Take the failing input, and follow by hand what the code does with it.",
+      .source = result.source};
   // Any debugger shows where a program hangs, or where its host code crashes.
   const evidence::Finding& first = result.findings().front();
   const std::string where =
-      result.line == 0 ? ""
-                       : fmt::format(" at {}:{}", result.attempt.sources.at(0).name, result.line);
+      result.line == 0 ? "" : fmt::format(" at {}:{}", result.source, result.line);
   if (first.kind == evidence::Kind::deadlock) {
     ruling.line = result.line;
     ruling.reason = fmt::format("A kernel never ends: on a GPU it would hang{}.", where);
@@ -78,7 +78,7 @@ Ruling rule_without_finding(const Case& exercise, const CheckResult& result) {
     ruling.reason =
         fmt::format("{} failed, from a fault that a GPU's tools do not name.", test->name);
   }
-  if (is_untouched(exercise, result.attempt.sources.at(0).text)) {
+  if (is_untouched(exercise, result.attempt)) {
     ruling.reason += captured_symptom(exercise);
   }
   return ruling;
@@ -112,6 +112,7 @@ std::optional<CheckResult> as_a_gpu_shows(const Case& exercise, const CheckResul
     shown.reason = ruling.reason + result.reason.substr(blame.size());
     shown.next_step = ruling.next_step;
     shown.line = ruling.line;
+    shown.source = ruling.source;
   }
   evidence::Run run = primary_run(result.attempt);
   if (visible.findings.size() != all.size()) run.reported_errors = visible.findings.size();

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "support/error.hpp"
+#include "workshop/course/kernels.hpp"
 #include "workshop/judge/check.hpp"
 #include "workshop/learner/workspace.hpp"
 #include "workshop/system/folders.hpp"
@@ -22,7 +23,7 @@ Workspace handed_in_workspace(const std::filesystem::path& folder) {
 
 Score score_file(const Bench& bench, const Case& exercise, const std::filesystem::path& file) {
   try {
-    const CheckResult result = check_source(bench, exercise, Source::of_user(file)).front();
+    const CheckResult result = check_source(bench, exercise, users_kernel(exercise, file)).front();
     return {result.verdict, result.first_problem()};
   } catch (const InputError& error) {
     return {Verdict::not_judged, error.what()};

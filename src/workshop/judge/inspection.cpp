@@ -1,8 +1,11 @@
 #include "workshop/judge/inspection.hpp"
 
+#include <algorithm>
+
 #include "evidence/pack/sources.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "workshop/course/kernels.hpp"
 #include "workshop/course/repro_parameters.hpp"
 #include "workshop/system/folders.hpp"
 
@@ -34,10 +37,13 @@ std::unique_ptr<Inspection> Inspection::of_case(const Case& exercise,
     check_repro_arguments(exercise, arguments);
     arguments = repro_arguments(exercise, evidence::Backend::cpu, arguments);
   }
-  const Source shipped = Source::shipped(exercise.broken_file());
-  Source source = Source::of_user(kernel);
-  if (source.text == shipped.text) source = shipped;
-  const bool is_as_reported = source.text == shipped.text && arguments.empty() && test.empty();
+  const Source shipped = shipped_kernel(exercise);
+  Source source = users_kernel(exercise, kernel);
+  const bool is_shipped =
+      std::ranges::equal(source.files(), shipped.files(), {}, &evidence::SourceFile::text,
+                         &evidence::SourceFile::text);
+  if (is_shipped) source = shipped;
+  const bool is_as_reported = is_shipped && arguments.empty() && test.empty();
   auto inspection = std::make_unique<Inspection>(
       Recorder::CaseProgram{exercise, std::move(source), std::move(arguments), std::move(test)});
   if (is_as_reported && is_present(exercise.pack_folder() / "pack.json")) {

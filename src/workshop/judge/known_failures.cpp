@@ -13,6 +13,7 @@
 #include "support/patch.hpp"
 #include "support/text.hpp"
 #include "support/toml_table.hpp"
+#include "workshop/course/kernels.hpp"
 #include "workshop/course/solution.hpp"
 #include "workshop/system/folders.hpp"
 
@@ -72,6 +73,14 @@ std::size_t pairs_apart(const LexemePairs& one, const LexemePairs& other) {
   return apart.size();
 }
 
+/// Of the first sources, which are the files that the learner edits.
+std::string own_text(const Case& exercise, const std::vector<evidence::SourceFile>& sources) {
+  std::string text;
+  const std::size_t count = std::min(sources.size(), 1 + exercise.build.editable.size());
+  for (std::size_t index = 0; index < count; ++index) text += sources[index].text + '\n';
+  return text;
+}
+
 }  // namespace
 
 std::string failure_signature(const CheckResult& result) {
@@ -118,8 +127,8 @@ void KnownFailures::write(const Case& exercise) const {
 std::optional<WrongFix> matching_wrong_fix(const Case& exercise, const CheckResult& result) {
   const std::string signature = failure_signature(result);
   if (signature.empty()) return std::nullopt;
-  const std::string broken = read_file(exercise.broken_file());
-  const LexemePairs own = lexeme_pairs(result.attempt.sources.at(0).text);
+  const std::string broken = own_text(exercise, shipped_kernel(exercise).files());
+  const LexemePairs own = lexeme_pairs(own_text(exercise, result.attempt.sources));
   const std::size_t edit_size = pairs_apart(own, lexeme_pairs(broken));
   if (edit_size == 0) return std::nullopt;
 
@@ -138,7 +147,7 @@ std::optional<WrongFix> matching_wrong_fix(const Case& exercise, const CheckResu
     const std::string text = read_file(file);
     const Patch patch = read_patch(text);
     const std::size_t distance =
-        pairs_apart(own, lexeme_pairs(apply_patch(patch, broken, broken_file_name)));
+        pairs_apart(own, lexeme_pairs(own_text(exercise, patched_kernel(exercise, text).files())));
     const bool fails_alike = known.signatures["wrong/" + file.stem().string()] == signature;
     // The very same code needs no signature, and so is recognised on a GPU too.
     const bool matches = distance == 0 || (fails_alike && (tells_which || distance < edit_size));
@@ -149,8 +158,9 @@ std::optional<WrongFix> matching_wrong_fix(const Case& exercise, const CheckResu
   return best;
 }
 
-bool is_untouched(const Case& exercise, std::string_view text) {
-  return code_lexemes(text) == code_lexemes(read_file(exercise.broken_file()));
+bool is_untouched(const Case& exercise, const evidence::Pack& attempt) {
+  return code_lexemes(own_text(exercise, attempt.sources)) ==
+         code_lexemes(own_text(exercise, shipped_kernel(exercise).files()));
 }
 
 }  // namespace casebook::workshop

@@ -35,7 +35,7 @@ struct WrongFix {
 /// fix's too.
 std::optional<WrongFix> matching_wrong_fix(const Case& exercise, const CheckResult& result);
 
-/// Whether the text differs from the shipped broken.cu only in space and comments.
-bool is_untouched(const Case& exercise, std::string_view text);
+/// Whether the checked files differ from the shipped ones only in space and comments.
+bool is_untouched(const Case& exercise, const evidence::Pack& attempt);
 
 }  // namespace casebook::workshop

@@ -8,6 +8,8 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "support/toml_table.hpp"
+#include "workshop/course/causes.hpp"
+#include "workshop/course/kernels.hpp"
 #include "workshop/judge/check.hpp"
 #include "workshop/judge/verify.hpp"
 #include "workshop/system/folders.hpp"
@@ -21,9 +23,11 @@ struct Excuse {
   int line = 0;
   std::string becomes;
   std::string why;
+  std::string header;
 
-  bool is_for(const Mutant& mutant) const {
-    return line == mutant.line && becomes == mutant.becomes;
+  bool is_for(const MutantResult& result) const {
+    return header == result.header && line == result.mutant.line &&
+           becomes == result.mutant.becomes;
   }
 };
 
@@ -35,18 +39,19 @@ std::vector<Excuse> read_excuses(const Case& exercise) {
   std::vector<Excuse> excuses;
   for (const TomlTable& table : top.tables("harmless")) {
     table.allow_only({"line", "becomes", "why"});
-    excuses.push_back({table.integer("line", 1), table.string("becomes"), table.string("why")});
+    const CauseLines place = read_line(table, exercise.own_files());
+    excuses.push_back({place.first, table.string("becomes"), table.string("why"),
+                       place.file == broken_file_name ? "" : place.file});
     if (trim(excuses.back().why).empty()) table.fail("why", "needs a reason");
   }
   return excuses;
 }
 
-CheckResult check_text(const Bench& bench, const Case& exercise, std::string text) {
-  return check_source(bench, exercise, {fixed_file_name, std::move(text)}).front();
-}
-
 void judge_mutant(const Bench& bench, const Case& exercise, MutantResult& result) {
-  const CheckResult check = check_text(bench, exercise, result.mutant.text);
+  Source kernel = fixed_kernel(exercise);
+  const auto header = std::ranges::find(kernel.headers, result.header, &evidence::SourceFile::name);
+  (header != kernel.headers.end() ? header->text : kernel.text) = result.mutant.text;
+  const CheckResult check = check_source(bench, exercise, kernel).front();
   result.fate = !check.compiler_errors.empty()   ? Fate::uncompilable
                 : check.verdict == Verdict::pass ? Fate::survived
                 : check.verdict == Verdict::fail ? Fate::killed
@@ -57,9 +62,8 @@ void judge_mutant(const Bench& bench, const Case& exercise, MutantResult& result
 /// A record that excuses nothing would hide the day on which the mutant starts to matter.
 void apply_excuses(const std::vector<Excuse>& excuses, bool tried_all, CaseMutants& tried) {
   for (const Excuse& excuse : excuses) {
-    const auto found =
-        std::find_if(tried.mutants.begin(), tried.mutants.end(),
-                     [&](const auto& result) { return excuse.is_for(result.mutant); });
+    const auto found = std::find_if(tried.mutants.begin(), tried.mutants.end(),
+                                    [&](const auto& result) { return excuse.is_for(result); });
     const bool is_missing = found == tried.mutants.end();
     if (!is_missing && found->fate == Fate::survived) {
       found->fate = Fate::harmless;
@@ -75,7 +79,8 @@ void apply_excuses(const std::vector<Excuse>& excuses, bool tried_all, CaseMutan
 }  // namespace
 
 std::string MutantResult::name() const {
-  return fmt::format("{}: {}", mutant.line, describe(mutant.kind));
+  return fmt::format("{}{}: {}", header.empty() ? "" : header + ":", mutant.line,
+                     describe(mutant.kind));
 }
 
 std::string_view name_of(Fate fate) {
@@ -98,19 +103,22 @@ std::vector<CaseMutants> try_mutants(const Bench& bench, const std::vector<const
 
   // Tests that fail the fix itself would kill every mutant.
   const auto prepare = [&](std::size_t index) {
-    const std::string fixed = read_file(cases[index]->fixed_file());
+    const Source fixed = fixed_kernel(*cases[index]);
     CaseMutants& tried = results[index];
     tried.case_name = cases[index]->name;
-    const CheckResult check = check_text(bench, *cases[index], fixed);
+    const CheckResult check = check_source(bench, *cases[index], fixed).front();
     if (check.verdict == Verdict::not_judged) throw EnvironmentError(check.reason);
     if (check.verdict != Verdict::pass) {
       tried.problems.push_back(
           fmt::format("{} does not pass: {}", fixed_file_name, check.first_problem()));
       return;
     }
-    for (Mutant& mutant : mutants_of(fixed)) {
-      MutantResult result{std::move(mutant)};
-      if (is_chosen(result.name(), only)) tried.mutants.push_back(std::move(result));
+    for (const evidence::SourceFile& file : fixed.files()) {
+      for (Mutant& mutant : mutants_of(file.text)) {
+        MutantResult result{.mutant = std::move(mutant),
+                            .header = file.name == fixed.name ? "" : file.name};
+        if (is_chosen(result.name(), only)) tried.mutants.push_back(std::move(result));
+      }
     }
   };
   for_each_in_parallel(cases.size(), {parallel.jobs}, prepare);

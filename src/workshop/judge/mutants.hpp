@@ -26,8 +26,9 @@ struct MutantResult {
   Mutant mutant;
   Fate fate = Fate::survived;
   std::string detail;  ///< what killed it, or why it is harmless
+  std::string header;  ///< the editable one that it breaks; empty for fixed.cu
 
-  /// "24: drop a guard"
+  /// "24: drop a guard", or "choose.cuh:24: drop a guard"
   std::string name() const;
 };
 
@@ -42,7 +43,7 @@ struct CaseMutants {
   std::size_t count(MutantResult::Fate fate) const;
 };
 
-/// Checks each mutant of each case's fixed.cu whose name holds one of `only`, if there are any.
+/// Checks each mutant of each case's fix whose name holds one of `only`, if there are any.
 /// The bench must be the simulator's. Throws InputError, EnvironmentError and Cancelled.
 std::vector<CaseMutants> try_mutants(const Bench& bench, const std::vector<const Case*>& cases,
                                      const std::vector<std::string>& only,

@@ -36,8 +36,9 @@ void require_cause(const Bench& bench, const Case& exercise, const evidence::Pac
   if (exercise.causes.empty() || exercise.folder.parent_path() != bench.installation.shipped_cases)
     return;
   const auto is_cause = [&](const evidence::TraceStep& step) {
-    return step.where.file == broken_file_name &&
-           judge_claim(exercise, step.where.line, "").role == evidence::LineRole::cause;
+    return std::ranges::count(exercise.own_files(), step.where.file) != 0 &&
+           judge_claim(exercise, step.where.line, "", step.where.file).role ==
+               evidence::LineRole::cause;
   };
   if (traced != nullptr && std::ranges::any_of(traced->site->trace, is_cause)) return;
   throw InputError(fmt::format(

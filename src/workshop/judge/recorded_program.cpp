@@ -74,13 +74,15 @@ void RecordedProgram::prepare(const Bench& bench, const Recorder::CaseProgram& p
   source_root_ = kernel.folder;
 
   pack_.name = exercise.name;
-  pack_.own_files = {kernel.name};
-  pack_.sources = {{kernel.name, kernel.text}};
+  pack_.own_files = kernel.file_names();
+  pack_.sources = kernel.files();
   Arguments names = {test.empty() ? "repro.cpp" : "test.cpp"};
   append(names, exercise.build.sources);
   for (const auto& header : headers_in(exercise.folder)) names.push_back(header.filename());
-  for (const std::string& name : names)
+  for (const std::string& name : names) {
+    if (std::ranges::count(pack_.own_files, name) != 0) continue;
     pack_.sources.push_back({name, read_file(exercise.folder / name)});
+  }
 }
 
 void RecordedProgram::prepare(const Bench& bench, const Recorder::FileProgram& program) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "evidence/recording/recording.hpp"
 #include "evidence/recording/request.hpp"
@@ -17,8 +18,11 @@ class RecordedProgram {
 
   /// Whether it runs only one block of some kernel, unless it is asked for another.
   bool is_cut_down() const { return request_.only_block.has_value(); }
-  /// The file whose kernels matter most; may be empty.
-  std::string own_file() const { return pack_.own_files.empty() ? "" : pack_.own_files[0]; }
+  /// The files whose kernels matter most: all of a case's own, or a program's first.
+  std::span<const std::string> own_files() const {
+    const std::span<const std::string> all = pack_.own_files;
+    return all.empty() || !pack_.harness.empty() ? all : all.first(1);
+  }
 
   Execution run(const Bench& bench, evidence::Schedule schedule,
                 std::chrono::seconds timeout) const;

@@ -219,7 +219,7 @@ evidence::Pack Recorder::record(const Bench& given, const BlockChoice& choice) {
   const Bench bench = simulator_bench(given, true);
   rec::Recording recording = built_ ? rec::Recording{} : survey(bench, choice);
   const Built& built = *built_;
-  BlockChoice wanted = settle(choice, built.outline, built.hint, built.program.own_file());
+  BlockChoice wanted = settle(choice, built.outline, built.hint, built.program.own_files());
 
   const auto record_wanted = [&] {
     recording = {};

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
 
 #include "evidence/frame_judge.hpp"
@@ -68,6 +69,14 @@ Ruling rule_on_early_end(const ProcessResult& process, const TestReport& report)
   return ruling;
 }
 
+void blame_if_own(const evidence::Frame& frame, const evidence::Pack& attempt, Ruling& ruling) {
+  if (frame.file != attempt.sources.at(0).name &&
+      std::ranges::count(attempt.own_files, frame.file) == 0)
+    return;
+  ruling.line = frame.line;
+  ruling.source = frame.file;
+}
+
 Ruling rule_on_run(const Execution& execution, const TestReport& report,
                    const evidence::Pack& attempt) {
   const evidence::Run& run = execution.run;
@@ -82,8 +91,7 @@ Ruling rule_on_run(const Execution& execution, const TestReport& report,
     if (!run.unsupported) return cannot_judge(execution.obstacle);
     Ruling ruling = cannot_judge(execution.obstacle, "Write it another way, or check on a GPU.");
     for (const std::string& sentence : run.partial) ruling.reason += " " + sentence;
-    const evidence::Frame& where = run.unsupported->where;
-    if (where.file == attempt.sources.at(0).name) ruling.line = where.line;
+    blame_if_own(run.unsupported->where, attempt, ruling);
     return ruling;
   }
 
@@ -127,12 +135,11 @@ Ruling rule_on_run(const Execution& execution, const TestReport& report,
 }  // namespace
 
 Ruling rule_on_finding(const evidence::Finding& finding, const evidence::Pack& attempt) {
-  const std::string& own_file = attempt.sources.at(0).name;
   const evidence::FrameJudge judge = evidence::frame_judge(attempt);
-  const evidence::Frame* frame = judge.user_frame(finding);
-  return {.reason = describe(finding, judge) + ".",
-          .next_step = advice_on(finding.kind),
-          .line = frame != nullptr && frame->file == own_file ? frame->line : 0};
+  Ruling ruling{.reason = describe(finding, judge) + ".", .next_step = advice_on(finding.kind)};
+  if (const evidence::Frame* frame = judge.user_frame(finding))
+    blame_if_own(*frame, attempt, ruling);
+  return ruling;
 }
 
 Ruling cannot_judge(const std::string& obstacle, std::string next_step) {

@@ -121,6 +121,7 @@ void record(const Ruling& ruling, CheckResult& result) {
   result.reason = ruling.reason;
   result.next_step = ruling.next_step;
   result.line = ruling.line;
+  result.source = ruling.source;
 }
 
 /// Returns the report of the run that decided.
@@ -157,8 +158,8 @@ CheckResult unrun_result(const Source& kernel, std::optional<Backend> backend,
                          const Ruling& ruling) {
   CheckResult result{.backend = backend,
                      .attempt = {.name = "Your attempt",
-                                 .sources = {{kernel.name, kernel.text}},
-                                 .own_files = {kernel.name},
+                                 .sources = kernel.files(),
+                                 .own_files = kernel.file_names(),
                                  .harness = harness_name}};
   record(ruling, result);
   return result;

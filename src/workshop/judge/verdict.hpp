@@ -34,12 +34,13 @@ struct CheckResult {
   std::string reason;                        ///< one sentence
   std::string next_step;                     ///< one sentence, which names no command or button
   std::optional<evidence::Backend> backend;  ///< none if this machine has neither
-  int line = 0;                              ///< in the learner's file, where there is one to blame
+  int line = 0;                              ///< where there is one to blame
+  std::string source;                        ///< the learner's file that has that line
   std::vector<Diagnostic> compiler_errors;
   std::vector<TestResult> tests;
   std::vector<std::string> samples;  ///< for each input that ran only in part: what ran
   std::vector<std::string> remarks;  ///< on a fix that passes, but at a cost
-  /// Always holds the checked file as its first source. It has no run if nothing ran.
+  /// Always holds the checked files as its first sources. It has no run if nothing ran.
   evidence::Pack attempt;
 
   /// Those of the run that decided the verdict.

@@ -7,9 +7,9 @@
 #include "evidence/frame_judge.hpp"
 #include "evidence/names.hpp"
 #include "support/error.hpp"
-#include "support/patch.hpp"
 #include "support/text.hpp"
 #include "workshop/course/causes.hpp"
+#include "workshop/course/kernels.hpp"
 #include "workshop/course/solution.hpp"
 #include "workshop/judge/check.hpp"
 #include "workshop/judge/known_failures.hpp"
@@ -18,11 +18,12 @@
 namespace casebook::workshop {
 namespace {
 
-/// The lines of broken.cu that a finding blames: two for a race.
-std::vector<int> blamed_lines(const evidence::Finding& finding, const evidence::FrameJudge& judge) {
+/// The lines of that file that a finding blames: two for a race.
+std::vector<int> blamed_lines(const evidence::Finding& finding, const evidence::FrameJudge& judge,
+                              const std::string& file) {
   std::vector<int> lines;
   const auto add = [&](const evidence::Frame* frame) {
-    if (frame != nullptr && frame->file == broken_file_name) lines.push_back(frame->line);
+    if (frame != nullptr && frame->file == file) lines.push_back(frame->line);
   };
   add(judge.user_frame(finding));
   for (const evidence::RelatedPlace& place : finding.site->related) {
@@ -42,21 +43,20 @@ std::string unmet_expectation(const Expectation& expected, const CheckResult& re
     return failed && findings.empty() ? "" : "expected a failed test and no finding";
   }
   if (!findings.empty() && findings[0].kind == *expected.kind) {
-    const std::vector<int> lines = blamed_lines(findings[0], evidence::frame_judge(result.attempt));
+    const std::vector<int> lines =
+        blamed_lines(findings[0], evidence::frame_judge(result.attempt), expected.file);
     if (!expected.line || std::count(lines.begin(), lines.end(), *expected.line) != 0) return "";
   }
+  const std::string place = expected.file == broken_file_name ? "line " : expected.file + ":";
   return fmt::format("expected {}{}, found {}", name_of(*expected.kind),
-                     expected.line ? fmt::format(" at line {}", *expected.line) : "",
+                     expected.line ? fmt::format(" at {}{}", place, *expected.line) : "",
                      findings.empty() ? "none" : name_of(findings[0].kind));
 }
 
 Source source_of(const Case& exercise, const std::string& variant) {
-  if (variant == "fixed") return Source::shipped(exercise.fixed_file());
-  Source source = Source::shipped(exercise.broken_file());
-  if (variant == "broken") return source;
-  const std::string patch = read_file(exercise.solution_folder / (variant + ".patch"));
-  source.text = apply_patch(read_patch(patch), source.text, source.name);
-  return source;
+  if (variant == "fixed") return fixed_kernel(exercise);
+  if (variant == "broken") return shipped_kernel(exercise);
+  return patched_kernel(exercise, read_file(exercise.solution_folder / (variant + ".patch")));
 }
 
 bool is_wrong_by_rules_alone(const Case& exercise, const std::string& variant) {

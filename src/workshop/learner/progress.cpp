@@ -33,7 +33,8 @@ std::vector<evidence::CauseClaim> read_claims(const nlohmann::json& entry) {
     if (claims.size() == most_claims) claims.erase(claims.begin());
     claims.push_back({claim.at("line"),
                       printable(claim.value("because", "").substr(0, evidence::most_reason_bytes)),
-                      evidence::line_role_named(claim.value("result", ""))});
+                      evidence::line_role_named(claim.value("result", "")),
+                      printable_line(ellipsize(claim.value("file", ""), 200))});
   }
   return claims;
 }
@@ -43,6 +44,7 @@ void write_claims(const std::vector<evidence::CauseClaim>& claims, nlohmann::jso
   for (const evidence::CauseClaim& claim : claims) {
     nlohmann::json written{{"line", claim.line}, {"because", claim.because}};
     if (claim.role) written["result"] = name_of(*claim.role);
+    if (!claim.file.empty()) written["file"] = claim.file;
     entry["diagnoses"].push_back(std::move(written));
   }
 }
@@ -58,6 +60,7 @@ Progress parse_progress(const std::filesystem::path& file, nlohmann::json& docum
                                    file.string(), format));
     }
     progress.current = document.value("current", "");
+    progress.lessons_read = document.value("lessons_read", std::set<std::string>{});
     for (const auto& [name, entry] : document.at("cases").get_ref<nlohmann::json::object_t&>()) {
       progress.cases[name] = {.original_hash = entry.value("original_hash", ""),
                               .hints_taken = std::clamp(entry.value("hints_taken", 0), 0, 1000),
@@ -99,6 +102,7 @@ void update_progress(const std::filesystem::path& file,
 
   document["format"] = progress_format;
   document["current"] = progress.current;
+  if (!progress.lessons_read.empty()) document["lessons_read"] = progress.lessons_read;
   document.emplace("cases", nlohmann::json::object());
   for (const auto& [name, state] : progress.cases) {
     nlohmann::json& entry = document["cases"][name];

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,7 @@ struct CaseProgress {
 struct Progress {
   std::string current;  ///< a case's full name, or empty
   std::map<std::string, CaseProgress> cases;
+  std::set<std::string> lessons_read;  ///< by their names
   /// Not stored. If the file is damaged, a sentence for the learner; the rest is then empty.
   std::string damage;
 

@@ -25,6 +25,13 @@ std::string released_hash(const Case& exercise, const std::string& name) {
   return text.substr(start, end - start);
 }
 
+std::vector<fs::path> headers_to_read(const Case& exercise) {
+  std::vector<fs::path> headers = headers_in(exercise.folder);
+  for (const std::string& name : exercise.build.editable)
+    std::erase(headers, exercise.folder / name);
+  return headers;
+}
+
 }  // namespace
 
 ReferenceCopies::ReferenceCopies(const Case& exercise, fs::path folder)
@@ -36,7 +43,7 @@ void ReferenceCopies::restore(CopyHashes& hashes) const { update(hashes, true); 
 
 std::vector<std::string> ReferenceCopies::edited_headers(const CopyHashes& hashes) const {
   std::vector<std::string> names;
-  for (const fs::path& header : headers_in(exercise_.folder)) {
+  for (const fs::path& header : headers_to_read(exercise_)) {
     if (state_of(header, hashes) == State::edited) names.push_back(header.filename());
   }
   return names;
@@ -63,7 +70,7 @@ ReferenceCopies::State ReferenceCopies::state_of(const fs::path& original,
 }
 
 void ReferenceCopies::update(CopyHashes& hashes, bool edited_too) const {
-  std::vector<fs::path> originals = headers_in(exercise_.folder);
+  std::vector<fs::path> originals = headers_to_read(exercise_);
   if (is_present(exercise_.brief_file())) originals.push_back(exercise_.brief_file());
   for (const fs::path& original : originals) {
     const State state = state_of(original, hashes);

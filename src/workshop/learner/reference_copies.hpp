@@ -10,8 +10,9 @@
 
 namespace casebook::workshop {
 
-/// A case's headers and brief, copied into `folder` for the learner and their editor to read. A
-/// check uses the case's own. What writes must be called from within an update of the progress.
+/// A case's brief and its headers that are not editable, copied into `folder` for the learner and
+/// their editor to read. A check uses the case's own. What writes must be called from within an
+/// update of the progress.
 class ReferenceCopies {
  public:
   ReferenceCopies(const Case& exercise, std::filesystem::path folder);

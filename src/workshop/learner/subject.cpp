@@ -4,11 +4,15 @@
 
 #include <algorithm>
 
+#include "evidence/pack/layout.hpp"
 #include "evidence/pack/sources.hpp"
 #include "evidence/walkthrough/run_choices.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "workshop/course/brief.hpp"
+#include "workshop/course/kernels.hpp"
+#include "workshop/course/lessons.hpp"
 #include "workshop/course/solution.hpp"
 #include "workshop/system/folders.hpp"
 
@@ -41,6 +45,33 @@ evidence::Subject with_run_chosen(evidence::Subject subject, const Case* exercis
   return subject;
 }
 
+/// Like the rest of a pack, it is never read through a link.
+std::string session_in(const std::filesystem::path& pack) {
+  const std::optional<std::filesystem::path> folder = evidence::pack_folder(pack);
+  if (!folder) return "";
+  const std::filesystem::path file = *folder / "transcript.txt";
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(std::filesystem::symlink_status(file, absent))) return "";
+  return decode_text(read_file(file, evidence::max_text_bytes));
+}
+
+evidence::FixMaterial fix_material(const Case& exercise, const Workspace& workspace) {
+  evidence::FixMaterial fix;
+  const std::vector<evidence::SourceFile> broken = shipped_kernel(exercise).files();
+  const std::vector<evidence::SourceFile> fixed = fixed_kernel(exercise).files();
+  for (std::size_t index = 0; index < broken.size(); ++index) {
+    evidence::FixMaterial::File& file = fix.files.emplace_back();
+    file = {broken[index], fixed[index]};
+    if (index != 0) file.fixed.name = "fixed/" + file.fixed.name;
+    const std::filesystem::path copy = workspace.file_of(exercise).parent_path() / file.broken.name;
+    if (is_present(copy)) file.learner = read_file(copy);
+  }
+  for (const std::filesystem::path& patch : patch_files(exercise, "wrong")) {
+    fix.wrong_patches.push_back(read_file(patch));
+  }
+  return fix;
+}
+
 }  // namespace
 
 Target resolve_target(const std::string& target, const Catalogue& catalogue) {
@@ -53,6 +84,10 @@ Target resolve_target(const std::string& target, const Catalogue& catalogue) {
   // A case's folder, in the catalogue or in a workspace, stands for the case.
   const std::string folder_name = std::filesystem::weakly_canonical(path, ignored).filename();
   const Case* exercise = is_folder ? catalogue.named(folder_name) : nullptr;
+  for (const Transcript& transcript : transcripts_of(catalogue)) {
+    if (exercise != nullptr || transcript.name != target) continue;
+    return {.path = transcript.folder, .is_transcript = true};
+  }
   if (exercise == nullptr) exercise = catalogue.match(target);
   if (exercise != nullptr) return {exercise, exercise->pack_folder()};
   if (is_folder) return {.path = path};  // Opening it says why it is no pack.
@@ -64,7 +99,8 @@ evidence::Subject load_subject(const Target& target, const Workspace& workspace,
   if (target.exercise == nullptr) {
     evidence::Pack pack = evidence::open_pack_or_log(target.path, options.source_root);
     name_harness(pack);
-    return with_run_chosen({.pack = std::move(pack)}, nullptr, options);
+    return with_run_chosen({.pack = std::move(pack), .session = session_in(target.path)}, nullptr,
+                           options);
   }
   const Case& exercise = *target.exercise;
   if (!is_present(target.path / "pack.json")) {
@@ -82,12 +118,6 @@ evidence::Subject load_subject(const Target& target, const Workspace& workspace,
 evidence::Subject case_subject(const Case& exercise, evidence::Pack pack,
                                const Workspace& workspace, bool review) {
   name_harness(pack);
-  evidence::FixMaterial fix{.broken = {broken_file_name, read_file(exercise.broken_file())},
-                            .fixed = {fixed_file_name, read_file(exercise.fixed_file())}};
-  if (workspace.has_started(exercise)) fix.learner = read_file(workspace.file_of(exercise));
-  for (const std::filesystem::path& patch : patch_files(exercise, "wrong")) {
-    fix.wrong_patches.push_back(read_file(patch));
-  }
   if (pack.notes.title.empty()) pack.notes.title = exercise.title;
   CaseProgress progress = workspace.progress().of(exercise.name);
   return {.pack = std::move(pack),
@@ -95,10 +125,11 @@ evidence::Subject case_subject(const Case& exercise, evidence::Pack pack,
           .symptom = exercise.symptom,
           .upstream =
               fmt::format("re-creates {} of {}", exercise.upstream.file, exercise.upstream.project),
-          .fix = std::move(fix),
+          .fix = fix_material(exercise, workspace),
           .spoilers = review || progress.spoilers_open(),
           .brief = read_brief(exercise),
-          .claims = std::move(progress.claims)};
+          .claims = std::move(progress.claims),
+          .picture = exercise.picture};
 }
 
 }  // namespace casebook::workshop

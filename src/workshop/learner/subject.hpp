@@ -14,10 +14,11 @@ namespace casebook::workshop {
 struct Target {
   const Case* exercise = nullptr;  ///< points into the catalogue; null for a plain pack or log
   std::filesystem::path path;      ///< of the pack or the log; `-` is standard input
+  bool is_transcript = false;      ///< a pack that comes with the lessons
 };
 
-/// A case, a pack or a log. A pack or a file that exists wins over a case of that name. Reads no
-/// evidence, so it is quick. Throws InputError if it is none of these.
+/// A case, a transcript, a pack or a log. A pack or a file that exists wins over a case of that
+/// name. Reads no evidence, so it is quick. Throws InputError if it is none of these.
 Target resolve_target(const std::string& target, const Catalogue& catalogue);
 
 struct SubjectOptions {

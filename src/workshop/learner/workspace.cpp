@@ -1,13 +1,13 @@
 #include "workshop/learner/workspace.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "support/error.hpp"
-#include "support/files.hpp"
-#include "support/hash.hpp"
 #include "workshop/learner/gpu_kit.hpp"
+#include "workshop/learner/own_copies.hpp"
 #include "workshop/learner/reference_copies.hpp"
 #include "workshop/system/folders.hpp"
 
@@ -48,15 +48,7 @@ const Case* Workspace::next_unsolved(const Catalogue& catalogue) const {
 void Workspace::start(const Case& exercise) const {
   const bool is_new = !has_started(exercise);
   update_progress(progress_file(), [&](Progress& state) {
-    const fs::path file = file_of(exercise);
-    const std::string original = read_file(exercise.broken_file());
-    std::string& hash = state.cases[exercise.name].original_hash;
-    // A copy with no edits follows the case when that is updated.
-    if (!is_present(file) ||
-        (hash != sha256_hex(original) && hash == sha256_hex(read_file(file)))) {
-      write_file(file, original);
-      hash = sha256_hex(original);
-    }
+    follow_own_copies(exercise, folder_ / exercise.name, state.cases[exercise.name]);
     state.current = exercise.name;
   });
   try {
@@ -71,22 +63,20 @@ void Workspace::start(const Case& exercise) const {
   }
 }
 
-std::optional<fs::path> Workspace::reset(const Case& exercise) const {
-  std::optional<fs::path> backup;
+std::vector<fs::path> Workspace::reset(const Case& exercise) const {
+  std::vector<fs::path> backups;
   update_progress(progress_file(), [&](Progress& state) {
     const fs::path file = file_of(exercise);
-    const std::string original = read_file(exercise.broken_file());
     CaseProgress& entry = state.cases[exercise.name];
     ReferenceCopies(exercise, file.parent_path()).restore(entry.copy_hashes);
     update_gpu_kit(exercise, file.parent_path(), entry.copy_hashes, EditedCopies::go_to_backups);
-    if (is_present(file) && read_file(file) != original) backup = back_up(file);
-    write_file(file, original);
-    entry = {.original_hash = sha256_hex(original),
+    backups = restore_own_copies(exercise, file.parent_path(), entry);
+    entry = {.original_hash = entry.original_hash,
              .resets = entry.resets + 1,
              .copy_hashes = entry.copy_hashes};
     state.current = exercise.name;
   });
-  return backup;
+  return backups;
 }
 
 int Workspace::take_hint(const Case& exercise, int available) const {
@@ -101,8 +91,9 @@ int Workspace::take_hint(const Case& exercise, int available) const {
 void Workspace::record_claim(const Case& exercise, evidence::CauseClaim claim) const {
   update_progress(progress_file(), [&](Progress& state) {
     std::vector<evidence::CauseClaim>& claims = state.cases[exercise.name].claims;
-    const auto earlier = std::find_if(claims.begin(), claims.end(),
-                                      [&](const auto& other) { return other.line == claim.line; });
+    const auto earlier = std::find_if(claims.begin(), claims.end(), [&](const auto& other) {
+      return other.line == claim.line && other.file == claim.file;
+    });
     if (earlier != claims.end()) {
       if (claim.because.empty()) claim.because = earlier->because;
       claims.erase(earlier);
@@ -115,6 +106,15 @@ void Workspace::record_claim(const Case& exercise, evidence::CauseClaim claim) c
 void Workspace::reveal(const Case& exercise) const {
   update_progress(progress_file(),
                   [&](Progress& state) { state.cases[exercise.name].revealed = true; });
+}
+
+bool Workspace::is_lesson_due(const Case& exercise, const Catalogue& catalogue) const {
+  return !has_started(exercise) &&
+         !progress().lessons_read.contains(catalogue.module_of(exercise).name);
+}
+
+void Workspace::mark_lesson_read(const std::string& name) const {
+  update_progress(progress_file(), [&](Progress& state) { state.lessons_read.insert(name); });
 }
 
 bool Workspace::mark_solved(const Case& exercise, const Progress& before_check) const {
@@ -131,8 +131,7 @@ std::vector<std::string> Workspace::notices(const Case& exercise) const {
   std::vector<std::string> sentences;
   const Progress state = progress();
   if (!state.damage.empty()) sentences.push_back(state.damage);
-  const std::string hash = state.of(exercise.name).original_hash;
-  if (!hash.empty() && hash != sha256_hex(read_file(exercise.broken_file()))) {
+  if (own_copies_are_outdated(exercise, state.of(exercise.name))) {
     sentences.emplace_back(
         "This case has been updated since you started it. Your file is as you left it; a reset "
         "gives you the new version, and keeps yours as a backup.");
@@ -141,8 +140,9 @@ std::vector<std::string> Workspace::notices(const Case& exercise) const {
   for (const std::string& header : copies.edited_headers(state.of(exercise.name).copy_hashes)) {
     sentences.push_back(
         fmt::format("Your {} differs from the case's, which is the one that a "
-                    "check uses. Only {} is yours to change.",
-                    header, broken_file_name));
+                    "check uses. Only {} {} yours to change.",
+                    header, fmt::join(exercise.own_files(), ", "),
+                    exercise.build.editable.empty() ? "is" : "are"));
   }
   return sentences;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,7 +19,7 @@ class Workspace {
 
   const std::filesystem::path& folder() const { return folder_; }
   std::filesystem::path progress_file() const { return folder_ / "progress.json"; }
-  /// The file that the learner edits.
+  /// The learner's broken.cu. Any other file that they edit is beside it.
   std::filesystem::path file_of(const Case& exercise) const;
   bool has_started(const Case& exercise) const;
 
@@ -32,14 +31,17 @@ class Workspace {
 
   /// Copies the case unless it is there already, and makes it the current one.
   void start(const Case& exercise) const;
-  /// Begins the case afresh, progress too. Returns where the learner's version went, if it
-  /// differed.
-  std::optional<std::filesystem::path> reset(const Case& exercise) const;
+  /// Begins the case afresh, progress too. Returns where each of the learner's files went,
+  /// if it differed.
+  std::vector<std::filesystem::path> reset(const Case& exercise) const;
   /// Opens one more hint, of `available`. Returns how many are open.
   int take_hint(const Case& exercise, int available) const;
   /// It replaces an earlier claim about that line, and keeps its reason if it has none itself.
   void record_claim(const Case& exercise, evidence::CauseClaim claim) const;
   void reveal(const Case& exercise) const;
+  /// Whether its module's lesson, if there is one, should come before this case.
+  bool is_lesson_due(const Case& exercise, const Catalogue& catalogue) const;
+  void mark_lesson_read(const std::string& name) const;
   /// Records a pass, unless the case was reset while the check ran. Returns whether it did.
   bool mark_solved(const Case& exercise, const Progress& before_check) const;
 

@@ -16,12 +16,14 @@ std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folde
   return entries;
 }
 
+bool is_header(const std::filesystem::path& file) {
+  const std::filesystem::path extension = file.extension();
+  return extension == ".hpp" || extension == ".h" || extension == ".cuh";
+}
+
 std::vector<std::filesystem::path> headers_in(const std::filesystem::path& folder) {
   std::vector<std::filesystem::path> headers = entries_of(folder);
-  std::erase_if(headers, [](const std::filesystem::path& file) {
-    const std::filesystem::path extension = file.extension();
-    return extension != ".hpp" && extension != ".h" && extension != ".cuh";
-  });
+  std::erase_if(headers, [](const std::filesystem::path& file) { return !is_header(file); });
   return headers;
 }
 

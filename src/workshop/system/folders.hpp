@@ -21,4 +21,7 @@ void require_free_space(const std::filesystem::path& folder);
 /// False also where it cannot be told, as behind a folder that is closed to us.
 bool is_present(const std::filesystem::path& path);
 
+/// By its extension.
+bool is_header(const std::filesystem::path& file);
+
 }  // namespace casebook::workshop
