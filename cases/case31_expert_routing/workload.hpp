@@ -88,8 +88,8 @@ struct Step {
   std::vector<float> bias = eighths(kExperts * width, 103);
 };
 
-// A server runs a few batch sizes only, so it rounds a batch up. The layer before this one leaves
-// 0 / 0 in the rows that belong to no request.
+// A server runs a few batch sizes only, so it rounds a batch up. The further rows are as the layer
+// before this one left them.
 inline Step served_step(int requests, int multiple, int width) {
   Step step((requests + multiple - 1) / multiple * multiple, width);
   std::fill(step.values.begin() + std::ptrdiff_t{requests} * width, step.values.end(), NAN);

@@ -10,8 +10,11 @@
 #include "support/text.hpp"
 #include "workshop/course/brief.hpp"
 #include "workshop/course/hints.hpp"
+#include "workshop/course/kernels.hpp"
+#include "workshop/course/lessons.hpp"
 #include "workshop/judge/feedback.hpp"
 #include "workshop/judge/inspection.hpp"
+#include "workshop/learner/module_record.hpp"
 #include "workshop/system/folders.hpp"
 
 namespace casebook::viewer {
@@ -27,7 +30,7 @@ CaseEntry entry_of(const workshop::Case& exercise, const workshop::Workspace& wo
   entry.status = Status::solved;
   std::string topics;
   for (const std::string& topic : exercise.topics) topics += (topics.empty() ? "" : ", ") + topic;
-  if (!topics.empty()) entry.summary = printable_line(topics);
+  entry.topics = printable_line(topics);
   return entry;
 }
 
@@ -41,8 +44,11 @@ Exercise exercise_of(const workshop::Case& exercise, const workshop::Catalogue& 
   if (workspace.has_started(exercise)) {
     const std::filesystem::path file = workspace.file_of(exercise);
     result.file = printable_line(file.string());
-    result.unchecked =
-        workshop::sources_alone(exercise, {file.filename().string(), read_file(file)});
+    std::vector<evidence::SourceFile> copies;
+    for (const std::filesystem::path& copy : users_files(exercise, file)) {
+      if (workshop::is_present(copy)) copies.push_back({copy.filename(), read_file(copy)});
+    }
+    result.unchecked = workshop::sources_alone(exercise, std::move(copies));
   }
 
   const std::vector<std::string> hints = workshop::hints_of(exercise);
@@ -53,7 +59,23 @@ Exercise exercise_of(const workshop::Case& exercise, const workshop::Catalogue& 
 
   const workshop::Case* next = workspace.next_unsolved(catalogue);
   if (next != nullptr && next != &exercise) result.next = entry_of(*next, workspace, progress);
+  result.module = catalogue.module_of(exercise).name;
   return result;
+}
+
+void add_lessons(const workshop::Catalogue& catalogue, Course& course) {
+  for (const workshop::Transcript& transcript : transcripts_of(catalogue)) {
+    course.transcripts.push_back({transcript.name, transcript.title.empty()
+                                                       ? printable_line(transcript.name)
+                                                       : transcript.title});
+  }
+  try {
+    for (const workshop::Lesson& lesson : read_lessons(catalogue)) {
+      course.lessons.push_back({lesson.name, lesson.title, lesson.blocks()});
+    }
+  } catch (const InputError& error) {
+    course.problems.push_back(printable(error.what()));
+  }
 }
 
 }  // namespace
@@ -68,13 +90,17 @@ Course load_course(const workshop::Catalogue& catalogue, const workshop::Workspa
     course.problems.push_back(printable(error.what()));
   }
   for (const workshop::Module& module : catalogue.modules) {
-    course.modules.push_back({printable_line(module.title), printable(module.summary)});
+    course.modules.push_back(
+        {printable_line(module.title), printable(module.summary), {}, module.name});
+    if (count_solved(module, progress) != 0)
+      course.modules.back().record = record_of(module, catalogue, progress);
     for (const std::string& name : module.cases) {
       course.modules.back().cases.push_back(entry_of(catalogue.find(name), workspace, progress));
     }
   }
   for (const auto& [name, reason] : catalogue.unreadable)
     course.problems.push_back(printable(reason));
+  add_lessons(catalogue, course);
   return course;
 }
 
@@ -87,15 +113,19 @@ Document load_document(const workshop::Target& target, const workshop::Catalogue
   }
   const evidence::Subject subject = workshop::load_subject(target, workspace, options);
   Document document{evidence::make_walkthrough(subject)};
-  if (target.exercise == nullptr && evidence::pack_folder(target.path)) {
+  if (target.exercise == nullptr && !target.is_transcript && evidence::pack_folder(target.path)) {
     document.manuscript = evidence::manuscript_of(subject.pack);
   }
   if (target.exercise == nullptr) return document;
   document.exercise = exercise_of(*target.exercise, catalogue, workspace, least_hints);
   const std::vector<evidence::SourceView>& sources = document.walkthrough.sources;
-  for (std::size_t index = 0; index < sources.size(); ++index) {
-    if (sources[index].name == workshop::broken_file_name) document.exercise->kernel_source = index;
+  for (const std::string& name : target.exercise->own_files()) {
+    const auto source = std::ranges::find(sources, name, &evidence::SourceView::file);
+    if (source != sources.end())
+      document.exercise->kernel_sources.push_back(source - sources.begin());
   }
+  document.exercise->is_lesson_due =
+      !options.review && workspace.is_lesson_due(*target.exercise, catalogue);
   for (const auto& [label, link] :
        {std::pair{"the public report", &target.exercise->upstream.report},
         {"the fix upstream", &target.exercise->upstream.fix}}) {

@@ -1,13 +1,17 @@
 #include "viewer/app/local_workbench.hpp"
 
+#include <algorithm>
+
 #include "evidence/pack/layout.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "viewer/app/loading.hpp"
 #include "viewer/app/trials.hpp"
 #include "workshop/course/causes.hpp"
+#include "workshop/course/kernels.hpp"
 #include "workshop/judge/check.hpp"
 #include "workshop/judge/feedback.hpp"
+#include "workshop/learner/module_record.hpp"
 #include "workshop/system/editor.hpp"
 #include "workshop/system/folders.hpp"
 
@@ -134,7 +138,7 @@ void LocalWorkbench::watch() {
     evidence_watcher_.emplace(paths, [this] { inbox_.post([this] { reload(); }); });
   }
   if (!attempt_watcher_ && content_.started()) {
-    attempt_watcher_.emplace(std::vector{workspace_.file_of(*target_.exercise)},
+    attempt_watcher_.emplace(users_files(*target_.exercise, workspace_.file_of(*target_.exercise)),
                              [this, exercise = target_.exercise] {
                                inbox_.post([this, exercise] {
                                  if (exercise != target_.exercise) return;
@@ -188,12 +192,13 @@ void LocalWorkbench::start() {
   reload();
 }
 
-void LocalWorkbench::edit(int line) {
+void LocalWorkbench::edit(const std::string& name, int line) {
   if (target_.exercise == nullptr) return;
   start();
   editor_.cancel();
-  editor_.submit([this, file = workspace_.file_of(*target_.exercise),
-                  line](const std::stop_token& stop) {
+  fs::path file = workspace_.file_of(*target_.exercise);
+  if (std::ranges::count(target_.exercise->build.editable, name) != 0) file.replace_filename(name);
+  editor_.submit([this, file, line](const std::stop_token& stop) {
     try {
       workshop::open_in_editor(file, line, stop);
     } catch (const std::exception& error) {
@@ -202,9 +207,9 @@ void LocalWorkbench::edit(int line) {
   });
 }
 
-void LocalWorkbench::name_cause(int line, const std::string& because) {
+void LocalWorkbench::name_cause(const std::string& file, int line, const std::string& because) {
   if (target_.exercise == nullptr) return;
-  const evidence::CauseClaim claim = workshop::judge_claim(*target_.exercise, line, because);
+  const evidence::CauseClaim claim = workshop::judge_claim(*target_.exercise, line, because, file);
   content_.claim = claim;
   // Last, so that the answer shows even where this cannot be recorded.
   workspace_.record_claim(*target_.exercise, claim);
@@ -244,7 +249,10 @@ void LocalWorkbench::check() {
       attempt = describe_attempt(
           exercise, workshop::check(installation_, exercise, workspace_.file_of(exercise),
                                     {options_.backend, stop, report}));
-      if (attempt.verdict == evidence::Verdict::pass) workspace_.mark_solved(exercise, before);
+      if (attempt.verdict == evidence::Verdict::pass && workspace_.mark_solved(exercise, before)) {
+        attempt.completed_module =
+            module_completed_by(exercise, catalogue_, before, workspace_.progress());
+      }
     } catch (const std::exception& error) {
       attempt = {.reason = printable(error.what())};
     }

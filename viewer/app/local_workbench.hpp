@@ -41,8 +41,9 @@ class LocalWorkbench final : public Workbench {
   void show_run(std::size_t index) override;
   void save_notes(const evidence::Manuscript& seen, const evidence::NotesEdit& edit) override;
   void start() override;
-  void edit(int line) override;
-  void name_cause(int line, const std::string& because) override;
+  void mark_lesson_read(const std::string& name) override { workspace_.mark_lesson_read(name); }
+  void edit(const std::string& file, int line) override;
+  void name_cause(const std::string& file, int line, const std::string& because) override;
   void take_hint() override;
   void check() override;
   void run_trial(const evidence::TrialPlan& plan) override;

@@ -56,6 +56,7 @@ void write_screenshot(Controller& controller, const Options& options,
         "Add --review to see the page.\n",
         stderr);
   }
+  controller.navigation().overlay = Overlay::none;  // It is of the page, and not of a lesson.
   View view(controller, options.size.value_or(screenshot_size), Window::Visibility::hidden);
   if (options.transcript) view.transcribe();
   view.lay_out();

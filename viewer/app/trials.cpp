@@ -1,6 +1,7 @@
 #include "viewer/app/trials.hpp"
 
 #include "support/text.hpp"
+#include "workshop/course/kernels.hpp"
 #include "workshop/course/repro_parameters.hpp"
 #include "workshop/judge/experiment.hpp"
 #include "workshop/judge/feedback.hpp"
@@ -24,7 +25,7 @@ evidence::Trial unrun_trial(const workshop::Case& exercise, const std::filesyste
                             evidence::Verdict verdict, const std::string& reason,
                             std::vector<workshop::Diagnostic> errors) {
   workshop::CheckResult unrun{.compiler_errors = std::move(errors)};
-  unrun.attempt.sources = {{file.filename(), read_file(file)}};
+  unrun.attempt.sources = users_kernel(exercise, file).files();
   evidence::Attempt attempt = describe_attempt(exercise, unrun);
   return {.verdict = verdict,
           .reason = printable(reason),

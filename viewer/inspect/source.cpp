@@ -132,11 +132,12 @@ void line_bar(const Column& canvas, Rect row, const Inspected& page) {
   if (page.choices.line && view.times_at_line > 0) {
     buttons = {{"Back to it", {Action::run_to_line, -1}}, {"On to it", {Action::run_to_line, 1}}};
   }
-  const bool is_shipped = !content.recordings.program.is_own_copy &&
-                          page.playback.files[view.line.file].name == content.kernel_file();
+  const std::string& file = page.playback.files[view.line.file].name;
+  const bool is_shipped =
+      !content.recordings.program.is_own_copy && content.kernel_source(file).has_value();
   if (page.choices.line && is_shipped) {
     buttons.push_back(
-        {"The cause?", {Action::point_at_cause, view.line.number}, Button::Look::quiet});
+        {"The cause?", {Action::point_at_cause, view.line.number, file}, Button::Look::quiet});
   }
   if (width_of(canvas.ui, buttons) < row.width())
     row.right = put_buttons_right(canvas, row, buttons);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "evidence/render/text_art.hpp"
 #include "support/text.hpp"
@@ -71,7 +72,8 @@ void changed_lines(Column& column, const TemptingEntry& entry) {
   std::optional<std::size_t> last_shown;
   for (std::size_t i = 0; i < patch.size(); ++i) {
     const bool leads_in = patch[i].change == Change::same && is_change(i + 1);
-    if (!is_change(i) && !leads_in) continue;
+    const bool names_file = patch[i].change == Change::same && patch[i].number == 0;
+    if (!is_change(i) && !leads_in && !names_file) continue;
     if (last_shown && *last_shown + 1 != i) column.gap(8);
     diff_line(column, patch[i], {.strong = !entry.as_reference[i]});
     last_shown = i;
@@ -97,14 +99,10 @@ void tempting_fix(Column& column, const TemptingEntry& entry, float split) {
   side_by_side(column, split - column.left, patch, reason);
 }
 
-}  // namespace
-
-void comparison(Column& column, const evidence::block::Comparison& versions,
-                const Navigation& navigation, float split) {
+/// `buttons` stand in its heading.
+void file_diff(Column& column, const evidence::Diff& diff, std::vector<Button> buttons,
+               const Navigation& navigation, float split) {
   const Palette& colors = column.ui.colors;
-  const std::size_t count = versions.versions.size();
-  const std::size_t shown = navigation.version % count;
-  const evidence::Diff& diff = versions.versions[shown].diff;
   const Contents rows = [&](Column& part) {
     diff_rows(part, diff, split, navigation.all_folds_open);
   };
@@ -121,16 +119,27 @@ void comparison(Column& column, const evidence::block::Comparison& versions,
   file_heading(column, {heading.left + margin, heading.top, split - margin, heading.bottom},
                diff.left_title, "before");
   Rect right{split + margin, heading.top, heading.right - margin, heading.bottom};
-  std::vector<Button> buttons;
-  if (count > 1) {
-    buttons.push_back({versions.versions[(shown + 1) % count].offer, {Action::toggle_version}});
-  }
   buttons.push_back(icon_button(Icon::copy, "Copy", {Action::copy, 0, newer_text(diff)}));
   right.right = put_buttons_right(column, right, buttons);
   file_heading(column, right, diff.right_title, "after");
   column.gap(6);
   rows(column);
   column.y = whole.bottom;
+}
+
+}  // namespace
+
+void comparison(Column& column, const evidence::block::Comparison& versions,
+                const Navigation& navigation, float split) {
+  const std::size_t count = versions.versions.size();
+  const std::size_t shown = navigation.version % count;
+  std::vector<Button> buttons;
+  if (count > 1) {
+    buttons.push_back({versions.versions[(shown + 1) % count].offer, {Action::toggle_version}});
+  }
+  for (const evidence::Diff& diff : versions.versions[shown].diffs) {
+    file_diff(column, diff, std::exchange(buttons, {}), navigation, split);
+  }
 }
 
 void tempting_fixes(Column& column, const evidence::block::TemptingFixes& tempting, float split) {

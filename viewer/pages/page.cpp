@@ -5,6 +5,7 @@
 #include "viewer/pages/looks.hpp"
 #include "viewer/widgets/cards.hpp"
 #include "viewer/widgets/error_parts.hpp"
+#include "viewer/widgets/listings.hpp"
 #include "viewer/widgets/panels.hpp"
 #include "viewer/widgets/pictures.hpp"
 #include "viewer/widgets/timeline.hpp"
@@ -88,7 +89,13 @@ class BlockDrawer {
   void operator()(const block::CellMaps& cells) { cell_panel(spaced(8), cells.maps); }
 
   void operator()(const block::Listing& listing) {
-    if (!listing.whole_page) return text_block(spaced(14), listing.lines);
+    using Look = block::Listing::Look;
+    if (listing.look == Look::output) return text_block(spaced(14), listing.lines);
+    if (listing.look == Look::picture) {
+      ascii_picture(spaced(14), listing.lines);
+      return column_.gap(8);
+    }
+    if (listing.look == Look::session) return session_block(spaced(10), listing.lines);
     column_.gap(4);
     for (const std::string& line : listing.lines) {
       paragraph(column_, line, {Font::code_small, colors_.muted, Markup::numbers});

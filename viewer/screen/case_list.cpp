@@ -15,7 +15,7 @@ Color status_color(Status status, const Palette& colors) {
 }
 
 /// The title, and one bar for each of the module's cases.
-void module_heading(Column& column, const ModuleEntry& module) {
+void module_heading(Column& column, const ModuleEntry& module, const Screen& screen) {
   const Ui& ui = column.ui;
   column.gap(18);
   Rect row = column.take(ui.px(24));
@@ -35,8 +35,16 @@ void module_heading(Column& column, const ModuleEntry& module) {
   const std::string tally = fmt::format("{} of {} solved", solved, module.cases.size());
   row.right -= bars + ui.px(10) + width_of(ui, Font::small, tally);
   put_text(column, row.right, row, tally, {Font::small, ui.colors.muted});
+  if (screen.content.course.lesson(module.name) != nullptr) {
+    row.right = put_buttons_right(
+        column, row.grown(-ui.px(10), 0),
+        {{{"Lesson", {Action::show_lesson, 0, module.name}, Button::Look::quiet}}});
+  }
   put_fitted(column, row, module.title, {Font::strong});
   if (!module.summary.empty()) paragraph(column, module.summary, {Font::small, ui.colors.faint});
+  if (module.record && solved == std::ssize(module.cases) && !screen.appearance.presenting) {
+    paragraph(column, module.record->totals, {Font::small, ui.colors.good});
+  }
   column.gap(8);
 }
 
@@ -53,7 +61,7 @@ void status_mark(const Column& column, ImVec2 centre, Status status) {
     fill(column, disc.grown(-column.px(5), -column.px(5)), colors.accent, 4);
 }
 
-Rect case_row(Column& column, const CaseEntry& entry, bool at_cursor) {
+Rect case_row(Column& column, const CaseEntry& entry, bool at_cursor, bool presenting) {
   const Ui& ui = column.ui;
   const Rect area = column.take(ui.px(50));
   if (control(column, area, {Action::open_target, 0, entry.name}) || at_cursor) {
@@ -72,7 +80,9 @@ Rect case_row(Column& column, const CaseEntry& entry, bool at_cursor) {
   const float end = put_fitted(column, upper, entry.title, {Font::body});
   put_fitted(column, {end + ui.px(10), upper.top, upper.right, upper.bottom}, entry.short_name,
              {Font::code_small, ui.colors.faint});
-  put_fitted(column, {text.left, upper.bottom, text.right, text.bottom}, entry.summary,
+  // The topics of what the presenter has solved would spoil it for the audience.
+  put_fitted(column, {text.left, upper.bottom, text.right, text.bottom},
+             presenting || entry.topics.empty() ? entry.symptom : entry.topics,
              {Font::small, ui.colors.faint});
   return area;
 }
@@ -85,11 +95,11 @@ void case_list(Column& column, const Screen& screen) {
   std::size_t first = 0;
   for (const ModuleEntry& module : course.modules) {
     const float top = column.y;
-    module_heading(column, module);
+    module_heading(column, module, screen);
     list_panel(column, [&](Column& inner) {
       for (std::size_t i = 0; i < module.cases.size(); ++i) {
         const bool at_cursor = first + i == navigation.case_cursor;
-        Rect area = case_row(inner, module.cases[i], at_cursor);
+        Rect area = case_row(inner, module.cases[i], at_cursor, screen.appearance.presenting);
         if (i == 0) area.top = top;
         if (at_cursor && navigation.overlay_scroll.to_selection) bring_into_view(inner, area);
       }

@@ -15,16 +15,22 @@ void drawer_title(Column& column, std::string_view title, Color color) {
   put_fitted(column, {row.left, row.top, end, row.bottom}, title, {Font::strong, color});
 }
 
-void claim_form(Column& column, const Typing& typing) {
+void claim_form(Column& column, const Typing& typing, bool names_file) {
   const Palette& colors = column.ui.colors;
-  drawer_title(column, fmt::format("Is line {} the cause?", typing.on_enter.number), colors.accent);
+  drawer_title(column,
+               fmt::format("Is line {}{} the cause?", typing.on_enter.number,
+                           names_file ? " of " + typing.on_enter.place.file : ""),
+               colors.accent);
   column.gap(4);
   Rect row = column.take(column.px(32));
   row.right = put_buttons_right(column, row, {{{"Ask", typing.on_enter, Button::Look::primary}}}) -
               column.px(8);
   text_field(column, row, typing, Font::small, "Because... (optional)");
   column.gap(8);
-  paragraph(column, "Up, Down or a click picks another line. Enter asks.",
+  paragraph(column,
+            names_file
+                ? "Up, Down or a click picks another line, and a tab another file. Enter asks."
+                : "Up, Down or a click picks another line. Enter asks.",
             {Font::small, colors.faint});
 }
 
@@ -45,9 +51,12 @@ float cause_drawer(const Column& canvas, const Rect& area, const Screen& screen)
   const Color color = typing != nullptr                         ? colors.accent
                       : claim.role == evidence::LineRole::cause ? colors.good
                                                                 : colors.origin;
+  const Exercise* const exercise = screen.content.exercise();
+  const bool names_file = exercise != nullptr && exercise->kernel_sources.size() > 1;
   const Contents contents = [&](Column& column) {
     column.gap(8);
-    typing != nullptr ? claim_form(column, *typing) : claim_answer(column, claim, color);
+    typing != nullptr ? claim_form(column, *typing, names_file)
+                      : claim_answer(column, claim, color);
     column.gap(12);
   };
   Column column = canvas.within(area.grown(-canvas.px(24), 0));

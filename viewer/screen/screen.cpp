@@ -104,9 +104,16 @@ void main_layer(const Column& canvas, const Rect& window, const Screen& screen) 
 
 void overlay_layer(const Column& canvas, const Rect& window, const Screen& screen) {
   Ui& ui = canvas.ui;
-  const bool is_cases = screen.navigation.overlay == Overlay::cases;
+  const Overlay overlay = screen.navigation.overlay;
+  const LessonEntry* const lesson = screen.content.course.lesson(screen.navigation.lesson);
+  const std::string title = overlay == Overlay::cases ? "Cases"
+                            : overlay == Overlay::help
+                                ? "Keys"
+                                : "Lesson: " + (lesson != nullptr ? lesson->title : "");
   const Contents contents = [&](Column& column) {
-    is_cases ? case_list(column, screen) : key_list(column);
+    if (overlay == Overlay::cases) case_list(column, screen);
+    if (overlay == Overlay::help) key_list(column);
+    if (overlay == Overlay::lesson) lesson_sheet(column, screen);
     column.gap(12);
   };
   const float margin = ui.px(page_margin);
@@ -123,7 +130,7 @@ void overlay_layer(const Column& canvas, const Rect& window, const Screen& scree
   outline(canvas, sheet, ui.colors.border, 12);
   const Rect heading{sheet.left + margin, sheet.top, sheet.right - ui.px(16),
                      sheet.top + heading_height};
-  put_text(canvas, heading.left, heading, is_cases ? "Cases" : "Keys", {Font::heading});
+  put_text(canvas, heading.left, heading, title, {Font::heading});
   put_buttons_right(canvas, heading, {{icon_button(Icon::cross, "Close", {Action::dismiss})}});
   fill(canvas, {sheet.left, heading.bottom - 1, sheet.right, heading.bottom}, ui.colors.border);
   scrolling_area(ui, "sheet", {sheet.left, heading.bottom, sheet.right, sheet.bottom - foot},

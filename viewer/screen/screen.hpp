@@ -40,6 +40,7 @@ Rect draft_drawer(const Column& canvas, const Rect& area, const Screen& screen);
 /// The line between the panes. Its handle lies in a gap of its own, clear of both scrollbars.
 void splitter(const Column& canvas, const Rect& handle);
 void case_list(Column& column, const Screen& screen);
+void lesson_sheet(Column& column, const Screen& screen);
 void key_list(Column& column);
 
 }  // namespace casebook::viewer

@@ -164,7 +164,7 @@ float source_heading(const Column& canvas, const Rect& area, const SourceSelecti
   fill(canvas, {area.left, row.bottom - 1, area.right, row.bottom}, ui.colors.border);
   const float end = file_tabs(canvas, row, shown.files, shown.file, Action::show_source);
   const std::string caption =
-      is_own && shown.file == 0 ? "your copy" : shown.files[shown.file].caption;
+      is_own && shown.files[shown.file].is_editable ? "your copy" : shown.files[shown.file].caption;
   if (caption.empty()) return row.bottom;
   row.left = row.right - std::ceil(width_of(ui, Font::small, caption));
   if (row.left < end + ui.px(12)) {

@@ -42,6 +42,7 @@ float page_tabs(const Column& canvas, const Rect& row, const Screen& screen) {
   if (!screen.content.document) return row.right;
   std::vector<Page> pages(page_count(screen.content) + 1, Page::inspect);
   for (std::size_t page = 0; page + 1 < pages.size(); ++page) pages[page] = Page(page);
+  if (screen.content.document->walkthrough.guide.stands_alone) pages.pop_back();
   const auto is_named = [&](Page page, bool all) { return all || page == screen.navigation.page; };
   const auto total_width = [&](bool all) {
     float width = 0;
@@ -71,6 +72,10 @@ void top_bar(const Column& canvas, const Rect& area, const Screen& screen) {
   if (!screen.appearance.presenting) {
     row.left = put_buttons(canvas, row.left, row,
                            {{{"Cases", {Action::toggle_cases}, Button::Look::plain, Icon::list}}});
+    if (!screen.content.course.lessons.empty()) {
+      row.left =
+          put_buttons(canvas, row.left + canvas.px(6), row, {{{"Lesson", {Action::show_lesson}}}});
+    }
     tools = {icon_button(Icon::theme, "Light or dark", {Action::toggle_theme}),
              icon_button(Icon::present, "Present", {Action::toggle_presenting}),
              icon_button(Icon::help, "Keys", {Action::toggle_help})};

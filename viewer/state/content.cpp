@@ -1,5 +1,7 @@
 #include "viewer/state/content.hpp"
 
+#include <algorithm>
+
 namespace casebook::viewer {
 
 std::vector<const CaseEntry*> Course::cases() const {
@@ -10,13 +12,26 @@ std::vector<const CaseEntry*> Course::cases() const {
   return all;
 }
 
+bool Course::is_untouched() const {
+  return std::ranges::all_of(
+      cases(), [](const CaseEntry* entry) { return entry->status == Status::untouched; });
+}
+
+const LessonEntry* Course::lesson(std::string_view name) const {
+  const auto found = std::ranges::find(lessons, name, &LessonEntry::name);
+  return found != lessons.end() ? &*found : nullptr;
+}
+
 const Exercise* Content::exercise() const {
   return document && document->exercise ? &*document->exercise : nullptr;
 }
 
-std::string_view Content::kernel_file() const {
-  if (!document || !document->exercise || !document->exercise->kernel_source) return {};
-  return document->walkthrough.sources.at(*document->exercise->kernel_source).name;
+std::optional<std::size_t> Content::kernel_source(std::string_view file) const {
+  if (!document || !document->exercise) return std::nullopt;
+  for (const std::size_t source : document->exercise->kernel_sources) {
+    if (document->walkthrough.sources.at(source).file == file) return source;
+  }
+  return std::nullopt;
 }
 
 bool Content::started() const { return exercise() != nullptr && !exercise()->file.empty(); }

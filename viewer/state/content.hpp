@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "evidence/inspect/block_request.hpp"
@@ -23,23 +24,42 @@ struct CaseEntry {
   std::string name;
   std::string short_name;
   std::string title;
-  std::string summary;  ///< the symptom, or once solved the topics
+  std::string symptom;
   int difficulty = 1;
   Status status = Status::untouched;
+  std::string topics;  ///< once solved
 };
 
 struct ModuleEntry {
   std::string title;
   std::string summary;
   std::vector<CaseEntry> cases;
+  std::string name;
+  std::optional<evidence::ModuleRecord> record;  ///< once a case is solved
+};
+
+struct LessonEntry {
+  std::string name;  ///< its module's, if it has one
+  std::string title;
+  std::vector<markdown::Block> blocks;
+};
+
+struct TranscriptEntry {
+  std::string name;
+  std::string title;
 };
 
 struct Course {
   std::vector<ModuleEntry> modules;
   std::vector<std::string> problems;  ///< what could not be read
+  std::vector<LessonEntry> lessons;   ///< the cheat sheet last
+  std::vector<TranscriptEntry> transcripts;
 
   /// In the order of the path.
   std::vector<const CaseEntry*> cases() const;
+  bool is_untouched() const;
+  /// Null if there is none of that name.
+  const LessonEntry* lesson(std::string_view name) const;
 };
 
 /// The learner's side of a case.
@@ -52,8 +72,11 @@ struct Exercise {
   evidence::Walkthrough unchecked;    ///< their copy alone, for the source pane before a check
   std::vector<evidence::Card> links;  ///< to the public report and fix, once they are no spoiler
   std::optional<CaseEntry> next;      ///< the unsolved case to go on with
-  std::optional<std::size_t> kernel_source;   ///< the shipped broken.cu, among the document's
+  /// Among the document's: the shipped broken.cu, and then each editable header.
+  std::vector<std::size_t> kernel_sources;
   std::vector<evidence::Setting> parameters;  ///< of its repro
+  std::string module;
+  bool is_lesson_due = false;  ///< its module's lesson should come first
 };
 
 /// What was opened: a case, a pack or a log.
@@ -109,8 +132,8 @@ struct Content {
 
   const Exercise* exercise() const;
   bool started() const;
-  /// The name of the file that a case is about; else empty.
-  std::string_view kernel_file() const;
+  /// Its place among the document's sources, if it is a file that the learner edits.
+  std::optional<std::size_t> kernel_source(std::string_view file) const;
   /// Within `course.cases()`.
   std::optional<std::size_t> index_of_open_case() const;
 };

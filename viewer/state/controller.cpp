@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "support/error.hpp"
 #include "support/text.hpp"
 #include "viewer/state/selection.hpp"
 #include "viewer/state/trial_form.hpp"
@@ -14,6 +15,7 @@ Controller::Controller(Workbench& workbench, Appearance appearance, Page first_p
                        std::function<Time()> now)
     : workbench_(workbench), now_(std::move(now)), appearance_(appearance) {
   go_to(navigation_, first_page);
+  hold_back_the_origin();
 }
 
 void Controller::handle(const Request& request) {
@@ -22,13 +24,20 @@ void Controller::handle(const Request& request) {
   page_.reset();
   try {
     if (perform_writing(request)) return page_.reset();
+    const std::string lesson = navigation_.overlay == Overlay::lesson ? navigation_.lesson : "";
     const auto rest = navigate(navigation_, content(), request, appearance_.presenting);
+    if (!lesson.empty()) note_lesson_left(lesson);
     update_inspector();
-    if (!rest || adjust(appearance_, *rest)) return;
-    if (!perform_on_inspect(*rest)) perform(*rest);
+    if (rest && !adjust(appearance_, *rest) && !perform_on_inspect(*rest)) perform(*rest);
   } catch (const std::exception& error) {
     say(error.what());
   }
+  hold_back_the_origin();
+}
+
+/// A reader begins at the origin, and an audience at the first step.
+void Controller::hold_back_the_origin() {
+  if (appearance_.presenting && !navigation_.step) navigation_.step = 0;
 }
 
 void Controller::perform(const Request& request) {
@@ -56,12 +65,12 @@ void Controller::perform(const Request& request) {
       go_to(navigation_, Page::context);
       break;
     case Action::start:
+      open_due_lesson();
       start_and_show_attempt();
       break;
     case Action::edit: {
-      // Only the first source is the file that the learner edits.
       const SourceSelection shown = selected_source(navigation_, content());
-      workbench_.edit(shown.file == 0 ? std::max(1, shown.line) : 1);
+      edit(shown.files.empty() ? "" : shown.files[shown.file].file, shown.line);
       break;
     }
     case Action::check:
@@ -78,7 +87,7 @@ void Controller::perform(const Request& request) {
       break;
     case Action::name_cause:
       navigation_.shows_claim = true;
-      workbench_.name_cause(request.number, request.text);
+      workbench_.name_cause(request.place.file, request.number, request.text);
       break;
     case Action::reveal:
       workbench_.reveal(appearance_.presenting ? Workbench::Reveal::for_now
@@ -108,6 +117,42 @@ void Controller::start_and_show_attempt() {
   if (content().exercise() == nullptr) return;
   workbench_.start();
   go_to(navigation_, Page::attempt);
+}
+
+void Controller::edit(const std::string& file, int line) {
+  // A line of any other file means nothing in the learner's.
+  workbench_.edit(file, content().kernel_source(file) ? std::max(1, line) : 1);
+}
+
+void Controller::open_due_lesson() {
+  const Exercise* exercise = content().exercise();
+  if (exercise == nullptr || !exercise->is_lesson_due || appearance_.presenting) return;
+  if (!lessons_left_.contains(exercise->module))
+    open_lesson(navigation_, content(), exercise->module);
+}
+
+/// A lesson counts as read once the reader has left it, so one that only flashed up comes again.
+void Controller::note_lesson_left(const std::string& name) {
+  const bool is_still_open = navigation_.overlay == Overlay::lesson && navigation_.lesson == name;
+  const Exercise* exercise = content().exercise();
+  // Leafing through the others must not use up their turn.
+  if (is_still_open || appearance_.presenting || exercise == nullptr || exercise->module != name)
+    return;
+  if (!lessons_left_.insert(name).second) return;
+  try {
+    workbench_.mark_lesson_read(name);
+  } catch (const EnvironmentError& error) {
+    say(error.what());
+  }
+}
+
+void Controller::begin_opened() {
+  if (page_count(content()) == 1 && navigation_.page != Page::inspect)
+    navigation_.page = Page::guide;
+  // A newcomer who looks at the showcase has not come to its module.
+  const bool is_browsing = content().course.is_untouched() && content().index_of_open_case() != 0U;
+  if (navigation_.page == Page::guide && !is_browsing) open_due_lesson();
+  inspector_ = {};
 }
 
 void Controller::step_case(int direction) {
@@ -180,8 +225,12 @@ void Controller::update() {
 
   const int opened_before = std::exchange(opened_count_, workbench_.opened_count());
   if (opened_count_ != opened_before && opened_before > 0) {
-    // A case begins with its brief. Whoever drops a log wants its first error.
-    navigation_ = {.page = content().exercise() != nullptr ? Page::guide : Page::first_error};
+    // A case begins with its brief, and a transcript with its session. Whoever drops a log wants
+    // its first error.
+    const auto& document = content().document;
+    const bool has_opening =
+        document && (document->exercise || !document->walkthrough.guide.session.empty());
+    navigation_ = {.page = has_opening ? Page::guide : Page::first_error};
   } else if (was_checking && content().checking.empty()) {
     navigation_.attempt_error = 0;
     if (navigation_.page == Page::attempt) go_to(navigation_, Page::attempt);
@@ -189,7 +238,8 @@ void Controller::update() {
     go_to(navigation_, navigation_.page);
   }
   if (hints_shown() > hints_before) navigation_.hint_scroll.to_selection = true;
-  if (opened_count_ != opened_before) inspector_ = {};
+  if (opened_count_ != opened_before) begin_opened();
+  hold_back_the_origin();
   update_inspector();
   if (now_() >= toast_expiry_) toast_.clear();
 }

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -59,6 +60,11 @@ class Controller {
   void save(const evidence::Manuscript& seen, const evidence::NotesEdit& edit);
   void save_draft(Draft& draft);
   void start_and_show_attempt();
+  void edit(const std::string& file, int line);
+  void open_due_lesson();
+  void note_lesson_left(const std::string& name);
+  void begin_opened();
+  void hold_back_the_origin();
   void step_case(int direction);
   void show_run(const Request& request);
   void run_trial();
@@ -74,6 +80,7 @@ class Controller {
   int opened_count_ = 0;
   Inspector inspector_;
   int recording_count_ = 0;
+  std::set<std::string> lessons_left_;  ///< in this window, also where that cannot be recorded
   std::string toast_;
   Time toast_expiry_;
   std::optional<std::string> copied_;

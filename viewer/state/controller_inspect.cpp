@@ -54,7 +54,9 @@ bool Controller::perform_on_thread(const Request& request) {
   if (request.action == Action::type_command) {
     begin_typing(request.text);
   } else if (request.action == Action::edit) {
-    workbench_.edit(inspector_.view().line.number);
+    const inspect::Line line = inspector_.view().line;
+    const auto& files = inspector_.debugger()->playback().files;
+    edit(line.file < files.size() ? files[line.file].name : "", line.number);
   } else if (request.action == Action::copy && request.text.empty()) {
     copy(inspector_.text());
   } else if (Inspector::takes(request.action)) {

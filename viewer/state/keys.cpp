@@ -50,6 +50,7 @@ std::vector<KeyGroup> make_key_table() {
         {"Type a command", {{":", type_command}}}}},
       {"Exercise",
        {{"List of cases", {{"l", toggle_cases}}},
+        {"Lessons and the cheat sheet", {{"u", show_lesson}}},
         {"Previous, next case", {{"[", step_case, -1}, {"]", step_case, 1}}},
         {"Start", {{"s", start}}},
         {"Open in your editor", {{"e", edit}}},

@@ -65,7 +65,8 @@ std::optional<Request> advance(Navigation& navigation, const Content& content, i
     return std::nullopt;
   }
   const Page before = navigation.page;
-  turn_to(navigation, static_cast<int>(before) + direction, evidence::evidence_pages);
+  turn_to(navigation, static_cast<int>(before) + direction,
+          std::min(evidence::evidence_pages, page_count(content)));
   if (navigation.page == Page::root_cause && before != Page::root_cause) {
     navigation.step = direction > 0 ? 0 : selected_item(navigation, content).count - 1;
   }
@@ -78,10 +79,43 @@ void toggle_overlay(Navigation& navigation, const Content& content, Overlay over
   navigation.case_cursor = content.index_of_open_case().value_or(0);
 }
 
+/// With no name, that of the open case, or else the last, which is the cheat sheet.
+void choose_lesson(Navigation& navigation, const Content& content, const std::string& name) {
+  const Course& course = content.course;
+  const Exercise* exercise = content.exercise();
+  if (!name.empty()) {
+    open_lesson(navigation, content, name);
+  } else if (navigation.overlay == Overlay::lesson) {
+    navigation.overlay = Overlay::none;
+  } else if (!course.lessons.empty()) {
+    const bool has_own = exercise != nullptr && course.lesson(exercise->module) != nullptr;
+    open_lesson(navigation, content, has_own ? exercise->module : course.lessons.back().name);
+  }
+}
+
+/// In a lesson, Left and Right turn to another, and a clicker moves by a screen.
+bool navigate_lesson(Navigation& navigation, const Content& content, Action action) {
+  if (action == Action::forward || action == Action::backward) {
+    navigation.overlay_scroll.screens += action == Action::forward ? 1 : -1;
+    return true;
+  }
+  const std::vector<LessonEntry>& lessons = content.course.lessons;
+  if (lessons.empty() || (action != Action::next_page && action != Action::previous_page))
+    return false;
+  const auto shown = std::ranges::find(lessons, navigation.lesson, &LessonEntry::name);
+  const std::ptrdiff_t wanted = shown - lessons.begin() + (action == Action::next_page ? 1 : -1);
+  open_lesson(navigation, content, lessons[clamp_index(wanted, lessons.size())].name);
+  return true;
+}
+
 /// An overlay takes the keys that move. Others close it, and then do their usual work.
 std::optional<Request> navigate_overlay(Navigation& navigation, const Content& content,
                                         const Request& request) {
   using enum Action;
+  if (navigation.overlay == Overlay::lesson &&
+      navigate_lesson(navigation, content, request.action)) {
+    return std::nullopt;
+  }
   const auto cases = content.course.cases();
   const bool listing = navigation.overlay == Overlay::cases && !cases.empty();
   const auto move = [&](int rows) {
@@ -118,6 +152,7 @@ std::optional<Request> navigate_overlay(Navigation& navigation, const Content& c
                      cases[std::min(navigation.case_cursor, cases.size() - 1)]->name};
     case toggle_cases:
     case toggle_help:
+    case show_lesson:
     case zoom:
     case toggle_theme:
     case toggle_presenting:
@@ -218,6 +253,9 @@ std::optional<Request> navigate_pages(Navigation& navigation, const Content& con
     case toggle_help:
       toggle_overlay(navigation, content, Overlay::help);
       break;
+    case show_lesson:
+      choose_lesson(navigation, content, request.text);
+      break;
     case reveal:
       // The gate says what revealing means, so the first press only leads there.
       if (is_locked(navigation.page, content)) return request;
@@ -245,6 +283,7 @@ std::optional<Request> navigate_pages(Navigation& navigation, const Content& con
 
 int page_count(const Content& content) {
   if (content.document && content.document->is_program) return 0;
+  if (content.document && content.document->walkthrough.guide.stands_alone) return 1;
   return evidence::evidence_pages + (content.started() ? 1 : 0);
 }
 
@@ -254,6 +293,13 @@ bool is_locked(Page page, const Content& content) {
 
 bool can_write(const Content& content, bool presenting) {
   return !presenting && content.document && content.document->manuscript;
+}
+
+void open_lesson(Navigation& navigation, const Content& content, const std::string& name) {
+  if (content.course.lesson(name) == nullptr) return;
+  navigation.overlay = Overlay::lesson;
+  navigation.overlay_scroll = {.to_top = true};
+  navigation.lesson = name;
 }
 
 void go_to(Navigation& navigation, Page page) {

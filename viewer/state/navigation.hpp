@@ -16,7 +16,7 @@ namespace casebook::viewer {
 
 using evidence::Page;
 
-enum class Overlay : std::uint8_t { none, cases, help };
+enum class Overlay : std::uint8_t { none, cases, help, lesson };
 
 /// Keys post requests here, and the scrolling area carries them out and reports back.
 struct Scroll {
@@ -63,6 +63,7 @@ struct Navigation {
 
   Overlay overlay = Overlay::none;
   std::size_t case_cursor = 0;
+  std::string lesson;  ///< the name of the one in the overlay
 
   Scroll page_scroll{.to_top = true};
   Scroll source_scroll{.to_top = true, .to_selection = true};
@@ -82,6 +83,9 @@ bool can_write(const Content& content, bool presenting);
 inline Request write_request(evidence::NotesEdit::Kind kind) {
   return {Action::write, static_cast<int>(kind)};
 }
+
+/// Lays that lesson over the page, if there is one of that name.
+void open_lesson(Navigation& navigation, const Content& content, const std::string& name);
 
 void go_to(Navigation& navigation, Page page);
 

@@ -31,6 +31,7 @@ enum class Action : std::uint8_t {
   toggle_cases,
   toggle_help,
   toggle_hints,
+  show_lesson,  ///< `text`: its name; with none, it toggles that of the open case
   dismiss,
   show_run,  ///< `number`: its place in the pack
   next_run,
@@ -51,8 +52,8 @@ enum class Action : std::uint8_t {
   reveal,
   simulator_hint,  ///< show what only the simulator knows of the attempt
   inspect_test,    ///< `text`: a test that the learner's copy fails; `number`: 1 to ask why
-  point_at_cause,  ///< `number`: a line of the shipped kernel, or 0 for the one in sight
-  name_cause,      ///< `number`: that line; `text`: why
+  point_at_cause,  ///< `number`: a line, or 0 for the one in sight; `text`: any other file
+  name_cause,      ///< `number`: that line; `place`: its file; `text`: why
   // A pack's notes. There `point_at_cause` picks a line to write on.
   write,  ///< `number`: a NotesEdit::Kind
   save_draft,

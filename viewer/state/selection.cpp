@@ -26,10 +26,7 @@ evidence::Learner learner_of(const Navigation& navigation, const Content& conten
   if (exercise.next) learner.next_case = {exercise.next->name, exercise.next->short_name};
   // The window first opens on a showcase, which is too hard to be anyone's first exercise.
   const auto cases = content.course.cases();
-  const bool is_new = std::all_of(cases.begin(), cases.end(), [](const CaseEntry* entry) {
-    return entry->status == Status::untouched;
-  });
-  if (is_new && !cases.empty() && cases[0]->name != exercise.entry.name) {
+  if (content.course.is_untouched() && !cases.empty() && cases[0]->name != exercise.entry.name) {
     learner.first_case = {cases[0]->name, cases[0]->short_name};
   }
   return learner;
@@ -94,7 +91,8 @@ SourceSelection selected_source(const Navigation& navigation, const Content& con
   } else if (!marks.empty() && navigation.page != Page::root_cause) {
     shown.line = marks.front().place.line;
   }
-  if (can_name_cause(navigation, content, shown.file))
+  if (can_name_cause(navigation, content, shown.file) &&
+      named_source(navigation, content) == shown.file)
     shown.named = named_line(navigation, content);
   if (navigation.picked_line != 0) {
     // A new capture may have shortened the file.

@@ -37,11 +37,15 @@ class Workbench {
   virtual void record(const InspectedProgram& program,
                       const evidence::inspect::BlockRequest& request, Consent consent) = 0;
 
+  /// Throws if that cannot be recorded.
+  virtual void mark_lesson_read(const std::string& name) = 0;
+
   // These do nothing unless a case is open, and throw if the learner's files cannot be written.
   virtual void start() = 0;
-  virtual void edit(int line) = 0;
+  /// A file that is not the learner's stands for their broken.cu.
+  virtual void edit(const std::string& file, int line) = 0;
   /// Its answer is `Content::claim`, at once.
-  virtual void name_cause(int line, const std::string& because) = 0;
+  virtual void name_cause(const std::string& file, int line, const std::string& because) = 0;
   virtual void take_hint() = 0;
   virtual void check() = 0;
   virtual void run_trial(const evidence::TrialPlan& plan) = 0;

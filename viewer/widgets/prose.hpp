@@ -8,7 +8,7 @@
 
 namespace casebook::viewer {
 
-/// Someone's own words: paragraphs, lists and blocks of code.
+/// Someone's own words: headings, paragraphs, lists, tables and blocks of code.
 void prose(Column& column, std::span<const markdown::Block> parts, Font font, Color color = 0);
 
 /// The same of a step's or a note's text.
