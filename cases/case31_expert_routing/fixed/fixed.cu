@@ -39,26 +39,25 @@ static void check_launch(const char* kernel, Status& status) {
 
 Status run_layer(Batch batch, Weights weights, void* scratch, float* output, int* loads) {
   const int tokens = batch.tokens;
-  const Stages stages = stages_in(scratch, tokens);
+  const auto [logits, chosen, shares, token_of_row, row_of_slot, results] =
+      stages_in(scratch, tokens);
   Status status{cudaSuccess, ""};
 
-  compute_logits<<<tokens, kLanes>>>(batch, weights.router, stages.logits);
+  compute_logits<<<tokens, kLanes>>>(batch, weights.router, logits);
   check_launch("compute_logits", status);
-  choose_experts<<<(tokens + kLanes - 1) / kLanes, kLanes>>>(stages.logits, tokens, stages.chosen,
-                                                             stages.shares);
+  const int blocks = (tokens + kLanes - 1) / kLanes;
+  choose_experts<<<blocks, kLanes>>>(logits, tokens, chosen, shares);
   check_launch("choose_experts", status);
 
-  count_loads<<<kExperts, kLanes>>>(stages.chosen, tokens, loads);
+  count_loads<<<kExperts, kLanes>>>(chosen, tokens, loads);
   check_launch("count_loads", status);
-  place_tokens<<<kExperts, kLanes>>>(stages.chosen, tokens, loads, stages.token_of_row,
-                                     stages.row_of_slot);
+  place_tokens<<<kExperts, kLanes>>>(chosen, tokens, loads, token_of_row, row_of_slot);
   check_launch("place_tokens", status);
 
-  run_experts<<<dim3(kBlocksPerExpert, kExperts), kLanes>>>(batch, weights, loads,
-                                                            stages.token_of_row, stages.results);
+  const dim3 grid(kBlocksPerExpert, kExperts);
+  run_experts<<<grid, kLanes>>>(batch, weights, loads, token_of_row, results);
   check_launch("run_experts", status);
-  combine_results<<<tokens, kLanes>>>(batch, stages.results, stages.row_of_slot, stages.shares,
-                                      output);
+  combine_results<<<tokens, kLanes>>>(batch, results, row_of_slot, shares, output);
   check_launch("combine_results", status);
   normalize_rows<<<tokens, kLanes>>>(output, batch.width);
   check_launch("normalize_rows", status);
