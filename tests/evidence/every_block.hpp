@@ -47,7 +47,10 @@ inline std::vector<BlockSample> every_block() {
   add(block::Cards{{{text(), text(), text()}}});
   add(block::Facts{{{text(), text(), text()}}});
   add(block::Listing{{text(), text()}});
-  add(block::Listing{{text(), text()}, true});
+  for (const auto look : {block::Listing::Look::whole_page, block::Listing::Look::picture,
+                          block::Listing::Look::session}) {
+    add(block::Listing{{text(), text()}, look});
+  }
   add(block::RawLog{text(), {"its lines are a page of their own"}});
   add(block::Record{{text(), text()}, text()});
   add(block::Record{{}, text()});
@@ -78,7 +81,7 @@ inline std::vector<BlockSample> every_block() {
                           {markdown::Block::Kind::code, "", text() + '\n'}}});
   const DiffLine removed{Change::removed, 1, {{TokenKind::plain, "old"}}};
   add(block::Comparison{
-      {{"", "", {text(), text(), {{removed, {Change::added, 1, code()}, true}}}}}});
+      {{"", "", {Diff{text(), text(), {{removed, {Change::added, 1, code()}, true}}}}}}});
   add(block::TemptingFixes{text(), {{{text(), text(), {{Change::added, 0, code()}}}, {false}}}});
   add(block::Ruling{Tone::bad, text(), {text(), text()}});
   add(block::Problems{{{text(), text()}}});

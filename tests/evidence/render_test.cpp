@@ -24,9 +24,7 @@ Subject awkward_subject() {
   pack.notes.steps = {{text + ".cu", 1, text, 0, true, false, text, {text + " = " + text}}};
   pack.warnings = {text};
   subject.case_name = subject.symptom = subject.upstream = text;
-  subject.fix = {{text, text},
-                 {text, ""},
-                 text + text,
+  subject.fix = {{FixMaterial::File{{text, text}, {text, ""}, text + text}},
                  {text + "\n\n" + text + "\n--- a\n@@ -1 +1 @@\n+" + text}};
   return subject;
 }

@@ -56,9 +56,8 @@ Subject exercise(const std::string& gpu_log) {
   subject.pack.notes = {.explanation = "SECRET cause",
                         .line_notes = {{"pool.cu", 8, "SECRET", true}}};
   subject.fix = {
-      {"before.cu", "a\nb\nc\n"},
-      {"after.cu", "a\nSECRET\nmore\nc\n"},
-      "a\r\nb\r\nc\r\n",
+      {FixMaterial::File{
+          {"before.cu", "a\nb\nc\n"}, {"after.cu", "a\nSECRET\nmore\nc\n"}, "a\r\nb\r\nc\r\n"}},
       {"Cast it\n\nToo\nlate.\n\n--- broken.cu\n+++ broken.cu\n@@ -2,100 +2,1 @@\n-b\n+B\n"}};
   return subject;
 }
@@ -144,11 +143,12 @@ TEST(Walkthrough, TheCausePageMarksTheOrigin) {
 TEST(Walkthrough, TheFixPagePairsTheChangedLines) {
   const FixPage fix = make_walkthrough(exercise("clean.log")).fix.value_or(FixPage{});
   std::vector<std::pair<Change, Change>> changes;
-  for (const DiffRow& row : fix.fixed.rows) changes.emplace_back(row.left.change, row.right.change);
+  for (const DiffRow& row : fix.fixed.at(0).rows)
+    changes.emplace_back(row.left.change, row.right.change);
   using enum Change;
   EXPECT_THAT(changes, ElementsAre(std::pair(same, same), std::pair(removed, added),
                                    std::pair(absent, added), std::pair(same, same)));
-  EXPECT_FALSE(fix.learner);
+  EXPECT_TRUE(fix.learner.empty());
   EXPECT_EQ(fix.tempting.at(0).title, "Cast it");
   EXPECT_EQ(fix.tempting.at(0).reason, "Too late.");
   EXPECT_EQ(fix.tempting.at(0).patch.at(0).number, 2);

@@ -5,6 +5,8 @@
 
 #include <random>
 
+#include "support/markdown_table.hpp"
+
 namespace casebook::markdown {
 namespace {
 
@@ -56,6 +58,19 @@ TEST(Markdown, SpansLoseNothing) {
     for (const Span& span : read_spans(line)) joined += span.written;
     ASSERT_EQ(joined, line);
   }
+}
+
+TEST(Markdown, TwoAsterisksStressWordsButLeavePointersAlone) {
+  EXPECT_EQ(markdown::read_spans("**Read** it").front().text, "Read");
+  EXPECT_EQ(markdown::read_spans("char **argv, int **p and a ** b ** c").size(), 1U);
+}
+
+TEST(Markdown, ATableNarrowsItsWidestColumnAndBreaksNoWord) {
+  const auto table =
+      markdown::Table::read("| a | b |\n|---|---|\n| memcheck | one two three |\n| x |\n");
+  EXPECT_EQ(table.rows.back(), (std::vector<std::string>{"x", ""}));
+  EXPECT_EQ(table.widths_within(18), (std::vector<std::size_t>{8, 10}));
+  EXPECT_EQ(table.widths_within(3), (std::vector<std::size_t>{8, 5}));
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "support/toml_table.hpp"
+#include "workshop/course/kernels.hpp"
 #include "workshop/learner/subject.hpp"
 #include "workshop/shipped_cases.hpp"
 #include "workshop/system/process.hpp"
@@ -31,16 +32,18 @@ TEST(Causes, EveryCaseHasThemAndItsFixChangesALineAtOrNextToTheCause) {
     SCOPED_TRACE(exercise.name);
     EXPECT_NO_THROW(prove_causes(exercise));
     EXPECT_EQ(judge_claim(exercise, 1, "").role, LineRole::elsewhere);
-    const evidence::Diff diff = evidence::make_fix_page({{"a", read_file(exercise.broken_file())},
-                                                         {"b", read_file(exercise.fixed_file())}})
-                                    .fixed;
+    const std::vector<evidence::SourceFile> broken = shipped_kernel(exercise).files();
+    const std::vector<evidence::SourceFile> fixed = fixed_kernel(exercise).files();
     bool touches_cause = false;
-    int line = 1;
-    for (const evidence::DiffRow& row : diff.rows) {
-      line = std::max(line, row.left.number);
-      if (row.left.change == evidence::Change::same) continue;
-      for (const int near : {line, line + 1, line + 2}) {
-        touches_cause |= judge_claim(exercise, near, "").role == LineRole::cause;
+    for (std::size_t file = 0; file < broken.size(); ++file) {
+      int line = 1;
+      for (const evidence::DiffRow& row : evidence::side_by_side(broken[file], fixed[file]).rows) {
+        line = std::max(line, row.left.number);
+        if (row.left.change == evidence::Change::same) continue;
+        for (const int near : {line, line + 1, line + 2}) {
+          touches_cause |=
+              judge_claim(exercise, near, "", broken[file].name).role == LineRole::cause;
+        }
       }
     }
     EXPECT_TRUE(touches_cause);

@@ -58,7 +58,7 @@ TEST(Diagnostics, ReadsEachToolAndLeavesWarningsOut) {
                        "/usr/bin/ld: test.cpp:8: undefined reference to `f(int)'\n"
                        "/usr/bin/ld: test.cpp:9: undefined reference to `f(int)'\n"
                        "collect2: error: ld returned 1 exit status\n",
-                       "mine.cu"),
+                       {"mine.cu"}),
       ElementsAre(Diagnostic{"mine.cu", 4, "expected a \";\""},
                   Diagnostic{"mine.cu", 1, "x.h: No such file or directory"},
                   Diagnostic{"", 0, "nothing defines f(int)"}));
@@ -67,10 +67,11 @@ TEST(Diagnostics, ReadsEachToolAndLeavesWarningsOut) {
 TEST(Diagnostics, AnErrorInAHeaderMovesToTheLearnersLine) {
   EXPECT_THAT(read_diagnostics("/cuda/cub/a.cuh(70): error: no operator\n"
                                "   detected during instantiation of \"f\" at line 12 of mine.cu\n",
-                               "mine.cu"),
+                               {"mine.cu"}),
               ElementsAre(Diagnostic{"mine.cu", 12, "no operator (in a.cuh:70)"}));
-  EXPECT_THAT(read_diagnostics("In file included from mine.cu:2:\nb.h:9:2: error: no\n", "mine.cu"),
-              ElementsAre(Diagnostic{"mine.cu", 2, "no (in b.h:9)"}));
+  EXPECT_THAT(
+      read_diagnostics("In file included from mine.cu:2:\nb.h:9:2: error: no\n", {"mine.cu"}),
+      ElementsAre(Diagnostic{"mine.cu", 2, "no (in b.h:9)"}));
 }
 
 TEST(GradeReports, NamesStayText) {

@@ -156,17 +156,26 @@ std::vector<std::string> run_notices(const Run& run) {
   return notices;
 }
 
+bool is_session(const Pack& pack, const Run& run) {
+  // What a case's program prints is the learner's own affair.
+  return pack.harness.empty() && run.program_output.starts_with("$ ");
+}
+
 GuidePage guide_page(const Subject& subject) {
   const Run& shown = shown_run(subject.pack);
   GuidePage page{.symptom = printable(subject.symptom),
                  .facts = run_facts(subject, shown),
                  .brief = subject.brief};
   constexpr std::size_t most_session_lines = 1000;
-  page.stands_alone = subject.pack.runs.size() == 1 && shown.tool == Tool::none &&
-                      shown.findings.empty() && shown.program_output.starts_with("$ ") &&
-                      subject.case_name.empty();
-  page.session =
-      excerpt(page.stands_alone ? shown.program_output : subject.session, most_session_lines);
+  if (is_session(subject.pack, shown)) {
+    page.session = excerpt(shown.program_output, most_session_lines);
+    std::erase_if(page.facts, [](const Card& fact) { return fact.label == "command"; });
+    const Pack& pack = subject.pack;
+    page.stands_alone = pack.runs.size() == 1 && shown.tool == Tool::none &&
+                        shown.findings.empty() && pack.notes.steps.empty() && pack.after.empty() &&
+                        pack.patch.empty();
+    return page;
+  }
   if (subject.pack.runs.size() > 1 && !subject.withholds_tool) {
     for (const Run& run : subject.pack.runs) {
       page.runs.push_back(

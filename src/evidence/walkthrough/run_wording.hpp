@@ -32,4 +32,7 @@ GuidePage guide_page(const Subject& subject);
 /// The first `most` lines or so and the last few, with a line that counts those left out.
 std::vector<std::string> excerpt(std::string_view text, std::size_t most);
 
+/// Whether its output is a shell session: commands after "$ ", and what each printed.
+bool is_session(const Pack& pack, const Run& run);
+
 }  // namespace casebook::evidence

@@ -37,7 +37,6 @@ struct Subject {
   /// The learner is to pick the tool, so no run's outcome is told until that run is opened.
   bool withholds_tool = false;
   std::vector<std::string> picture;  ///< of what the kernel computes, in ASCII
-  std::string session;               ///< the pack's transcript: commands, and what they printed
 };
 
 }  // namespace casebook::evidence

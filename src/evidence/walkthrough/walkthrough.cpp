@@ -25,6 +25,7 @@ constexpr std::size_t most_log_lines = 2000;
 
 /// A tool changes timing, so a bug may show only in the output of a plain run.
 std::vector<std::string> output_lines(const Pack& pack, const Run& primary) {
+  if (is_session(pack, primary)) return {};  // The Reading Guide has it.
   std::vector<std::string> lines = excerpt(primary.program_output, most_output_lines);
   if (pack.shown || !primary.findings.empty()) return lines;
   for (const Run& run : pack.runs) {
@@ -84,10 +85,12 @@ std::vector<Card> launch_cards(const LaunchShape& launch) {
 ContextPage context_page(const Pack& pack, const Run& run, const Finding* first,
                          const ErrorViews& views) {
   ContextPage page;
-  for (const Parameter& parameter : read_parameters(run.program_output)) {
+  // In a session, such a line is a debugger's answer, or is of another command.
+  const std::string_view output = is_session(pack, run) ? std::string_view{} : run.program_output;
+  for (const Parameter& parameter : read_parameters(output)) {
     page.parameters.push_back({printable_line(parameter.name), printable_line(parameter.value)});
   }
-  if (page.parameters.empty()) {
+  if (page.parameters.empty() && !is_session(pack, run)) {
     page.absent.emplace_back(
         "The program printed no parameters: a line `name = value` becomes a card.");
   }

@@ -62,7 +62,7 @@ struct GuidePage {
   std::vector<std::string> reading;  ///< how to read the two panes
   std::vector<markdown::Block> brief;
   std::vector<std::string> session;  ///< commands after "$ ", and what they printed; may be empty
-  /// The session is what a plain run printed, so no other page has anything to add.
+  /// The session is all that the evidence holds, so no other page has anything to add.
   bool stands_alone = false;
 };
 

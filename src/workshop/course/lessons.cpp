@@ -46,6 +46,14 @@ std::string transcript_title(const std::filesystem::path& folder) {
 
 }  // namespace
 
+std::vector<markdown::Block> Lesson::blocks() const {
+  std::vector<markdown::Block> parts = markdown::read_blocks(text);
+  if (!parts.empty() && parts[0].marker == "#" && parts[0].text == title)
+    parts.erase(parts.begin());
+  if (!parts.empty()) parts[0].after_blank = false;
+  return parts;
+}
+
 std::optional<Lesson> read_lesson(const Catalogue& catalogue, const std::string& name) {
   const auto module = std::ranges::find(catalogue.modules, name, &Module::name);
   const bool is_module = module != catalogue.modules.end();

@@ -20,7 +20,8 @@ struct Lesson {
   std::string title;  ///< likewise
   std::string text;   ///< in Markdown, without what is only for the slides
 
-  std::vector<markdown::Block> blocks() const { return markdown::read_blocks(text); }
+  /// Without an opening heading that only repeats the title.
+  std::vector<markdown::Block> blocks() const;
 };
 
 /// None if there is no such module, or it has no lesson. Throws InputError.

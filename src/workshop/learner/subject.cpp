@@ -4,10 +4,8 @@
 
 #include <algorithm>
 
-#include "evidence/pack/layout.hpp"
 #include "evidence/pack/sources.hpp"
 #include "evidence/walkthrough/run_choices.hpp"
-#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "workshop/course/brief.hpp"
@@ -43,16 +41,6 @@ evidence::Subject with_run_chosen(evidence::Subject subject, const Case* exercis
         "--review");
   }
   return subject;
-}
-
-/// Like the rest of a pack, it is never read through a link.
-std::string session_in(const std::filesystem::path& pack) {
-  const std::optional<std::filesystem::path> folder = evidence::pack_folder(pack);
-  if (!folder) return "";
-  const std::filesystem::path file = *folder / "transcript.txt";
-  std::error_code absent;
-  if (!std::filesystem::is_regular_file(std::filesystem::symlink_status(file, absent))) return "";
-  return decode_text(read_file(file, evidence::max_text_bytes));
 }
 
 evidence::FixMaterial fix_material(const Case& exercise, const Workspace& workspace) {
@@ -99,8 +87,7 @@ evidence::Subject load_subject(const Target& target, const Workspace& workspace,
   if (target.exercise == nullptr) {
     evidence::Pack pack = evidence::open_pack_or_log(target.path, options.source_root);
     name_harness(pack);
-    return with_run_chosen({.pack = std::move(pack), .session = session_in(target.path)}, nullptr,
-                           options);
+    return with_run_chosen({.pack = std::move(pack)}, nullptr, options);
   }
   const Case& exercise = *target.exercise;
   if (!is_present(target.path / "pack.json")) {

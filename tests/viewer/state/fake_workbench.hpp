@@ -72,10 +72,11 @@ class FakeWorkbench final : public Workbench {
     content_.document->manuscript->notes = evidence::parse_notes(notes_text, "notes.toml");
   }
   void start() override { note("start"); }
-  void edit(int line) override { note(fmt::format("edit {}", line)); }
-  void name_cause(int line, const std::string& because) override {
-    note(fmt::format("name_cause {} {}", line, because));
-    content_.claim = {line, because, evidence::LineRole::related};
+  void mark_lesson_read(const std::string& name) override { note("mark_lesson_read " + name); }
+  void edit(const std::string&, int line) override { note(fmt::format("edit {}", line)); }
+  void name_cause(const std::string& file, int line, const std::string& because) override {
+    note(fmt::format("name_cause {}:{} {}", file, line, because));
+    content_.claim = {line, because, evidence::LineRole::related, file};
   }
   void take_hint() override { note("take_hint"); }
   void check() override {

@@ -16,11 +16,12 @@ class Naming : public ::testing::Test {
   Naming() {
     Content content = sample_content(false);
     Document document = content.document.value_or(Document{});
-    document.exercise = Exercise{.file = "mine.cu", .kernel_source = 0};
+    document.exercise = Exercise{.file = "mine.cu", .kernel_sources = {0, 1}};
     for (int line = 1; line <= 30; ++line) {
       document.walkthrough.sources[0].lines.push_back(
           {.code = evidence::highlight(line % 2 == 0 ? "go();" : "// a word").front()});
     }
+    document.walkthrough.sources[1].lines = document.walkthrough.sources[0].lines;
     content.document = document;
     workbench.finish_opening(content);
     controller.update();
@@ -41,7 +42,7 @@ TEST_F(Naming, BeginsAtTheMarkedLineSkipsCommentsAndKeepsTheSentence) {
   controller.handle({Action::forward});
   EXPECT_EQ(line(), 30);
   controller.handle({Action::activate});
-  EXPECT_THAT(workbench.take_calls(), ::testing::ElementsAre("name_cause 30 it wraps"));
+  EXPECT_THAT(workbench.take_calls(), ::testing::ElementsAre("name_cause kernel.cu:30 it wraps"));
   EXPECT_EQ(claim_in_progress(controller.navigation()), nullptr);
   EXPECT_EQ(line(), 30) << "the answer stays";
   controller.handle({Action::dismiss});
@@ -54,6 +55,19 @@ TEST_F(Naming, LeavesTheLearnersCopyForTheShippedFile) {
   controller.handle({Action::point_at_cause, 6});
   EXPECT_EQ(controller.navigation().page, Page::first_error);
   EXPECT_EQ(selected_source(controller.navigation(), controller.content()).named, 6);
+}
+
+TEST_F(Naming, ATabTurnsToAnotherOfTheCasesFiles) {
+  controller.handle({Action::point_at_cause});
+  controller.handle({Action::paste, 0, "it ties"});
+  controller.handle({Action::show_source, 1});
+  controller.handle({Action::point_at_cause, 6});
+  controller.handle({Action::next_item});
+  controller.handle({Action::activate});
+  EXPECT_THAT(workbench.take_calls(), ::testing::ElementsAre("name_cause library.cuh:8 it ties"));
+  EXPECT_EQ(selected_source(controller.navigation(), controller.content()).named, 8);
+  controller.handle({Action::show_source, 0});
+  EXPECT_EQ(selected_source(controller.navigation(), controller.content()).named, 0);
 }
 
 TEST_F(Naming, WorkThatFailsLaterIsTold) {

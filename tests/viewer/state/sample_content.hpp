@@ -14,7 +14,8 @@ inline Content sample_content(bool spoilers) {
   Content content;
   content.course.modules = {{"One", "", {{"a"}, {"b"}}}, {"Two", "", {{"c"}}}};
   evidence::Walkthrough walkthrough;
-  walkthrough.sources = {{"kernel.cu"}, {"library.cuh"}};
+  walkthrough.sources = {{.name = "kernel.cu", .file = "kernel.cu"},
+                         {.name = "library.cuh", .file = "library.cuh"}};
   walkthrough.first_error.summary = "ERROR SUMMARY: 2 errors";
   walkthrough.first_error.errors = {
       {.place = place_at(20),
@@ -27,7 +28,8 @@ inline Content sample_content(bool spoilers) {
                                    {{place_at(8), MarkKind::origin, "2"}},
                                    {{place_at(20), MarkKind::fault, "3"}}}};
   }
-  content.document = Document{std::move(walkthrough), Exercise{.entry = {"b"}}};
+  content.document =
+      Document{std::move(walkthrough), Exercise{.entry = {"b"}, .kernel_sources = {0}}};
   return content;
 }
 

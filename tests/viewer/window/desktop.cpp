@@ -49,6 +49,13 @@ void Desktop::SetUp() {
   for (const char* program : {"Xvfb", "xdotool", "xclip"}) {
     if (!workshop::find_program(program)) GTEST_SKIP() << program << " is not installed";
   }
+  // The shipped lessons would cover the first page of a case. A test that wants one writes it.
+  std::filesystem::create_directories(path("cases"));
+  std::filesystem::create_directory_symlink(testing::source_dir() / "solutions", path("solutions"));
+  for (const auto& entry : std::filesystem::directory_iterator(testing::source_dir() / "cases")) {
+    const std::filesystem::path name = entry.path().filename();
+    if (name != "lessons") std::filesystem::create_symlink(entry, path("cases") / name);
+  }
   start_server();
 }
 
@@ -79,6 +86,7 @@ workshop::Command Desktop::on_display(workshop::Arguments arguments) const {
                           {"XDG_SESSION_TYPE", "x11"},
                           {"XDG_CONFIG_HOME", path("config")},
                           {"CASEBOOK_WORKSPACE", path("work")},
+                          {"CASEBOOK_CASES", path("cases")},
                           {"VISUAL", path("editor")}}};
 }
 

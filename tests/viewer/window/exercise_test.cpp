@@ -47,6 +47,23 @@ TEST_F(Exercising, ANewcomerSeesTheShowcaseAndPicksACaseFromTheList) {
   EXPECT_FALSE(std::filesystem::exists(workspace.folder())) << "looking stores nothing";
 }
 
+TEST_F(Exercising, AModulesLessonComesOnceAndCanBeReopened) {
+  const std::string module = catalogue.modules.front().name;
+  write_file(path("cases/lessons/" + module + ".md"),
+             "# A method\n\n---\n\n| Tool | Sees |\n|---|---|\n| memcheck | **bad** addresses |\n");
+  open({first.name});
+  EXPECT_TRUE(shows("bad addresses", "sheet"));
+  EXPECT_TRUE(hides("---"));
+  click("On to the case");
+  EXPECT_TRUE(hides("A method"));
+  EXPECT_TRUE(workspace.progress().lessons_read.contains(module));
+  quit();
+  open({first.name});
+  EXPECT_TRUE(hides("A method"));
+  press("u");
+  EXPECT_TRUE(shows("A method", "sheet"));
+}
+
 TEST_F(Exercising, StartHintAndEditReachTheWorkspace) {
   write_file(path("editor"), "#!/bin/sh\necho \"$@\" > \"$0.arguments\"\n");
   std::filesystem::permissions(path("editor"), std::filesystem::perms::owner_all);
