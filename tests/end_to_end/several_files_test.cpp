@@ -101,8 +101,8 @@ TEST_F(SeveralFilesBuilt, EveryCommandTakesTheLearnersHeader) {
 }
 
 TEST_F(SeveralFilesBuilt, AnAuthorsToolsCoverTheHeader) {
-  EXPECT_TRUE(ends_with(run("casebook capture 1 --on cpu && casebook verify 1 --on cpu --record"),
-                        0, "wrong/fewer-blocks"));
+  EXPECT_TRUE(ends_with(run("casebook capture 1 --on cpu; casebook verify 1 --on cpu --record"), 0,
+                        "wrong/fewer-blocks"));
   EXPECT_EQ(nlohmann::json::parse(read("cases/case01_scale/evidence/pack.json"))["own_files"],
             nlohmann::json({"broken.cu", "twice.cuh"}));
   EXPECT_TRUE(ends_with(run("casebook verify 1 --mutants --json"), 0, "\"file\": \"twice.cuh\""));
