@@ -89,11 +89,10 @@ TEST_F(EndOfAModule, IsToldByItsLastPassAndOutlivesAChangeOfPath) {
               Not(HasSubstr("Module complete")));
   const Outcome last =
       run("casebook start; cp work/case01*/broken.cu work/case02*/; casebook check");
-  EXPECT_TRUE(
-      ends_with(last, 0,
-                "Module complete: The basics 2 of 2 cases solved, with 1 hint. You named the "
-                "cause in 1 of the 1 that you tried. case01 Scale (1 hint, diagnosis right in "
-                "the end) case02 Scale (no hints, no diagnosis)"));
+  EXPECT_TRUE(ends_with(last, 0,
+                        "Module complete: The basics 2 of 2 cases solved, with 1 hint. Diagnoses "
+                        "right: 1 of 1. case01 Scale (1 hint, diagnosis right in "
+                        "the end) case02 Scale (no hints, no diagnosis)"));
   EXPECT_TRUE(ends_with(run("casebook list"), 0, "2 of 2 cases solved, with 1 hint"));
 
   const std::string progress = read("work/progress.json");

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <string>
+#include <vector>
 
 #include "support/text.hpp"
 
@@ -66,9 +67,7 @@ evidence::ModuleRecord record_of(const Module& module, const Catalogue& catalogu
   record.totals = fmt::format(
       "{} of {} solved, with {}. {}", solved, counted(module.cases.size(), "case"),
       hints_in_words(hints),
-      tried == 0
-          ? "No cause was named."
-          : fmt::format("You named the cause in {} of the {} that you tried.", right, tried));
+      tried == 0 ? "No cause was named." : fmt::format("Diagnoses right: {} of {}.", right, tried));
   return record;
 }
 

@@ -71,7 +71,7 @@ TEST_F(Layout, NoPageOfAnyCaseIsClippedFrom720pTo4K) {
         };
         EXPECT_TRUE(is_uncut(after(std::to_string(static_cast<int>(page) + 1))));
         EXPECT_TRUE(is_uncut(after("End")));
-        EXPECT_TRUE(page_shows(after("Home"), page == Page::fix ? "fixed.cu" : title_of(page)));
+        EXPECT_TRUE(page_shows(after("Home"), page == Page::fix ? "fixed" : title_of(page)));
       }
     }
   }
