@@ -17,15 +17,23 @@ bool is_echoed_command(std::string_view line) {
 
 void ascii_picture(Column& column, std::span<const std::string> lines) {
   const Ui& ui = column.ui;
-  panel(column, {ui.colors.source, ui.colors.border}, [&](Column& inner) {
-    const bool fits = std::ranges::all_of(lines, [&](const std::string& line) {
-      return width_of(ui, Font::code, line) <= inner.width();
+  const auto fits = [&](Font font) {
+    return std::ranges::all_of(lines, [&](const std::string& line) {
+      return width_of(ui, font, line) <= column.width() - ui.px(2 * PanelStyle{}.padding_x);
     });
-    const Font font = fits ? Font::code : Font::code_small;
+  };
+  const Font font = fits(Font::code) ? Font::code : Font::code_small;
+  // In a presenter's large type, the widest pictures need a part of the page's margin too.
+  const float spill = fits(font) ? 0 : ui.px(8);
+  Column wide = column.within({column.left - spill, column.y, column.right + spill});
+  PanelStyle style{ui.colors.source, ui.colors.border};
+  if (spill > 0) style.padding_x = 5;
+  panel(wide, style, [&](Column& inner) {
     for (const std::string& line : lines) {
       put_fitted(inner, inner.take(line_height(ui, font)), line, {font});
     }
   });
+  column.y = wide.y;
 }
 
 void session_block(Column& column, std::span<const std::string> lines) {
