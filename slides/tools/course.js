@@ -3,6 +3,11 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 
+import { splitSlides } from "./deck.js";
+
+/** How the sentence below a lesson's title begins. */
+export const AIM = "You will learn to";
+
 const LAST_EVIDENCE_PAGE = 3;
 
 /** A mistake that the user can put right. `exitCode` follows casebook's: 2 input, 3 environment. */
@@ -15,7 +20,7 @@ export class SlidesError extends Error {
 
 /** Runs a program with no shell, and gives its standard output. */
 export function run(program, args, { accept = [0], ...options } = {}) {
-  const stdio = ["ignore", "pipe", "pipe"];
+  const stdio = [options.input ? "pipe" : "ignore", "pipe", "pipe"];
   const result = spawnSync(program, args, { encoding: "utf8", stdio, ...options });
   if (result.error) throw new SlidesError(`cannot run ${program}: ${result.error.message}`, 3);
   if (!accept.includes(result.status)) {
@@ -55,9 +60,56 @@ export class Course {
   wrongFixes(id) {
     const folder = path.join(this.root, "solutions", this.fullName(id), "wrong");
     return fs.readdirSync(folder).sort().map((name) => {
-      const [title, reason] = fs.readFileSync(path.join(folder, name), "utf8").split(/\n\n|\n--- /);
-      return { title, reason: reason.replaceAll("\n", " ") };
+      const patch = fs.readFileSync(path.join(folder, name), "utf8");
+      const [title, reason] = patch.split(/\n\n|\n--- /);
+      return { name: path.basename(name, ".patch"), title, reason: reason.replaceAll("\n", " "), patch };
     });
+  }
+
+  /** The shipped code against the fixed, as a unified diff with `context` lines. */
+  rightFix(id, context) {
+    // A case of several files has a folder with those that change.
+    const folder = this.file(id, "fixed");
+    const fixed = fs.existsSync(folder) ? fs.readdirSync(folder).sort().map((name) => `fixed/${name}`) : ["fixed.cu"];
+    const diffOf = (name) => {
+      const files = [path.basename(name).replace("fixed.cu", "broken.cu"), name].map((file) => this.file(id, file));
+      return run("diff", ["-w", `-U${context}`, ...files], { accept: [0, 1] });
+    };
+    return fixed.map(diffOf).join("");
+  }
+
+  writeUp(id) {
+    return this.#read("solutions", this.fullName(id), "README.md");
+  }
+
+  picture(id) {
+    return this.#read("cases", this.fullName(id), "picture.txt").trimEnd().split("\n");
+  }
+
+  /** A module's lesson: what follows AIM in it, and its slides. */
+  lesson(module) {
+    const [first, ...rest] = splitSlides(this.#read("cases", "lessons", `${module}.md`));
+    const [, aim, part] = first.match(/^# .*\n\n([^#]+)\n\n(## [^]*)$/) ?? [];
+    if (!aim) throw new SlidesError(`the lesson ${module} must begin with a title, its aim and a "## " heading`);
+    return { aim: aim.replaceAll("\n", " ").replace(`${AIM} `, ""), parts: [part, ...rest] };
+  }
+
+  cheatSheet() {
+    return this.#read("cases", "lessons", "cheat-sheet.md").trim();
+  }
+
+  /** A session with the real tools, and the GPU that it ran on. */
+  transcript(name) {
+    const read = (file) => this.#read("cases", "lessons", "transcripts", name, file);
+    return { text: read("runs/transcript.txt"), device: JSON.parse(read("pack.json")).runs[0].device };
+  }
+
+  /** What Inspect answers to each command, on the recording that the case ships. */
+  inspect(id, commands) {
+    const divider = "@@@";
+    const input = commands.map((command) => `echo ${divider}\\n\n${command}\n`).join("");
+    const output = run(this.casebook, ["inspect", this.fullName(id)], { env: this.environment, input });
+    return output.split(`${divider}\n`).slice(1);
   }
 
   /** A one-line string of case.toml. Such strings are written as JSON writes them. */
@@ -75,7 +127,10 @@ export class Course {
       ...Object.fromEntries(
         [...table.matchAll(/^(\w+) = (".*")$/gm)].map(([, key, text]) => [key, JSON.parse(text)]),
       ),
-      cases: [...table.matchAll(/"(case\d+)_\w+"/g)].map((match) => match[1]),
+      // Like Casebook, this passes over a name that has no folder.
+      cases: [...table.matchAll(/"((case\d+)_\w+)"/g)]
+        .filter(([, name]) => fs.existsSync(path.join(this.root, "cases", name)))
+        .map(([, , id]) => id),
     }));
   }
 
@@ -84,12 +139,19 @@ export class Course {
     return this.#reports.get(id);
   }
 
+  /** The run with no tool. */
+  plainRun(id) {
+    return JSON.parse(this.#show(id, "--json", "--tool", "none"));
+  }
+
   log(id) {
     return this.#show(id, "--log");
   }
 
   screenshot(id, page, file) {
-    const view = ["view", this.fullName(id), "--present", "--page", page, "--screenshot", file];
+    // Presenting mode would hold a story's origin back, so only its type is imitated.
+    const place = page === "inspect" ? ["--inspect"] : ["--page", page];
+    const view = ["view", this.fullName(id), ...place, "--zoom", "1.1", "--screenshot", file];
     // On the pages of evidence, --review would add the notes that give the cause away.
     if (Number(page) > LAST_EVIDENCE_PAGE) view.push("--review");
     const hasDisplay = process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
@@ -97,8 +159,14 @@ export class Course {
     run(program, [...args, "--size", "1440x640", "--theme", "light"], { env: this.environment });
   }
 
-  #show(id, form) {
+  #read(...parts) {
+    const file = path.join(this.root, ...parts);
+    if (!fs.existsSync(file)) throw new SlidesError(`${path.join(...parts)} is missing`);
+    return fs.readFileSync(file, "utf8");
+  }
+
+  #show(id, ...flags) {
     const pack = this.file(id, "evidence");
-    return run(this.casebook, ["show", pack, form], { env: this.environment });
+    return run(this.casebook, ["show", pack, ...flags], { env: this.environment });
   }
 }

@@ -11,6 +11,11 @@ export function plain(text) {
   return text.split(/(`[^`]+`)/).map(escape).join("");
 }
 
+/** A user's words on one line, with every sign as itself. */
+export function literal(text) {
+  return text.replace(/[!-/:-@[-`{-~]/g, "\\$&");
+}
+
 export function fenced(language, lines) {
   const runs = lines.join("\n").match(/`+/g) ?? [];
   const fence = "`".repeat(Math.max(2, ...runs.map((ticks) => ticks.length)) + 1);
@@ -22,7 +27,14 @@ export function table(head, rows) {
   return [line(head), line(head.map(() => "---")), ...rows.map(line)].join("\n");
 }
 
-function dedent(lines) {
+/** The text of a module's first slide, with the cases that `ids` names. */
+export function moduleTitle(course, { title, summary }, ids) {
+  const item = (id, i) =>
+    `${i + 1}. ${plain(course.setting(id, "title"))} *from ${plain(course.setting(id, "project"))}*`;
+  return `# ${plain(title)}\n\n${plain(summary)}\n\n${ids.map(item).join("\n")}`;
+}
+
+export function dedent(lines) {
   const indents = lines.filter((line) => line.trim()).map((line) => line.search(/\S/));
   return lines.map((line) => line.slice(Math.min(...indents)));
 }
@@ -36,16 +48,21 @@ export function numbered(lines, first, last, marked) {
   return fenced("cpp", rows);
 }
 
+/** The lines of each hunk of a unified diff, which may be of several files. Blank ones go. */
+export function hunkLines(diff) {
+  const bodies = diff.replace(/^--- .*\n\+\+\+ .*\n/gm, "").split(/^@@.*\n/m).slice(1);
+  return bodies.map((body) => body.split("\n").filter((line) => line.slice(1).trim()));
+}
+
 /** The hunks of a unified diff, without their headers. */
 export function hunks(diff) {
-  const bodies = diff.trimEnd().split(/^@@.*\n/m).slice(1);
-  const rows = bodies.map((body) => body.split("\n").filter((line) => line.slice(1).trim()));
+  const rows = hunkLines(diff);
   return fenced("diff", rows.flatMap((lines, i) => (i ? [" ...", ...lines] : lines)));
 }
 
 /** Argument lists, code offsets and long template arguments go; nothing is reworded. */
-function shorten(line) {
-  let text = line.replace(/^=+ ?/, "").replace(/\+0x[0-9a-f]+| \[0x[0-9a-f]+\].*/g, "");
+export function shorten(line) {
+  let text = line.replace(/^=+ ?/, "").replace(/\+0x[0-9a-f]+| \[0x[0-9a-f]+\].*|\[clone .*?\)\] /g, "");
   text = text.replace(/(?<=[\w>])\(.*\)( const)?(?= in \S+:\d+)/, "");
   if (text.length > LOG_WIDTH) text = text.replace(/<.*>/, "<...>");
   return text.replace(/^ {4,}/, "    ");

@@ -2,6 +2,9 @@ import { fileURLToPath } from "node:url";
 
 import { MARK } from "./excerpts.js";
 
+// What someone typed in a session: after a prompt, or as cuda-gdb echoes a batch's command.
+const PROMPT = /^(\$ |\(casebook\) |\+[a-z])/;
+
 // The largest type, in pixels, at which the code fits its part of a slide. Below the least size
 // that a room can read, lines wrap instead.
 function fontSize(lines) {
@@ -21,19 +24,23 @@ function highlightRows(highlight, code, language) {
       return row(kind, `${line.slice(0, 1)} `, highlight(line.slice(1), "cpp"));
     }
     const gutter = language === "cpp" ? (line.match(`^[ ${MARK}] +\\d+`)?.[0] ?? "") : "";
-    const text = highlight(line.slice(gutter.length), language);
+    const text = highlight(line.slice(gutter.length), language === "picture" ? "text" : language);
+    if (language === "text" && PROMPT.test(line)) return row("typed", "", text);
     return row(gutter.startsWith(MARK) ? "marked" : "", gutter.replace(MARK, " "), text);
   });
-  return `<span class="rows" style="font-size: ${fontSize(lines)}px">${rows.join("")}</span>`;
+  return `<span class="rows" style="--fitted: ${fontSize(lines)}px">${rows.join("")}</span>`;
 }
 
 export default {
-  themeSet: fileURLToPath(new URL("../theme.css", import.meta.url)),
+  themeSet: ["../theme.css", "../handout.css"].map((file) => fileURLToPath(new URL(file, import.meta.url))),
   allowLocalFiles: true,
-  pdfNotes: true,
-  pdfOutlines: { pages: false, headings: true },
-  // Marp would fetch emoji and the fonts for maths from the network.
-  options: { emoji: { shortcode: false, unicode: false }, math: false },
+  options: {
+    // Marp would fetch emoji and the fonts for maths from the network.
+    emoji: { shortcode: false, unicode: false },
+    math: false,
+    // A lesson's lines are wrapped for a terminal.
+    markdown: { breaks: false },
+  },
   engine: ({ marp }) => {
     const highlight = marp.highlighter.bind(marp);
     marp.highlighter = (code, language) => highlightRows(highlight, code, language);

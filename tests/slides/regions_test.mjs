@@ -68,3 +68,17 @@ test("the number line gives the value that a wrapped offset should have had", ()
   const picture = numberLine({ name: "a", value: 2147475424 }, { name: "b", value: -1946166051 });
   assert.match(picture, /2,348,801,245/);
 });
+
+test("the number line shows the block that the report names", () => {
+  const findings = [{ relation: "before", distance: 400, size: 4, block: [36, 0, 0] }];
+  const context = { course: { report: () => ({ findings, parameters: [{ name: "last", value: "8" }] }) }, files: new Map() };
+  refreshRegions("deck.md", `[from]: # "wrap case01 last"\n${END}`, context);
+  assert.match(context.files.get("diagrams/case01-wrap.svg"), /block 36 gets<\/text>\n.*>−100</);
+});
+
+test("a region takes one slide of a lesson, and says so if there is none", () => {
+  const context = { course: { lesson: () => ({ parts: ["## One", "## Two"] }) } };
+  const slide = (number) => refreshRegions("deck.md", `[from]: # "lesson intro ${number}"\n${END}`, context);
+  assert.match(slide(2), /\n\n## Two\n\n/);
+  assert.throws(() => slide(3), /deck.md:1: the lesson intro has no slide 3: it has 2/);
+});
