@@ -27,7 +27,7 @@ function gettingStarted(steps, connection) {
   const commands = ["casebook doctor", `casebook start ${casesOf(steps)[0].id}`, "casebook check"];
   return [
     connection.length ? fenced("text", connection) : "Work on your own machine. You need no GPU.",
-    "Then try your set-up. In a checkout, type `./casebook`.",
+    "Try your set-up. In a checkout, type `./casebook`.",
     fenced("sh", commands),
     "The check should **fail**, since the kernel is broken. If it is *not judged*, ask for help.",
   ];
