@@ -141,6 +141,9 @@ TEST_F(Concatenate, LargestResult) {
     if (sample.stops_short_in(joined.values, bytes_of(joined))) {
       ADD_FAILURE() << input << ": no block writes the last rows";
     }
+    // Memcheck does not take the copies' return for a wait, so it would see this free overtake
+    // them.
+    harness::finish("reading the result of " + input);
     harness::check(cudaFreeAsync(joined.values, c.get()), "freeing the result");
     harness::finish("freeing the result of " + input);
   }
