@@ -132,6 +132,7 @@ TEST_F(RunUsage, WhereTheLearnerPicksTheToolNoPageNamesItFirst) {
   EXPECT_TRUE(ends_with(asked, 0, "Which Tool Would You Run?"));
   EXPECT_THAT(asked.out, Not(HasSubstr("Uninitialized")));
   EXPECT_THAT(asked.out, Not(HasSubstr("SUMMARY")));
+  run("casebook start 11");  // The module's lesson, which comes once, names every tool.
   EXPECT_EQ(run("for n in 10 11 12 13; do casebook start $n; done | "
                 "grep -ciE '(mem|race|init|sync)check|sanitizer'")
                 .out,
@@ -140,7 +141,7 @@ TEST_F(RunUsage, WhereTheLearnerPicksTheToolNoPageNamesItFirst) {
   EXPECT_TRUE(ends_with(run("casebook show 10 --tool initcheck"), 0, "Uninitialized __global__"));
   EXPECT_TRUE(ends_with(run("casebook show 10 --tool simulator"), 2, "gives the answer away"));
   EXPECT_TRUE(ends_with(run("casebook show 10 --review"), 0, "Uninitialized __global__"));
-  EXPECT_TRUE(ends_with(run("casebook show 10 --json | head -n 5"), 0, R"("tool": "initcheck")"));
+  EXPECT_TRUE(ends_with(run("casebook show 10 --json | sed -n 1,5p"), 0, R"("tool": "initcheck")"));
 }
 
 }  // namespace

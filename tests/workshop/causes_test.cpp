@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <algorithm>
 
 #include "evidence/render/exports.hpp"
 #include "support/error.hpp"
@@ -41,6 +42,7 @@ TEST(Causes, EveryCaseHasThemAndItsFixChangesALineAtOrNextToTheCause) {
         line = std::max(line, row.left.number);
         if (row.left.change == evidence::Change::same) continue;
         for (const int near : {line, line + 1, line + 2}) {
+          if (near > std::ranges::count(broken[file].text, '\n')) break;
           touches_cause |=
               judge_claim(exercise, near, "", broken[file].name).role == LineRole::cause;
         }

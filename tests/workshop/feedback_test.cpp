@@ -31,6 +31,7 @@ CheckResult simulated_check(const Case& exercise) {
   std::vector<evidence::Run>& runs = result.attempt.runs;
   std::erase_if(runs,
                 [](const evidence::Run& run) { return run.tool != evidence::Tool::simulator; });
+  runs.at(0).retrace.reset();  // A check follows no values.
   result.attempt.sources = {{broken_file_name, read_file(exercise.broken_file())}};
   result.attempt.notes = {};
   const Ruling ruling = rule_on_finding(result.findings().at(0), result.attempt);

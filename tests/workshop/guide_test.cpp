@@ -41,7 +41,9 @@ TEST(ShippedEvidence, HasItsLaunchShapeAndTheSimulatorSawTheSame) {
   for (const Case& exercise : shipped_cases().cases) {
     SCOPED_TRACE(exercise.name);
     const evidence::Subject subject = unsolved(exercise);
-    EXPECT_FALSE(make_walkthrough(subject).context.launch.empty());
+    // A repro leaves it out where the learner's code chooses between launches, or none.
+    EXPECT_NE(make_walkthrough(subject).context.launch.empty(),
+              contains(read_file(exercise.repro_file()), "print_launch"));
     for (const evidence::Run& run : subject.pack.runs) {
       const auto printed = printed_launch(evidence::read_parameters(run.program_output));
       if (!printed || run.findings.empty() || !run.findings[0].site->launch) continue;
