@@ -87,7 +87,8 @@ TEST_F(CaptureOnGpu, ACaseRunsUnderEveryToolAndOneThatIsTooSlowSaysSo) {
             "gpu-initcheck.output.txt gpu-memcheck.output.txt gpu-plain.output.txt "
             "gpu-racecheck.output.txt gpu-synccheck.output.txt\n");
   EXPECT_THAT(read("gpu/calls"), HasSubstr("[synccheck][--print-limit][8]"));
-  EXPECT_TRUE(ends_with(run("casebook show pack --json | head -n 5"), 0, R"("tool": "memcheck")"));
+  EXPECT_TRUE(
+      ends_with(run("casebook show pack --json | sed -n 1,5p"), 0, R"("tool": "memcheck")"));
   EXPECT_TRUE(ends_with(run("casebook capture 1 --tool synccheck -o one; ls one/runs | wc -l"), 0,
                         "make a page to share 2"));
 }
