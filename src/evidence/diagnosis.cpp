@@ -181,7 +181,9 @@ MaybeSuggestion only_last_block(std::span<const Finding* const> group,
                                 const std::optional<LaunchShape>& launch) {
   const Finding& first = *group.front();
   const auto same_block = [&](const Finding* finding) { return finding->block == first.block; };
-  if (!first.block || !std::all_of(group.begin(), group.end(), same_block)) return {};
+  // A report with no address, such as a debugger's, stops at one thread and shows no pattern.
+  if (!first.block || !first.address || !std::all_of(group.begin(), group.end(), same_block))
+    return {};
   Suggestion suggestion{
       .pattern = Pattern::last_block,
       .inference = "The grid may be rounded up, and its spare threads get this far."};
