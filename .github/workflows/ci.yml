@@ -17,7 +17,7 @@ jobs:
     runs-on: ubuntu-24.04
     # The distribution whose clang-format and clang-tidy the code is held to.
     container: debian:12
-    timeout-minutes: 90
+    timeout-minutes: 120
     steps:
       - name: Get what the checkout, micromamba and the window tests need
         run: |
@@ -33,3 +33,7 @@ jobs:
         run: |
           git config --global --add safe.directory "$PWD"
           .ci/run
+      - name: Compile each file alone
+        run: |
+          if [ -d .env ]; then export PATH="$PWD/.env/bin:$PATH" CMAKE_PREFIX_PATH="$PWD/.env" CXX="$PWD/.env/bin/g++"; fi
+          .ci/includes

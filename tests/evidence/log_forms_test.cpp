@@ -86,7 +86,8 @@ TEST(LogForms, AHeaderMayLoseItsMarker) {
       {"A record of a later release\n", Kind::other},
   };
   for (const auto& [header, kind] : forms) {
-    const auto run = read_log(header + rest + header + rest);
+    const std::string record = header + rest;
+    const auto run = read_log(record + record);
     ASSERT_EQ(run.findings.size(), 2) << header;
     EXPECT_EQ(run.findings[1].kind, kind);
     EXPECT_EQ(run.findings[1].site->device_frames.size(), 1);
