@@ -74,12 +74,14 @@ void add_options(CLI::App& app, Options& options) {
          "--on",
          [&](const std::string& name) {
            options.backend = evidence::from_name<evidence::Backend>(name);
+           setenv(workshop::backend_variable, name.c_str(), 1);  // `auto` is a choice too.
          },
          "Where checks and runs go")
       ->check(CLI::IsMember({"auto", "gpu", "cpu"}))
       ->type_name("WHERE");
   add_folder_option(app, "--workspace", workshop::workspace_variable, "Your copies and progress");
   add_folder_option(app, "--cases", workshop::cases_variable, "Another folder of cases");
+  add_folder_option(app, "--more-cases", workshop::more_cases_variable, "Cases to add to those");
 }
 
 int fail(const std::exception& error, int exit_code) {

@@ -10,10 +10,12 @@
 
 #include "cli/commands.hpp"
 #include "cli/complete.hpp"
+#include "cli/exam.hpp"
 #include "cli/export.hpp"
 #include "cli/export_guard.hpp"
 #include "cli/import.hpp"
 #include "cli/inspect.hpp"
+#include "cli/precompile.hpp"
 #include "cli/run.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/gate.hpp"
@@ -58,6 +60,7 @@ class CommandLine {
     add_evidence_commands();
     add_capture_command();
     add_author_commands();
+    add_setup_commands();
   }
 
   int run(workshop::Arguments words) {
@@ -67,9 +70,9 @@ class CommandLine {
     // What follows `view` is for the viewer, and what follows `capture ... --` for the program.
     auto command = words.begin();
     while (command != words.end() && command->starts_with("--")) {
-      command += (*command == "--workspace" || *command == "--cases") && command + 1 != words.end()
-                     ? 2
-                     : 1;
+      const bool takes_folder =
+          *command == "--workspace" || *command == "--cases" || *command == "--more-cases";
+      command += takes_folder && command + 1 != words.end() ? 2 : 1;
     }
     const std::string name = command == words.end() ? "" : *command;
     const workshop::Arguments for_viewer = cut_at(words, name == "view" ? command : words.end());
@@ -128,13 +131,15 @@ class CommandLine {
     command->add_flag_callback(
         "--json", [this] { json_ = true; }, "Print JSON");
     add_place("--workspace", workshop::workspace_variable, "Where your copies and progress are");
-    add_place("--cases", workshop::cases_variable, "Another folder of cases");
+    add_place("--cases", workshop::cases_variable, "Another folder of cases, or `shipped`");
+    add_place("--more-cases", workshop::more_cases_variable, "A folder of cases to add to those");
   }
 
   static void add_run_options(CLI::App* command, RunFlags& flags) {
     add_choice(command, "--on", "Where to run; auto takes the GPU if it works",
                {"auto", "gpu", "cpu"}, [&flags](const std::string& word) {
                  flags.backend = evidence::from_name<evidence::Backend>(word);
+                 setenv(workshop::backend_variable, word.c_str(), 1);  // `auto` is a choice too.
                });
     add_number(command, "--timeout", flags.timeout_seconds, "Seconds that each run may take");
     add_number(command, "--memory-limit", flags.memory_mib, "MiB that each run may hold");
@@ -311,7 +316,7 @@ class CommandLine {
           refuse_to_overwrite(export_.output, resolve_target(word_, now.catalogue).path,
                               now.workspace.folder());
           evidence::Subject all = subject(now);
-          all.spoilers = !no_spoilers_;
+          all.spoilers = !no_spoilers_ && !all.is_exam;
           Gate(export_gate_).apply(all.pack);
           export_.source_root = subject_.source_root;
           if (subject_.source_root)
@@ -438,6 +443,23 @@ class CommandLine {
     add_number(grade, "-j,--jobs", grade_.run.jobs, "Submissions at once");
   }
 
+  void add_setup_commands() {
+    CLI::App* exam = add("exam", "Export cases without their answers",
+                         [this](auto& now) { return run_exam(now, exam_); });
+    exam->add_option("CASE", exam_.case_names, "In the order to set them")->required();
+    add_path(exam, "-o,--output", exam_.output, "The folder to write")->required();
+    exam->add_option("--hints", exam_.hints, "Keep so many hints of each; by default, none")
+        ->check(CLI::Range(0, 1000).description(""))
+        ->type_name("N");
+
+    CLI::App* precompile =
+        add("precompile", "Compile the cases' tests once, for all users of this installation",
+            [this](auto& now) { return run_precompile(now, precompile_); });
+    precompile->add_option("CASE", precompile_.case_names, "By default, all");
+    add_run_options(precompile, precompile_.run);
+    add_number(precompile, "-j,--jobs", precompile_.run.jobs, "Cases at once");
+  }
+
   Vocabulary vocabulary() const {
     std::vector<const CLI::App*> commands = app_.get_subcommands({});
     commands.push_back(&app_);
@@ -471,6 +493,8 @@ class CommandLine {
   GateFlags export_gate_;
   CaptureOptions capture_;
   workshop::Arguments nvcc_flags_;
+  ExamOptions exam_;
+  PrecompileOptions precompile_;
   VerifyOptions verify_;
   GradeOptions grade_;
 };

@@ -36,6 +36,11 @@ void print_answer(const Context& context, const workshop::Case& exercise,
     print_beside("\n  " + paint(Style::dim, "Because") + " ", 10, claim.because);
   }
   fmt::print("\n");
+  if (exercise.is_exam) {
+    print_paragraph("Noted for your trainer: an exam does not say where its cause is.");
+    print_next({{context.command("check " + exercise.short_name()), "judge your fix"}});
+    return;
+  }
   print_paragraph(answer_to(claim), 0, found ? Style::green : Style::yellow);
 
   const std::string name = " " + exercise.short_name();
@@ -72,7 +77,8 @@ int run_diagnose(const Context& context, const DiagnoseOptions& options) {
   } else {
     print_answer(context, exercise, claim, code);
   }
-  return claim.role ? exit_code::done : exit_code::of(workshop::Verdict::not_judged);
+  return claim.role || exercise.is_exam ? exit_code::done
+                                        : exit_code::of(workshop::Verdict::not_judged);
 }
 
 }  // namespace casebook::cli

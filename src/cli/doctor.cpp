@@ -7,7 +7,9 @@
 #include "cli/commands.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/json_reports.hpp"
+#include "evidence/names.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 #include "workshop/compile/cache.hpp"
 #include "workshop/judge/check.hpp"
 #include "workshop/system/environment.hpp"
@@ -41,7 +43,28 @@ std::string examine_folder(const std::filesystem::path& folder) {
 std::string examine_cases(const Context& context) {
   const workshop::Catalogue& catalogue = context.catalogue;
   if (!catalogue.unreadable.empty()) throw InputError(catalogue.unreadable.begin()->second);
-  return fmt::format("{} in {}", catalogue.cases.size(), shown_path(context.installation.cases));
+  if (!catalogue.missing_folder.empty()) throw InputError(catalogue.missing_folder);
+  const std::filesystem::path& more = context.installation.more_cases;
+  return fmt::format("{} in {}{}", catalogue.cases.size(), shown_path(context.installation.cases),
+                     more.empty() ? "" : " and " + shown_path(more));
+}
+
+std::string describe_settings(const workshop::Installation& installation) {
+  const std::optional<evidence::Backend>& backend = installation.usual_backend;
+  return fmt::format("{}; runs go to `{}`, and take turns on a GPU by {}",
+                     shown_path(installation.settings_file), backend ? name_of(*backend) : "auto",
+                     shown_path(installation.gpu_lock));
+}
+
+std::string examine_shared_cache(const std::filesystem::path& root,
+                                 const workshop::Toolchain& toolchain) {
+  const std::filesystem::path folder = workshop::shared_cache_of(root, toolchain.identity);
+  const std::size_t count = workshop::entries_of(folder).size();
+  if (count != 0)
+    return fmt::format("{} in {}", counted(count, "compiled file"), shown_path(folder));
+  throw EnvironmentError(
+      "those of this installation are for another compiler or environment, so you compile your "
+      "own");
 }
 
 std::string examine_viewer(const workshop::Installation& installation) {
@@ -56,10 +79,16 @@ std::string examine_viewer(const workshop::Installation& installation) {
 std::string examine_trial(const Context& context, const workshop::JobOptions& job) {
   const workshop::Case& exercise = context.workspace.current(context.catalogue);
   const workshop::CheckResult result =
-      workshop::check(context.installation, exercise, exercise.fixed_file(), job);
-  if (result.verdict != workshop::Verdict::pass) throw EnvironmentError(result.first_problem());
-  return fmt::format("the fix of {} passes on the {}", exercise.short_name(),
-                     result.attempt.runs[0].provenance.device);
+      workshop::check(context.installation, exercise,
+                      exercise.is_exam ? exercise.broken_file() : exercise.fixed_file(), job);
+  const auto wanted = exercise.is_exam ? workshop::Verdict::fail : workshop::Verdict::pass;
+  if (result.verdict != wanted || result.attempt.runs.empty()) {
+    throw EnvironmentError(result.first_problem());
+  }
+  const std::string& device = result.attempt.runs[0].provenance.device;
+  return exercise.is_exam
+             ? fmt::format("{} fails on the {}, as it should", exercise.short_name(), device)
+             : fmt::format("the fix of {} passes on the {}", exercise.short_name(), device);
 }
 
 std::vector<Diagnosis> diagnose_all(const Context& context, const workshop::JobOptions& job) {
@@ -75,7 +104,8 @@ std::vector<Diagnosis> diagnose_all(const Context& context, const workshop::JobO
     return fmt::format("{} at {}", toolchain->version, toolchain->nvcc.string());
   };
   const auto examine_gpu = [&] {
-    const workshop::Device gpu = workshop::find_gpu(installation, tools(), job.stop);
+    const workshop::Device gpu =
+        workshop::find_gpu(installation, tools(), job.stop, job.wait_listener());
     return fmt::format("{}, driver {}, with Compute Sanitizer", gpu.name, gpu.driver);
   };
   const auto examine_simulator = [&] {
@@ -87,8 +117,17 @@ std::vector<Diagnosis> diagnose_all(const Context& context, const workshop::JobO
       diagnose("cache", false, [] { return examine_folder(workshop::cache_folder()); }),
       diagnose("viewer", false, [&] { return examine_viewer(installation); }),
       diagnose("nvcc", true, examine_nvcc),
-      diagnose("GPU", job.backend == evidence::Backend::gpu, examine_gpu),
-      diagnose("simulator", job.backend == evidence::Backend::cpu, examine_simulator)};
+      diagnose("GPU", installation.usual_backend == evidence::Backend::gpu, examine_gpu),
+      diagnose("simulator", installation.usual_backend == evidence::Backend::cpu,
+               examine_simulator)};
+  if (workshop::is_present(installation.settings_file)) {
+    parts.push_back({"settings", true, false, describe_settings(installation)});
+  }
+  if (toolchain && workshop::is_present(installation.shared_cache)) {
+    parts.push_back(diagnose("shared tests", false, [&] {
+      return examine_shared_cache(installation.shared_cache, *toolchain);
+    }));
+  }
   if (toolchain) {
     parts.push_back(diagnose("trial check", true, [&] { return examine_trial(context, job); }));
   }

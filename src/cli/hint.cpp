@@ -49,6 +49,13 @@ int run_hint(const Context& context, const std::string& case_name, std::optional
                  hints[number - 1], newest ? Style::plain : Style::dim);
   }
   const std::string name = " " + exercise.short_name();
+  if (exercise.is_exam && hints.size() == available) {
+    fmt::print("\n");
+    print_paragraph(fmt::format("This case is set as an exam, and has no {}hints.",
+                                hints.empty() ? "" : "more "));
+    print_next({{context.command("check" + name), "judge your fix"}});
+    return exit_code::done;
+  }
   const std::string stronger = open.is_recorded ? "" : fmt::format(" --up-to {}", open.count + 1);
   print_next({{context.command("check" + name), "judge your fix"},
               hints.size() < available

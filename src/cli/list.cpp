@@ -15,7 +15,8 @@ namespace casebook::cli {
 namespace {
 
 void print_case_row(const Context& context, const workshop::Case& exercise,
-                    const workshop::CaseProgress& state, bool current, std::size_t title_width) {
+                    const workshop::CaseProgress& state, bool current, std::size_t name_width,
+                    std::size_t title_width) {
   constexpr std::array levels = {"easy  ", "medium", "hard  "};
   std::string status;
   if (state.solved) {
@@ -29,7 +30,7 @@ void print_case_row(const Context& context, const workshop::Case& exercise,
     status += paint(Style::dim, fmt::format("  {}", fmt::join(exercise.topics, ", ")));
   }
   fmt::print("{} {}  {}  {}  {}\n", current ? paint(Style::cyan, ">") : " ",
-             paint(Style::cyan, exercise.short_name()),
+             paint(Style::cyan, fit(exercise.short_name(), name_width)),
              paint(current ? Style::bold : Style::plain, fit(exercise.title, title_width)),
              paint(Style::dim, levels.at(exercise.difficulty - 1)), status);
 }
@@ -47,9 +48,11 @@ int run_list(const Context& context) {
   }
 
   const workshop::Case& current = context.workspace.current(catalogue);
+  std::size_t name_width = 0;
   std::size_t title_width = 0;
   std::size_t solved = 0;
   for (const workshop::Case& exercise : catalogue.cases) {
+    name_width = std::max(name_width, text_width(printable_line(exercise.short_name())));
     title_width = std::max(title_width, text_width(exercise.title));
     solved += progress.of(exercise.name).solved ? 1 : 0;
   }
@@ -57,7 +60,7 @@ int run_list(const Context& context) {
     print_paragraph(module.title, 0, Style::bold);
     for (const std::string& name : module.cases) {
       print_case_row(context, catalogue.find(name), progress.of(name), name == current.name,
-                     title_width);
+                     name_width, title_width);
     }
     if (count_solved(module, progress) == module.cases.size()) {
       print_paragraph(record_of(module, catalogue, progress).totals, 2, Style::green);
@@ -65,6 +68,13 @@ int run_list(const Context& context) {
     fmt::print("\n");
   }
   fmt::print("{} of {} solved.\n", solved, counted(catalogue.cases.size(), "case"));
+  if (const workshop::CaseFolders& chosen = context.installation.chosen_cases;
+      chosen.is_remembered) {
+    print_paragraph(
+        fmt::format("This workspace has the cases in {}. `start --cases shipped` leaves them.",
+                    shown_path(chosen.cases.empty() ? chosen.more : chosen.cases)),
+        0, Style::dim);
+  }
   if (solved == catalogue.cases.size()) return exit_code::done;
   const bool in_hand = context.workspace.has_started(current) && !progress.of(current.name).solved;
   std::vector<Step> steps{

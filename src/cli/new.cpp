@@ -26,9 +26,7 @@ void capture_first_evidence(const Context& context, const workshop::Case& exerci
 }  // namespace
 
 int run_new(const Context& context, const std::string& name) {
-  const workshop::Installation& installation = context.installation;
-  const workshop::Case exercise =
-      workshop::create_case(installation.shipped_cases / "template", installation.cases, name);
+  const workshop::Case exercise = workshop::create_case(context.installation, name);
   capture_first_evidence(context, exercise);
   if (context.json) {
     print_case_json(context, exercise);

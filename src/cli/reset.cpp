@@ -10,6 +10,7 @@ int run_reset(const Context& context, const std::string& case_name) {
   const workshop::Case& exercise = context.catalogue.find(case_name);
   context.warn_of_damage();
   const std::vector<std::filesystem::path> backups = context.workspace.reset(exercise);
+  context.remember_cases();
   if (context.json) {
     print_case_json(context, exercise, backups);
     return exit_code::done;

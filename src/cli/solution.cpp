@@ -19,10 +19,20 @@ void print_claims(const std::vector<evidence::CauseClaim>& claims) {
   }
 }
 
+int tell_of_exam(const Context& context, const workshop::Case& exercise) {
+  if (context.json) {
+    print_solution_json(exercise, "");
+  } else {
+    print_paragraph("This case is set as an exam, so its answer is with your trainer.");
+  }
+  return exit_code::done;
+}
+
 }  // namespace
 
 int run_solution(const Context& context, const std::string& case_name) {
   const workshop::Case& exercise = context.catalogue.find(case_name);
+  if (exercise.is_exam) return tell_of_exam(context, exercise);
   const std::string write_up = read_file(exercise.solution_folder / "README.md");
   context.warn_about(exercise);
   std::string show = "show " + exercise.short_name();

@@ -69,8 +69,8 @@ int run_start(const Context& context, const std::string& case_name) {
       {context.command(has_several ? "diagnose --file NAME --line N" : "diagnose --line N"),
        "say where the cause is"},
       {context.command("check"), "judge your fix"},
-      {context.command("watch"), "judge it at every save"},
-      {context.command("hint"), "get a nudge"}};
+      {context.command("watch"), "judge it at every save"}};
+  if (!exercise.hints.empty()) steps.push_back({context.command("hint"), "get a nudge"});
   if (lesson) steps.push_back({context.command("lesson " + module), "read this module's lesson"});
   print_next(steps, what_to_edit(context, exercise, resumed));
   return exit_code::done;

@@ -35,6 +35,9 @@ void print_verification(const workshop::CaseVerification& verification) {
                claim.outcome == Verdict::pass ? paint(Style::dim, ellipsize(claim.detail, 100))
                                               : paint(Style::plain, claim.detail));
   }
+  for (const std::string& warning : verification.warnings) {
+    print_beside("  " + paint(Style::yellow, "warning ") + " ", 11, warning);
+  }
   fmt::print("\n");
 }
 
@@ -53,6 +56,11 @@ int run_verify(const Context& context, const VerifyOptions& options) {
   if (options.case_names.empty() && !unreadable.empty())
     throw InputError(unreadable.begin()->second);
   const std::vector<const workshop::Case*> cases = context.catalogue.select(options.case_names);
+  for (const workshop::Case* exercise : cases) {
+    if (!exercise->is_exam) continue;
+    throw InputError(fmt::format(
+        "{} is set as an exam, with no fix: verify the case that it came from", exercise->name));
+  }
   if (options.mutants) return run_mutants(context, cases, options);
   const workshop::Bench bench(context.installation, job_for(options.run, nullptr));
 

@@ -49,8 +49,10 @@ TEST_F(Author, AMistakeInOneCaseIsPlacedAndSparesTheOthers) {
 
 TEST_F(Author, ANewCaseVerifiesAsItIs) {
   const Outcome made = run("casebook new box_blur --cases mine/cases");
-  EXPECT_TRUE(ends_with(made, 0, "Created case01_box_blur"));
-  EXPECT_TRUE(ends_with(run("casebook verify blur --cases mine/cases"), 0, "0 problems"));
+  EXPECT_TRUE(ends_with(made, 0, "Created case101_box_blur"));
+  const Outcome verify = run("casebook verify blur --cases mine/cases");
+  EXPECT_TRUE(ends_with(verify, 0, "0 problems"));
+  EXPECT_TRUE(ends_with(verify, 0, "warning case.toml still has the skeleton's text"));
   EXPECT_EQ(run("grep -rlE '@(NAME|TITLE)@' mine").out, "");
   EXPECT_TRUE(ends_with(run("casebook new scale"), 2, "there is already"));
   EXPECT_TRUE(ends_with(run("casebook new ../up"), 2, "cannot name a case"));

@@ -45,6 +45,11 @@ Sandbox::Sandbox() : folder_(temporary_.path() / "a user's $(folder), 100%") {
                   {"CASEBOOK_CASES", folder_ / "cases"},
                   {"CASEBOOK_WORKSPACE", folder_ / "work"},
                   {"XDG_CACHE_HOME", binary_dir() / "tests/cache"},
+                  {"CASEBOOK_MORE_CASES", std::nullopt},
+                  {"CASEBOOK_SETTINGS", std::nullopt},
+                  {"CASEBOOK_ON", std::nullopt},
+                  // A mock GPU neither waits for the machine's real one, nor holds it up.
+                  {"CASEBOOK_GPU_LOCK", folder_ / "gpu.lock"},
                   {"FIXTURES", fixtures_folder()},
                   {"TMPDIR", temporary_.path()},
                   {"DISPLAY", std::nullopt},

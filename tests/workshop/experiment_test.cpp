@@ -70,7 +70,7 @@ TEST(ToolSight, AgreesWithEveryCasesGpuRuns) {
 TEST(ByHand, WordsStayWordsAndACasesFlagsGoToItsOwnTool) {
   using evidence::Tool;
   const Case exercise{.check = {.tools = {Tool::memcheck}, .sanitizer_flags = {"--a", "$b c"}},
-                      .on_gpu = {.kind = evidence::Kind::leak}};
+                      .on_gpu = Expectation{.kind = evidence::Kind::leak}};
   EXPECT_EQ(tool_command(exercise, Tool::memcheck, {"./repro", "n=it's"}),
             "compute-sanitizer --tool memcheck --leak-check full --a '$b c' ./repro 'n=it'\\''s'");
   EXPECT_EQ(tool_command(exercise, Tool::racecheck, {"./repro"}),

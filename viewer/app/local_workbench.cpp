@@ -42,7 +42,7 @@ LocalWorkbench::LocalWorkbench(workshop::Installation installation, WorkbenchOpt
     : installation_(std::move(installation)),
       options_(std::move(options)),
       workspace_(installation_.workspace_folder()),
-      catalogue_(workshop::Catalogue::read(installation_.cases)) {}
+      catalogue_(workshop::Catalogue::read(installation_.cases, installation_.more_cases)) {}
 
 void LocalWorkbench::open(const std::string& target) {
   std::string name = target;
@@ -190,6 +190,7 @@ void LocalWorkbench::start() {
   if (target_.exercise == nullptr) return;
   workspace_.start(*target_.exercise);
   reload();
+  installation_.chosen_cases.remember_in(workspace_.folder());
 }
 
 void LocalWorkbench::edit(const std::string& name, int line) {
@@ -228,7 +229,7 @@ void LocalWorkbench::take_hint() {
 }
 
 void LocalWorkbench::reveal(Reveal how) {
-  if (target_.exercise == nullptr) return;
+  if (target_.exercise == nullptr || target_.exercise->is_exam) return;
   revealed_for_now_ = true;
   reload();
   // Last, so that the pages open even where this cannot be recorded.

@@ -13,10 +13,15 @@ std::vector<Button> exercise_buttons(const Content& content, const Exercise& exe
                                            : fmt::format("Hints {}/{}", exercise.hints.size(),
                                                          exercise.hints_available),
                     {Action::hint}};
-  const Button name{"Name the cause", {Action::point_at_cause}};
-  if (!content.started())
-    return {name, hint, {"Start this case", {Action::start}, Button::Look::primary}};
-  return {name, hint, {"Edit", {Action::edit}}, {"Check", {Action::check}, Button::Look::primary}};
+  std::vector<Button> buttons{{"Name the cause", {Action::point_at_cause}}};
+  if (exercise.hints_available != 0) buttons.push_back(hint);
+  if (content.started()) {
+    buttons.push_back({"Edit", {Action::edit}});
+    buttons.push_back({"Check", {Action::check}, Button::Look::primary});
+  } else {
+    buttons.push_back({"Start this case", {Action::start}, Button::Look::primary});
+  }
+  return buttons;
 }
 
 std::vector<Button> writing_buttons(Page page) {

@@ -22,6 +22,7 @@ std::vector<Step> steps_after(const Context& context, const workshop::Case& exer
     return {{context.command("check" + name + " --on cpu"), "use the simulator"}};
   }
   if (!result.compiler_errors.empty()) return {};
+  if (exercise.is_exam) return {{context.command("list"), "see which cases are left"}};
   if (result.verdict == workshop::Verdict::fail) {
     return {{context.command("hint" + name), "get a nudge"}};
   }

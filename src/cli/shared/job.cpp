@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
+#include <cstdio>
 #include <cstring>
 #include <iostream>
 #include <thread>
@@ -34,6 +36,16 @@ std::stop_token stop_on_signals() {
   return source.get_token();
 }
 
+/// A job of many runs waits many times. Only one thread of a process waits at once.
+void note_wait(const std::string& news) {
+  static std::chrono::steady_clock::time_point quiet_until;
+  const auto now = std::chrono::steady_clock::now();
+  if (now < quiet_until) return;
+  quiet_until = now + std::chrono::seconds(30);
+  if (Palette::for_stream(stderr).enabled) std::fputs("\r\x1b[K", stderr);
+  warn(news);
+}
+
 }  // namespace
 
 std::stop_token interruption() {
@@ -45,7 +57,10 @@ workshop::JobOptions job_for(const RunFlags& flags, StatusLine* status) {
   workshop::JobOptions job{.backend = flags.backend, .stop = interruption()};
   if (flags.timeout_seconds) job.timeout = std::chrono::seconds(*flags.timeout_seconds);
   job.memory_mib = flags.memory_mib;
-  if (status == nullptr) return job;
+  if (status == nullptr) {
+    job.waiting = note_wait;
+    return job;
+  }
   job.progress = [status](const std::string& step) { status->show(step); };
   job.headway = [status](const std::string& news) { status->update(news); };
   return job;

@@ -44,7 +44,12 @@ Json case_json(const Context& context, const workshop::Progress& progress,
           {"topics", state.spoilers_open() ? Json(exercise.topics) : Json()},
           {"folder", exercise.folder.string()},
           {"file", started ? Json(context.workspace.file_of(exercise).string()) : Json()},
-          {"editable", exercise.own_files()}};
+          {"editable", exercise.own_files()},
+          {"exam", exercise.is_exam}};
+}
+
+Json names_json(const std::vector<const workshop::Case*>& cases) {
+  return array_of(cases, [](const workshop::Case* exercise) { return exercise->name; });
 }
 
 Json module_json(const workshop::Module& module, const workshop::Progress& progress) {
@@ -146,9 +151,10 @@ void print_claim_json(const workshop::Case& exercise, const evidence::CauseClaim
 }
 
 void print_solution_json(const workshop::Case& exercise, const std::string& write_up) {
-  print_document({{"case", exercise.name},
-                  {"write_up", write_up},
-                  {"fixed_file", exercise.fixed_file().string()}});
+  print_document(
+      {{"case", exercise.name},
+       {"write_up", exercise.is_exam ? Json() : Json(write_up)},
+       {"fixed_file", exercise.is_exam ? Json() : Json(exercise.fixed_file().string())}});
 }
 
 void print_check_json(const Context& context, const workshop::Case& exercise,
@@ -181,6 +187,18 @@ void print_check_json(const Context& context, const workshop::Case& exercise,
       -1);
 }
 
+void print_exam_json(const std::vector<const workshop::Case*>& cases,
+                     const std::filesystem::path& folder) {
+  print_document({{"folder", folder.string()}, {"cases", names_json(cases)}});
+}
+
+void print_precompile_json(const std::vector<const workshop::Case*>& cases,
+                           const workshop::Precompiled& result) {
+  print_document({{"folder", result.folder.string()},
+                  {"cases", names_json(cases)},
+                  {"problems", result.problems}});
+}
+
 void print_mutants_json(const std::vector<workshop::CaseMutants>& cases,
                         workshop::Verdict verdict) {
   const auto mutant_json = [](const workshop::MutantResult& result) -> Json {
@@ -205,7 +223,8 @@ void print_verify_json(const std::vector<workshop::CaseVerification>& cases,
                        workshop::Verdict verdict, evidence::Backend backend) {
   const auto verification_json = [](const workshop::CaseVerification& verification) -> Json {
     return {{"name", verification.case_name},
-            {"claims", array_of(verification.claims, claim_json)}};
+            {"claims", array_of(verification.claims, claim_json)},
+            {"warnings", verification.warnings}};
   };
   print_document({{"verdict", name_of(verdict)},
                   {"backend", name_of(backend)},

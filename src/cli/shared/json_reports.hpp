@@ -9,6 +9,7 @@
 #include "workshop/course/lessons.hpp"
 #include "workshop/judge/grade.hpp"
 #include "workshop/judge/mutants.hpp"
+#include "workshop/judge/precompile.hpp"
 #include "workshop/judge/verify.hpp"
 
 // What each command prints under --json. Scripts depend on these fields: add, but never rename.
@@ -35,11 +36,16 @@ void print_lesson_json(const Context& context, const std::string& name,
 void print_hints_json(const workshop::Case& exercise, const std::vector<std::string>& taken,
                       std::size_t available);
 void print_claim_json(const workshop::Case& exercise, const evidence::CauseClaim& claim);
+/// An exam has no write-up.
 void print_solution_json(const workshop::Case& exercise, const std::string& write_up);
 /// On one line, so that `watch` gives JSON Lines.
 void print_check_json(const Context& context, const workshop::Case& exercise,
                       const std::filesystem::path& file, const workshop::CheckResult& result,
                       bool completes_module);
+void print_exam_json(const std::vector<const workshop::Case*>& cases,
+                     const std::filesystem::path& folder);
+void print_precompile_json(const std::vector<const workshop::Case*>& cases,
+                           const workshop::Precompiled& result);
 void print_mutants_json(const std::vector<workshop::CaseMutants>& cases, workshop::Verdict verdict);
 void print_verify_json(const std::vector<workshop::CaseVerification>& cases,
                        workshop::Verdict verdict, evidence::Backend backend);

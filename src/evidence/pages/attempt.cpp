@@ -31,9 +31,11 @@ void compose_unchecked(Composer& out, const Learner& learner) {
   add_task(out);
 }
 
-std::vector<Offer> after_a_pass(const Learner& learner) {
-  std::vector<Offer> offers{
-      {.label = "See the root cause", .page = Page::root_cause, .primary = true}};
+std::vector<Offer> after_a_pass(const Learner& learner, bool is_exam) {
+  std::vector<Offer> offers;
+  if (!is_exam) {
+    offers.push_back({.label = "See the root cause", .page = Page::root_cause, .primary = true});
+  }
   if (const auto& next = learner.next_case) {
     offers.push_back({.label = "Go on to " + next->short_name,
                       .deed = Offer::Deed::open_case,
@@ -150,7 +152,10 @@ void compose_attempt(Composer& out, const Learner& learner) {
   if (!is_brief(out)) ruling.remarks = {attempt.next_step};
   std::erase(ruling.remarks, "");
   out.add(std::move(ruling));
-  if (attempt.verdict == Verdict::pass) out.add(block::Offers{after_a_pass(learner)});
+  if (attempt.verdict == Verdict::pass) {
+    std::vector<Offer> offers = after_a_pass(learner, attempt.walkthrough.is_exam);
+    if (!offers.empty()) out.add(block::Offers{std::move(offers)});
+  }
   if (!is_brief(out)) add_completed_module(out, attempt);
 
   for (const std::string& remark : attempt.remarks) {

@@ -9,6 +9,12 @@ namespace {
 
 void compose_gate(Composer& out) {
   const Reader& reader = out.reader;
+  if (out.walkthrough.is_exam) {
+    out.title(Tone::caution, "Not in an Exam");
+    out.add(block::Paragraph{"This case is set as an exam, so its answer is with your trainer.",
+                             Tone::quiet});
+    return;
+  }
   if (!reader.turns_pages) {
     out.title(Tone::caution, "");
     out.add(block::Paragraph{

@@ -37,6 +37,7 @@ struct Subject {
   /// The learner is to pick the tool, so no run's outcome is told until that run is opened.
   bool withholds_tool = false;
   std::vector<std::string> picture;  ///< of what the kernel computes, in ASCII
+  bool is_exam = false;              ///< it has no answer to open
 };
 
 }  // namespace casebook::evidence

@@ -131,7 +131,8 @@ std::vector<Mark> all_marks(const Walkthrough& walkthrough) {
 }  // namespace
 
 bool log_spoils(const Subject& subject) {
-  return !subject.spoilers && traced_run(subject.pack) == &shown_run(subject.pack);
+  return !subject.spoilers && !subject.is_exam &&
+         traced_run(subject.pack) == &shown_run(subject.pack);
 }
 
 Walkthrough make_walkthrough(const Subject& subject) {
@@ -156,7 +157,8 @@ Walkthrough make_walkthrough(const Subject& subject) {
       .guide = guide_page(subject),
       .first_error = error_page(subject, run, groups, views),
       .context = context_page(pack, run, first, views),
-      .choices = run_choices(subject)};
+      .choices = run_choices(subject),
+      .is_exam = subject.is_exam};
   walkthrough.context.picture = subject.picture;
   for (const std::string& warning : pack.warnings) {
     if (walkthrough.warnings.size() < 20) walkthrough.warnings.push_back(printable_line(warning));

@@ -156,6 +156,7 @@ struct Walkthrough {
   std::optional<FixPage> fix;      ///< none without spoilers, or if the subject is no case
   std::optional<ProofPage> proof;  ///< none without spoilers, or if the pack has no fix of its own
   RunChoices choices;
+  bool is_exam = false;  ///< the withheld pages never open
 };
 
 Walkthrough make_walkthrough(const Subject& subject);

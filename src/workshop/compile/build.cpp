@@ -182,7 +182,7 @@ void Build::compile(const Source& source, const Arguments& own_flags) {
   fs::remove(folder_ / beside);  // Cached sources must not depend on it.
   std::vector<std::string> files_read = source.file_names();
   if (is_shipped) {
-    write_file(folder_ / object, cached(key, make, options_.stop));
+    write_file(folder_ / object, cached(options_.shared_cache, key, make, options_.stop));
   } else {
     link_folder(source.folder, beside);
     roots_.push_back(source.folder);

@@ -9,6 +9,7 @@
 #include "evidence/pack/pack.hpp"
 #include "support/files.hpp"
 #include "workshop/compile/architectures.hpp"
+#include "workshop/compile/cache.hpp"
 #include "workshop/compile/diagnostics.hpp"
 #include "workshop/compile/target.hpp"
 #include "workshop/compile/toolchain.hpp"
@@ -57,6 +58,7 @@ struct BuildOptions {
   std::filesystem::path simulator;
   std::stop_token stop;
   std::function<void(const std::string&)> progress;
+  SharedCache shared_cache;
 };
 
 /// Compiles and links one program in a private folder. nvcc hands its arguments to a shell, so it

@@ -1,7 +1,12 @@
 #include "workshop/compile/cache.hpp"
 
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
 #include <chrono>
 #include <optional>
+#include <system_error>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -57,6 +62,42 @@ std::string cached(const std::string& key, const std::function<std::string()>& m
   }
   remove_old_entries(file.parent_path());
   return bytes;
+}
+
+std::filesystem::path shared_cache_of(const std::filesystem::path& root,
+                                      const std::string& toolchain_identity) {
+  return root.empty() ? root : root / sha256_hex(toolchain_identity).substr(0, 16);
+}
+
+std::string cached(const SharedCache& shared, const std::string& key,
+                   const std::function<std::string()>& make, const std::stop_token& stop) {
+  if (shared.folder.empty()) return cached(key, make, stop);
+  const std::filesystem::path file = shared.folder / sha256_hex(key);
+  if (std::optional<std::string> bytes = read_entry(file)) return *bytes;
+  std::string bytes = cached(key, make, stop);
+  if (shared.is_being_filled) {
+    write_file(file, sha256_hex(bytes) + bytes);
+    std::filesystem::permissions(file, std::filesystem::perms{0644});
+  }
+  return bytes;
+}
+
+void prepare_shared_cache(const std::filesystem::path& folder) {
+  std::filesystem::path made;
+  std::error_code error;
+  for (const std::filesystem::path& part : folder) {
+    made /= part;
+    if (is_present(made)) continue;
+    std::filesystem::create_directory(made, error);
+    if (!error) std::filesystem::permissions(made, std::filesystem::perms{0755}, error);
+    if (error) break;
+  }
+  if (!error && access(folder.c_str(), W_OK | X_OK) != 0) error = {errno, std::generic_category()};
+  if (!error) return;
+  throw EnvironmentError(
+      fmt::format("cannot write in {}: {}. Run this as the installation's owner, or name another "
+                  "folder as `shared_cache` in Casebook's settings",
+                  folder.string(), error.message()));
 }
 
 }  // namespace casebook::workshop

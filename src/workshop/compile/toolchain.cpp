@@ -45,6 +45,11 @@ std::optional<fs::path> conda_compiler_beside(const fs::path& nvcc) {
 std::optional<fs::path> find_nvcc() {
   const std::string chosen = environment_variable(nvcc_variable);
   if (!chosen.empty()) return find_program(chosen);
+  // The conda package comes with the nvcc that its simulator is for.
+  const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+  if (is_present(prefix / "conda-meta")) {
+    if (auto found = find_program(prefix / "bin/nvcc")) return found;
+  }
   for (const std::string& name :
        Arguments{"nvcc", CASEBOOK_BUILT_NVCC, environment_variable("CUDA_HOME") + "/bin/nvcc",
                  environment_variable("CUDA_PATH") + "/bin/nvcc", "/usr/local/cuda/bin/nvcc"}) {

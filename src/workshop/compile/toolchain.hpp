@@ -12,7 +12,8 @@ namespace casebook::workshop {
 /// Names the nvcc to use, whatever the PATH holds.
 inline constexpr const char* nvcc_variable = "CASEBOOK_NVCC";
 
-/// On the PATH, else where this build found it, else in the toolkit's usual folder.
+/// That of its own conda environment, else on the PATH, else where this build found it, else in the
+/// toolkit's usual folder.
 std::optional<std::filesystem::path> find_nvcc();
 
 /// nvcc, and what it needs to build a case.

@@ -17,7 +17,8 @@ std::vector<markdown::Block> read_brief(const Case& exercise) {
     if (block.kind == Kind::code || block.kind == Kind::verbatim) {
       const std::string lines = std::exchange(block.text, {});
       for (const std::string_view line : split_lines(lines)) {
-        if (trim(line).starts_with("casebook ") && contains(line, exercise.short_name())) continue;
+        if (trim(line).starts_with("casebook ") && contains(line, exercise.name_before_slug()))
+          continue;
         block.text.append(line) += '\n';
       }
     }

@@ -42,7 +42,7 @@ std::vector<evidence::Tool> read_tools(const TomlTable& table) {
 Upstream read_upstream(const TomlTable& table) {
   table.allow_only({"project", "file", "function", "report", "fix"});
   return {table.string("project"), table.string("file"), optional_string(table, "function"),
-          table.string("report"), optional_string(table, "fix")};
+          optional_string(table, "report"), optional_string(table, "fix")};
 }
 
 BuildSettings read_build(const TomlTable& table, const std::filesystem::path& folder) {
@@ -141,6 +141,14 @@ Expectation read_expectation(const TomlTable& table, const OwnFiles& own_files) 
   return expected;
 }
 
+void read_expectations(const TomlTable& table, Case& exercise) {
+  table.allow_only({"gpu", "cpu", "wrong_by_rules_alone"});
+  const OwnFiles own_files = exercise.own_files();
+  if (table.has("gpu")) exercise.on_gpu = read_expectation(table.table("gpu"), own_files);
+  exercise.on_cpu = read_expectation(table.table("cpu"), own_files);
+  exercise.wrong_by_rules_alone = table.strings("wrong_by_rules_alone");
+}
+
 }  // namespace
 
 std::vector<std::string> Case::own_files() const {
@@ -164,9 +172,7 @@ Case read_case(const std::filesystem::path& folder) {
   const TomlTable top = TomlTable::parse(read_file(file), file.string());
   if (top.integer("format", 1) > 1) top.fail("format", "is of a newer Casebook: update this one");
   top.allow_only({"format", "title", "symptom", "difficulty", "topics", "hints", "upstream",
-                  "build", "check", "repro", "expect", "cause"});
-  const TomlTable expect = top.table("expect");
-  expect.allow_only({"gpu", "cpu", "wrong_by_rules_alone"});
+                  "build", "check", "repro", "expect", "cause", "exam"});
 
   Case exercise{.name = folder.filename().string(),
                 .folder = folder,
@@ -176,14 +182,15 @@ Case read_case(const std::filesystem::path& folder) {
                 .difficulty = top.integer("difficulty", 1, 3),
                 .topics = top.strings("topics"),
                 .hints = top.strings("hints"),
-                .upstream = read_upstream(top.table("upstream")),
                 .check = read_check(top.table("check")),
-                .wrong_by_rules_alone = expect.strings("wrong_by_rules_alone")};
-  if (exercise.hints.empty()) top.fail("hints", "needs at least one hint");
+                .is_exam = top.has("exam") && top.boolean("exam")};
+  if (exercise.hints.empty() && !exercise.is_exam) top.fail("hints", "needs at least one hint");
+  // An exam may lie beside the very solutions that were left out of it.
+  if (exercise.is_exam) exercise.solution_folder = folder / "solution";
+  if (top.has("upstream")) exercise.upstream = read_upstream(top.table("upstream"));
   if (top.has("build")) exercise.build = read_build(top.table("build"), folder);
   const OwnFiles own_files = exercise.own_files();
-  exercise.on_gpu = read_expectation(expect.table("gpu"), own_files);
-  exercise.on_cpu = read_expectation(expect.table("cpu"), own_files);
+  if (top.has("expect") || !exercise.is_exam) read_expectations(top.table("expect"), exercise);
   if (top.has("cause")) exercise.causes = read_causes(top.table("cause"), own_files);
   exercise.repro.tools = exercise.check.tools;
   if (top.has("repro")) read_repro(top.table("repro"), own_files, exercise.repro);

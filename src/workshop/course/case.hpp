@@ -20,7 +20,7 @@ inline constexpr const char* harness_name = "harness";
 inline constexpr std::array test_runner_sources = {"test_main.cpp", "load.cpp", "sample.cpp",
                                                    "usage.cpp"};
 
-/// Where the bug lived. The function and the links are spoilers.
+/// Where the bug lived; all empty if the case does not say. The function and links are spoilers.
 struct Upstream {
   std::string project;
   std::string file;
@@ -87,7 +87,7 @@ struct Case {
   BuildSettings build;
   CheckSettings check;
   ReproSettings repro;
-  Expectation on_gpu;
+  std::optional<Expectation> on_gpu;  ///< none: any failure will do
   Expectation on_cpu;
   /// Wrong fixes whose behaviour is undefined, so that a GPU may pass them, or hang.
   std::vector<std::string> wrong_by_rules_alone;
@@ -95,9 +95,14 @@ struct Case {
   /// From its module: until it is solved, its evidence opens on the plain run.
   bool learner_picks_tool = false;
   std::vector<std::string> picture;  ///< of what the kernel computes; may be empty
+  bool is_exam = false;              ///< it was exported with no fix, cause, story or write-up
+  bool shares_number = false;        ///< with another case of its catalogue
 
-  /// "case01", which every command accepts.
-  std::string short_name() const { return name.substr(0, name.find('_')); }
+  /// "case01"
+  std::string name_before_slug() const { return name.substr(0, name.find('_')); }
+  /// That, or else the full name: one that every command accepts.
+  std::string short_name() const { return shares_number ? name : name_before_slug(); }
+  bool is_about_a_leak() const { return on_gpu.value_or(on_cpu).kind == evidence::Kind::leak; }
   std::filesystem::path brief_file() const { return folder / "README.md"; }
   std::filesystem::path broken_file() const { return folder / broken_file_name; }
   /// Editable headers are taken from beside a kernel, so a fix of several files has a folder.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <system_error>
 #include <utility>
 
 #include "support/error.hpp"
@@ -12,6 +13,7 @@
 #include "support/text.hpp"
 #include "support/toml_table.hpp"
 #include "workshop/system/folders.hpp"
+#include "workshop/system/process.hpp"
 
 namespace casebook::workshop {
 namespace {
@@ -23,9 +25,47 @@ void read_path(const std::filesystem::path& file, Catalogue& catalogue) {
   if (top.has("showcase")) catalogue.showcase = top.string("showcase");
   for (const TomlTable& table : top.tables("module")) {
     table.allow_only({"name", "title", "summary", "cases", "pick_tool"});
-    catalogue.modules.push_back({table.string("name"), table.string("title"),
-                                 table.string("summary"), table.strings("cases"),
-                                 table.has("pick_tool") && table.boolean("pick_tool")});
+    Module module{table.string("name"), table.string("title"), table.string("summary"),
+                  table.strings("cases"), table.has("pick_tool") && table.boolean("pick_tool")};
+    const auto earlier = std::ranges::find(catalogue.modules, module.name, &Module::name);
+    if (earlier == catalogue.modules.end()) {
+      catalogue.modules.push_back(std::move(module));
+    } else {
+      append(earlier->cases, module.cases);
+    }
+  }
+}
+
+void read_folder(const std::filesystem::path& folder, Catalogue& catalogue,
+                 std::map<std::string, Case>& cases) {
+  std::error_code error;
+  const std::filesystem::directory_iterator opened(folder, error);
+  if (error) {
+    catalogue.missing_folder = fmt::format(
+        "the cases in {} cannot be read ({}). Say where they are now with --cases or "
+        "--more-cases, or go back to Casebook's own with `--cases shipped`",
+        folder.string(), error.message());
+  }
+  for (const std::filesystem::path& entry : entries_of(folder)) {
+    const std::string name = entry.filename().string();
+    if (name == "template" || name.starts_with('.') || !is_present(entry / "case.toml")) continue;
+    cases.erase(name);
+    catalogue.unreadable.erase(name);
+    try {
+      cases.emplace(name, read_case(entry));
+    } catch (const InputError& mistake) {
+      catalogue.unreadable.emplace(name, mistake.what());
+    }
+  }
+  if (is_present(folder / "path.toml")) read_path(folder / "path.toml", catalogue);
+  catalogue.lessons_folders.insert(catalogue.lessons_folders.begin(), folder / "lessons");
+}
+
+void mark_shared_numbers(std::map<std::string, Case>& cases) {
+  std::map<std::optional<int>, int> uses;
+  for (const auto& entry : cases) ++uses[case_number(entry.first)];
+  for (auto& [name, exercise] : cases) {
+    exercise.shares_number = case_number(name) && uses[case_number(name)] > 1;
   }
 }
 
@@ -52,22 +92,16 @@ std::optional<int> case_number(std::string_view name) {
   return whole_number(name.substr(0, name.find('_')).substr(4));
 }
 
-Catalogue Catalogue::read(const std::filesystem::path& folder) {
-  Catalogue catalogue{.lessons_folder = folder / "lessons"};
+Catalogue Catalogue::read(const std::filesystem::path& folder, const std::filesystem::path& more) {
+  Catalogue catalogue;
   std::map<std::string, Case> unplaced;
-  Module rest{"more", "More cases", "Cases that the learning path does not list."};
-  for (const std::filesystem::path& entry : entries_of(folder)) {
-    const std::string name = entry.filename().string();
-    if (name == "template" || name.starts_with('.') || !is_present(entry / "case.toml")) continue;
-    try {
-      unplaced.emplace(name, read_case(entry));
-      rest.cases.push_back(name);
-    } catch (const InputError& error) {
-      catalogue.unreadable.emplace(name, error.what());
-    }
-  }
+  read_folder(folder, catalogue, unplaced);
+  if (!more.empty() && more != folder) read_folder(more, catalogue, unplaced);
+  mark_shared_numbers(unplaced);
 
-  if (is_present(folder / "path.toml")) read_path(folder / "path.toml", catalogue);
+  Module rest{"more", "More cases", "Cases that the learning path does not list."};
+  rest.cases.reserve(unplaced.size());
+  for (const auto& entry : unplaced) rest.cases.push_back(entry.first);
   if (!unplaced.contains(catalogue.showcase)) catalogue.showcase.clear();
   catalogue.modules.push_back(rest);
   for (Module& module : catalogue.modules) {
@@ -98,6 +132,8 @@ const Module& Catalogue::module_of(const Case& exercise) const {
 }
 
 const Case* Catalogue::match(std::string_view query) const {
+  // With some cases out of sight, a number or a part of a name may mean one of those.
+  if (!missing_folder.empty() && named(query) == nullptr) throw InputError(missing_folder);
   std::vector<std::string> names;
   names.reserve(cases.size() + unreadable.size());
   for (const Case& exercise : cases) names.push_back(exercise.name);

@@ -22,24 +22,28 @@ struct Module {
   bool learner_picks_tool = false;
 };
 
-/// The cases of a folder, in the order of its `path.toml`.
+/// The cases of one folder or two, each in the order of its `path.toml`.
 struct Catalogue {
   std::vector<Case> cases;
   std::vector<Module> modules;  ///< cases that the path leaves out form a last one
   /// Why a case could not be read, by name. One author's mistake does not stop the others' cases.
   std::map<std::string, std::string> unreadable;
   std::string showcase;  ///< the case that the window opens on until one is started; may be empty
-  std::filesystem::path lessons_folder;
+  std::vector<std::filesystem::path> lessons_folders;  ///< where two have a lesson, the first's
+  /// If a folder is gone or closed, a clause that says so; else empty.
+  std::string missing_folder;
 
-  /// Throws InputError if its `path.toml` cannot be read. A missing folder has no cases.
-  static Catalogue read(const std::filesystem::path& folder);
+  /// The cases of `more`, if given, follow those of `folder`, and replace any of the same name.
+  /// Throws InputError if a `path.toml` cannot be read. A missing folder has no cases.
+  static Catalogue read(const std::filesystem::path& folder,
+                        const std::filesystem::path& more = {});
 
   /// By its full name; else null.
   const Case* named(std::string_view name) const;
   /// The one that has this case of the catalogue.
   const Module& module_of(const Case& exercise) const;
   /// Takes a full name, "case01", "1" or a unique part of a name. Null if nothing matches.
-  /// Throws InputError if several do, or if the one that does is unreadable.
+  /// Throws InputError if several do, if the one that does is unreadable, or if a folder is.
   const Case* match(std::string_view query) const;
   /// The same, but also throws if nothing matches.
   const Case& find(std::string_view query) const;

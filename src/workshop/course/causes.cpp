@@ -137,10 +137,10 @@ void prove_causes(const Case& exercise) {
     }
   }
   if (!cause_has_code) throw InputError("[cause] in case.toml has no code on any of its lines");
-  for (const Expectation* expected : {&exercise.on_gpu, &exercise.on_cpu}) {
-    const std::optional<int> blamed = expected->line;
+  for (const Expectation& expected : {exercise.on_gpu.value_or(Expectation{}), exercise.on_cpu}) {
+    const std::optional<int> blamed = expected.line;
     if (!blamed) continue;
-    const evidence::CauseClaim claim = judge_claim(exercise, *blamed, "", expected->file);
+    const evidence::CauseClaim claim = judge_claim(exercise, *blamed, "", expected.file);
     if (claim.role != LineRole::elsewhere) continue;
     throw InputError(fmt::format(
         "[cause] in case.toml leaves out line {}, where the failure is expected to show",

@@ -25,6 +25,7 @@ std::optional<std::string> simulator_hint(const evidence::Pack& pack) {
 
 std::vector<std::string> hints_of(const Case& exercise) {
   std::vector<std::string> hints = exercise.hints;
+  if (exercise.is_exam) return hints;
   try {
     const evidence::Pack pack = evidence::load_pack(exercise.pack_folder());
     std::optional<std::string> last = evidence::origin_hint(pack);

@@ -57,10 +57,14 @@ std::vector<markdown::Block> Lesson::blocks() const {
 std::optional<Lesson> read_lesson(const Catalogue& catalogue, const std::string& name) {
   const auto module = std::ranges::find(catalogue.modules, name, &Module::name);
   const bool is_module = module != catalogue.modules.end();
-  const std::filesystem::path file = catalogue.lessons_folder / (name + ".md");
-  if ((!is_module && name != cheat_sheet_name) || !is_present(file)) return std::nullopt;
-  return Lesson{name, is_module ? printable_line(module->title) : "Cheat sheet",
-                without_slide_marks(printable(decode_text(read_file(file, most_lesson_bytes))))};
+  if (!is_module && name != cheat_sheet_name) return std::nullopt;
+  for (const std::filesystem::path& folder : catalogue.lessons_folders) {
+    const std::filesystem::path file = folder / (name + ".md");
+    if (!is_present(file)) continue;
+    return Lesson{name, is_module ? printable_line(module->title) : "Cheat sheet",
+                  without_slide_marks(printable(decode_text(read_file(file, most_lesson_bytes))))};
+  }
+  return std::nullopt;
 }
 
 std::vector<Lesson> read_lessons(const Catalogue& catalogue) {
@@ -75,10 +79,15 @@ std::vector<Lesson> read_lessons(const Catalogue& catalogue) {
 
 std::vector<Transcript> transcripts_of(const Catalogue& catalogue) {
   std::vector<Transcript> transcripts;
-  for (const std::filesystem::path& folder : entries_of(catalogue.lessons_folder / "transcripts")) {
-    if (!is_present(folder / evidence::manifest_file)) continue;
-    transcripts.push_back({folder.filename(), transcript_title(folder), folder});
+  for (const std::filesystem::path& lessons : catalogue.lessons_folders) {
+    for (const std::filesystem::path& folder : entries_of(lessons / "transcripts")) {
+      const std::string name = folder.filename();
+      const bool is_known = std::ranges::count(transcripts, name, &Transcript::name) != 0;
+      if (is_known || !is_present(folder / evidence::manifest_file)) continue;
+      transcripts.push_back({name, transcript_title(folder), folder});
+    }
   }
+  std::ranges::sort(transcripts, {}, &Transcript::name);
   return transcripts;
 }
 

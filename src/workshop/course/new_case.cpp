@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <iterator>
+#include <vector>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -15,12 +17,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Kept free for later releases, so that an update never clashes with a trainer's cases.
+constexpr int last_shipped_number = 100;
+
+fs::path folder_for_new_cases(const Installation& installation) {
+  return installation.more_cases.empty() ? installation.cases : installation.more_cases;
+}
+
 /// "blur" for "case21_blur".
 std::string slug_of(const std::string& name) {
   return case_number(name) ? name.substr(name.find('_') + 1) : name;
 }
 
-std::string numbered_name(const fs::path& cases_folder, const std::string& name) {
+std::string numbered_name(const Installation& installation, const std::string& name) {
   const std::string slug = slug_of(name);
   if (slug.empty() || slug.size() > 60 || std::islower(static_cast<unsigned char>(slug[0])) == 0 ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != name.npos) {
@@ -29,8 +38,11 @@ std::string numbered_name(const fs::path& cases_folder, const std::string& name)
                     "underscores, as in box_blur",
                     name));
   }
-  int last = 0;
-  for (const fs::path& entry : entries_of(cases_folder)) {
+  std::vector<fs::path> entries = entries_of(installation.cases);
+  std::ranges::move(entries_of(installation.more_cases), std::back_inserter(entries));
+  int last =
+      folder_for_new_cases(installation) == installation.shipped_cases ? 0 : last_shipped_number;
+  for (const fs::path& entry : entries) {
     const std::string taken = entry.filename().string();
     const std::optional<int> number = case_number(taken);
     if (number && (slug_of(taken) == slug || number == case_number(name))) {
@@ -66,9 +78,10 @@ void copy_template(const fs::path& from, const fs::path& to, const std::string& 
 
 }  // namespace
 
-Case create_case(const fs::path& template_folder, const fs::path& cases_folder,
-                 const std::string& name) {
-  const std::string full_name = numbered_name(cases_folder, name);
+Case create_case(const Installation& installation, const std::string& name) {
+  const fs::path template_folder = installation.shipped_cases / "template";
+  const fs::path cases_folder = folder_for_new_cases(installation);
+  const std::string full_name = numbered_name(installation, name);
   const fs::path folder = cases_folder / full_name;
   const fs::path solution = solutions_beside(cases_folder) / full_name;
   if (is_present(solution)) throw InputError(fmt::format("there is already {}", solution.string()));
@@ -79,8 +92,8 @@ Case create_case(const fs::path& template_folder, const fs::path& cases_folder,
     std::error_code ignored;
     fs::remove_all(folder, ignored);
     fs::remove_all(solution, ignored);
-    throw EnvironmentError(
-        fmt::format("{}. To keep cases in a folder of your own, pass --cases DIR", error.what()));
+    throw EnvironmentError(fmt::format(
+        "{}. To keep cases in a folder of your own, pass --more-cases DIR", error.what()));
   }
   return read_case(folder);
 }

@@ -1,16 +1,16 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 
 #include "workshop/course/case.hpp"
+#include "workshop/system/installation.hpp"
 
 namespace casebook::workshop {
 
-/// Copies the template to a new case in `cases_folder`, and its solution to `../solutions`. A name
-/// with no number gets the next free one: "blur" may become "case21_blur". Throws InputError for a
-/// bad or taken name, and EnvironmentError if it cannot write; it then leaves nothing behind.
-Case create_case(const std::filesystem::path& template_folder,
-                 const std::filesystem::path& cases_folder, const std::string& name);
+/// Copies the template to a new case among the user's own, or else the shipped ones, and its
+/// solution to `../solutions`. A name with no number gets the next free one: "blur" may become
+/// "case36_blur", or in a folder of one's own "case101_blur". Throws InputError for a bad or taken
+/// name, and EnvironmentError if it cannot write; it then leaves nothing behind.
+Case create_case(const Installation& installation, const std::string& name);
 
 }  // namespace casebook::workshop

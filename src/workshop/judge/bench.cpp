@@ -6,20 +6,24 @@
 
 #include "support/architecture.hpp"
 #include "support/error.hpp"
+#include "workshop/compile/cache.hpp"
 #include "workshop/course/kernels.hpp"
 
 namespace casebook::workshop {
 namespace {
 
 BuildOptions build_options(const Bench& bench, const BuildTarget& target) {
-  return {.target = target,
-          .for_simulator = bench.device.backend == evidence::Backend::cpu,
-          .is_debug = bench.is_debug,
-          .simulator = bench.is_debug && bench.device.backend == evidence::Backend::cpu
-                           ? bench.device.checker
-                           : "",
-          .stop = bench.job.stop,
-          .progress = bench.job.progress};
+  return {
+      .target = target,
+      .for_simulator = bench.device.backend == evidence::Backend::cpu,
+      .is_debug = bench.is_debug,
+      .simulator = bench.is_debug && bench.device.backend == evidence::Backend::cpu
+                       ? bench.device.checker
+                       : "",
+      .stop = bench.job.stop,
+      .progress = bench.job.progress,
+      .shared_cache = {shared_cache_of(bench.installation.shared_cache, bench.toolchain.identity),
+                       bench.fills_shared_cache}};
 }
 
 /// Returns its folder.
@@ -47,7 +51,13 @@ Bench::Bench(Installation where, JobOptions options)
     : installation(std::move(where)),
       job(std::move(options)),
       toolchain(Toolchain::find()),
-      device(choose_device(installation, job.backend, &toolchain, job.stop)) {}
+      device(choose_device(installation, job.backend, &toolchain, job.stop, job.wait_listener())) {}
+
+Bench Bench::on_simulator() const {
+  Bench simulator = *this;
+  simulator.device = find_simulator(installation, &toolchain);
+  return simulator;
+}
 
 Bench Bench::for_case(const Case& exercise) const {
   const int needed = oldest_architecture_of(exercise);
@@ -56,8 +66,7 @@ Bench Bench::for_case(const Case& exercise) const {
       fmt::format("{} needs sm_{}, and the {} is sm_{}", exercise.short_name(), needed, device.name,
                   device.architecture);
   if (job.backend) throw EnvironmentError(reason + ". `--on cpu` runs it on the simulator");
-  Bench simulator = *this;
-  simulator.device = find_simulator(installation, &toolchain);
+  Bench simulator = on_simulator();
   simulator.why_simulated = reason + ", so it ran on the simulator.";
   return simulator;
 }

@@ -15,7 +15,7 @@ namespace casebook::workshop {
 
 /// How a long job is steered and followed.
 struct JobOptions {
-  std::optional<evidence::Backend> backend;  ///< none: the GPU where it works, else the simulator
+  std::optional<evidence::Backend> backend;  ///< none: the installation's usual one
   std::stop_token stop;
   /// Told what begins, as in "compiling broken.cu", on the thread that does the work.
   std::function<void(const std::string&)> progress;
@@ -23,7 +23,9 @@ struct JobOptions {
   std::function<void(const std::string&)> headway;
   std::optional<std::chrono::seconds> timeout;  ///< for each run, in place of the usual one
   std::optional<int> memory_mib;                ///< likewise
+  WaitListener waiting;                         ///< for a job that shows no progress
 
+  const WaitListener& wait_listener() const { return waiting ? waiting : progress; }
   void report(const std::string& step) const {
     if (progress) progress(step);
   }
@@ -36,6 +38,7 @@ struct Bench {
   Toolchain toolchain;
   Device device;
   bool is_debug = false;  ///< builds device code with -G
+  bool fills_shared_cache = false;
   /// Why `for_case` left the GPU for the simulator, as a sentence; else empty.
   std::string why_simulated;
 
@@ -45,6 +48,8 @@ struct Bench {
   /// This one, or one with the simulator if the GPU is older than the case needs. Throws
   /// EnvironmentError if the job asked for that GPU.
   Bench for_case(const Case& exercise) const;
+  /// This one with the simulator. Throws EnvironmentError if there is none.
+  Bench on_simulator() const;
   BuildTarget target_of(const Case& exercise) const;
 
   /// For this back end. Throws CompileError, and InputError for what cannot be honoured.

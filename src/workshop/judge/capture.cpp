@@ -7,7 +7,6 @@
 #include "evidence/frame_judge.hpp"
 #include "evidence/pack/sources.hpp"
 #include "support/error.hpp"
-#include "workshop/compile/cache.hpp"
 #include "workshop/course/kernels.hpp"
 #include "workshop/judge/block_choice.hpp"
 #include "workshop/judge/recorder.hpp"
@@ -15,7 +14,6 @@
 #include "workshop/run/execution.hpp"
 #include "workshop/run/obstacle.hpp"
 #include "workshop/system/environment.hpp"
-#include "workshop/system/file_lock.hpp"
 #include "workshop/system/folders.hpp"
 
 namespace casebook::workshop {
@@ -296,7 +294,7 @@ Capture capture_case(const Bench& given, const Case& exercise, CaptureOptions op
   if (on_gpu && !options.print_limit) options.print_limit = repro.print_limit;
   append(options.sanitizer_flags, exercise.check.sanitizer_flags);
   // After a fault every buffer leaks, which would blur the count of errors.
-  options.leak_check |= exercise.on_gpu.kind == evidence::Kind::leak;
+  options.leak_check |= exercise.is_about_a_leak();
 
   const std::unique_ptr<Build> build = bench.build_repro(exercise);
   Plan plan = plan_for(bench.device, bench.job, options, "./repro", exercise.check.plain_run);
@@ -307,15 +305,11 @@ Capture capture_case(const Bench& given, const Case& exercise, CaptureOptions op
   plan.request.print_limit = options.print_limit.value_or(case_print_limit);
   plan.request.timeout = bench.job.timeout.value_or(2 * exercise.check.timeout);
   plan.small_logs = !options.print_limit;
-  // Cases that are captured side by side compile at once, and take turns on the GPU.
-  std::optional<FileLock> turn;
-  if (on_gpu) turn.emplace(cache_folder() / "gpu.lock", bench.job.stop);
   Capture capture = run_plan(bench.device, bench.job, plan);
   // A program that hung once would hang four times more.
   if (wants_every_run && capture.obstacle.empty() && capture.pack.runs.back().exit_status) {
     add_other_tools(bench, plan, capture.pack);
   }
-  turn.reset();
   if (!bench.why_simulated.empty()) capture.notes.push_back(bench.why_simulated);
 
   if (!on_gpu && capture.obstacle.empty()) {
@@ -377,7 +371,8 @@ Capture capture_program(const Installation& installation, const JobOptions& job,
   if (!find_program(program)) {
     throw InputError(fmt::format("there is no program {} that can be run", program));
   }
-  const Device device = choose_device(installation, job.backend, nullptr, job.stop);
+  const Device device =
+      choose_device(installation, job.backend, nullptr, job.stop, job.wait_listener());
   const std::filesystem::path root = std::filesystem::absolute(options.source_root.value_or("."));
   Plan plan = plan_for(device, job, options, program);
   plan.request.roots = {std::filesystem::weakly_canonical(root)};

@@ -13,7 +13,7 @@
 namespace casebook::workshop {
 namespace {
 
-/// Errors that point nowhere may be this machine's fault. They are, if the fix has them too.
+/// Errors that point nowhere may be this machine's fault. They are, if broken.cu has them too.
 CheckResult rule_on_compile_error(const Bench& bench, const Case& exercise, const Source& kernel,
                                   const CompileError& failure) {
   const std::vector<Diagnostic>& errors = failure.errors();
@@ -33,7 +33,7 @@ CheckResult rule_on_compile_error(const Bench& bench, const Case& exercise, cons
         fmt::format("Write it with what sm_{} has: the case's fix needs no more.", built_for);
   } else if (own == errors.end()) {
     try {
-      bench.build_test(exercise, fixed_kernel(exercise));
+      bench.build_test(exercise, shipped_kernel(exercise));
     } catch (const CompileError& error) {
       throw EnvironmentError(
           contains(error.what(), "gtest")
@@ -96,13 +96,11 @@ void judge_lack_of_gpu_memory(const Bench& bench, const Case& exercise, const So
   const auto is_out_of_memory = [](const CheckResult& checked) {
     return std::ranges::any_of(checked.attempt.runs, failed_to_allocate);
   };
-  if (result.verdict == Verdict::fail || bench.device.backend != evidence::Backend::gpu ||
+  if (result.verdict == Verdict::fail || result.backend != evidence::Backend::gpu ||
       !is_out_of_memory(result)) {
     return;
   }
-  Bench simulator = bench;
-  simulator.device = find_simulator(bench.installation, &bench.toolchain);
-  CheckResult simulated = check_source(simulator, exercise, kernel).front();
+  CheckResult simulated = check_source(bench.on_simulator(), exercise, kernel).front();
   if (simulated.verdict == Verdict::fail && is_out_of_memory(simulated)) {
     result = std::move(simulated);
   }
@@ -120,12 +118,14 @@ std::vector<CheckResult> check_source(const Bench& given, const Case& exercise,
     } catch (const CompileError& failure) {
       return {rule_on_compile_error(bench, exercise, kernel, failure)};
     }
-    std::vector<CheckResult> results(repeats);
+    std::vector<CheckResult> results = run_tests(bench, exercise, kernel, *build, repeats);
     for (CheckResult& result : results) {
-      result = run_tests(bench, exercise, kernel, *build);
       judge_lack_of_gpu_memory(bench, exercise, kernel, result);
       judge_guarded_code(bench, exercise, kernel, *build, result);
       if (!bench.why_simulated.empty()) result.remarks.push_back(bench.why_simulated);
+      if (exercise.is_exam && result.verdict == Verdict::pass) {
+        result.next_step = "Keep the file as it is, and take the next case.";
+      }
     }
     return results;
   } catch (const EnvironmentError& error) {

@@ -83,6 +83,7 @@ evidence::Attempt describe_result(const Case& exercise, const CheckResult& resul
                                   const std::string& shown_name) {
   evidence::Attempt attempt{result.verdict, printable(result.reason), printable(result.next_step)};
   attempt.walkthrough = walkthrough_of(exercise, result.attempt);
+  attempt.walkthrough.is_exam = exercise.is_exam;
   const std::vector<evidence::SourceFile>& sources = result.attempt.sources;
   std::vector<evidence::SourceView>& views = attempt.walkthrough.sources;
   // The learner's files get the names by which their editor or terminal finds them.

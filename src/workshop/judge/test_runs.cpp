@@ -1,8 +1,14 @@
 #include "workshop/judge/test_runs.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <map>
+#include <memory>
 
 #include "evidence/pack/sources.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 #include "workshop/run/obstacle.hpp"
 #include "workshop/system/environment.hpp"
 #include "workshop/system/folders.hpp"
@@ -152,6 +158,102 @@ TestReport judge_cheap_tests(const Bench& bench, const Case& exercise, const Bui
   return decisive;
 }
 
+void take_tests(TestReport report, CheckResult& result) {
+  result.tests = std::move(report.tests);
+  for (std::string& name : report.left_for_later) result.tests.push_back({std::move(name)});
+  result.samples = std::move(report.samples);
+  if (result.verdict == Verdict::pass) result.remarks = std::move(report.remarks);
+}
+
+bool never_ends(const StageResult& stage) {
+  using Ending = ProcessResult::Ending;
+  const Ending ending = stage.execution.process.ending;
+  const std::vector<evidence::Finding>& findings = stage.execution.run.findings;
+  // After many other findings the log has no room for it, but the test still gets this error.
+  const auto was_ended = [](const TestResult& test) {
+    return contains(test.message, "cudaErrorLaunchTimeout");
+  };
+  return ending == Ending::timed_out || ending == Ending::flooded ||
+         std::ranges::count(findings, evidence::Kind::deadlock, &evidence::Finding::kind) != 0 ||
+         std::ranges::any_of(stage.report.tests, was_ended);
+}
+
+/// Tries on the simulator what is about to go to a GPU, where a kernel that never ends holds
+/// everyone up, and may take the device with it. Any other failure is left for the GPU to judge.
+class HangScreen {
+ public:
+  HangScreen(const Bench& bench, const Case& exercise, const Source& kernel)
+      : exercise_(exercise), kernel_(kernel) {
+    if (bench.device.backend != Backend::gpu) return;
+    try {
+      simulator_ = std::make_unique<Bench>(bench.on_simulator());
+      build_ = simulator_->build_test(exercise, kernel);
+    } catch (const EnvironmentError& error) {
+      note_absence(error);
+    } catch (const CompileError& error) {
+      note_absence(error);
+    }
+  }
+
+  /// The simulator's verdict, if those tests do not end there. Each part is tried once.
+  const std::optional<CheckResult>& hang_in(TestPart part) {
+    const auto [known, is_new] = hangs_.try_emplace(part);
+    if (is_new && build_) known->second = look_for_hang(part);
+    return known->second;
+  }
+
+  /// Why nothing could be tried, as a sentence; else empty.
+  const std::string& absence() const { return absence_; }
+
+ private:
+  void note_absence(const std::exception& error) {
+    absence_ = fmt::format("It went to the GPU untried for deadlocks: {}.", error.what());
+  }
+
+  std::optional<CheckResult> look_for_hang(TestPart part) const {
+    const std::vector<Stage> stages = part == TestPart::cheap
+                                          ? cheap_stages(simulator_->device, exercise_.check)
+                                          : std::vector{Stage{.part = part}};
+    for (const Stage stage : stages) {
+      StageResult tried = run_stage(*simulator_, exercise_, *build_, stage);
+      if (!never_ends(tried)) continue;
+      CheckResult result = unrun_result(kernel_, Backend::cpu, {});
+      record(rule_on(tried.execution, tried.report, result.attempt), result);
+      result.attempt.runs.push_back(std::move(tried.execution.run));
+      take_tests(std::move(tried.report), result);
+      result.remarks.emplace_back(
+          "It does not end on the simulator, so it was not sent to the GPU.");
+      result.was_kept_off_gpu = true;
+      return result;
+    }
+    return std::nullopt;
+  }
+
+  const Case& exercise_;
+  const Source& kernel_;
+  std::unique_ptr<Bench> simulator_;
+  std::unique_ptr<Build> build_;
+  std::map<TestPart, std::optional<CheckResult>> hangs_;
+  std::string absence_;
+};
+
+CheckResult run_tests_once(const Bench& bench, const Case& exercise, const Source& kernel,
+                           const Build& build, HangScreen& screen) {
+  if (const auto& hang = screen.hang_in(TestPart::cheap)) return *hang;
+  CheckResult result = unrun_result(kernel, bench.device.backend, {.verdict = Verdict::pass});
+  TestReport report = judge_cheap_tests(bench, exercise, build, result);
+  if (result.verdict == Verdict::pass && !report.left_for_later.empty()) {
+    if (const auto& hang = screen.hang_in(TestPart::large)) return *hang;
+    StageResult large = run_large_tests(bench, exercise, kernel, build);
+    report.continue_with(std::move(large.report));
+    record(rule_on(large.execution, report, result.attempt), result);
+    if (result.verdict != Verdict::pass) result.attempt.runs.clear();
+    result.attempt.runs.push_back(std::move(large.execution.run));
+  }
+  take_tests(std::move(report), result);
+  return result;
+}
+
 }  // namespace
 
 CheckResult unrun_result(const Source& kernel, std::optional<Backend> backend,
@@ -165,23 +267,16 @@ CheckResult unrun_result(const Source& kernel, std::optional<Backend> backend,
   return result;
 }
 
-CheckResult run_tests(const Bench& bench, const Case& exercise, const Source& kernel,
-                      const Build& build) {
-  CheckResult result = unrun_result(kernel, bench.device.backend, {.verdict = Verdict::pass});
-  TestReport report = judge_cheap_tests(bench, exercise, build, result);
-  if (result.verdict == Verdict::pass && !report.left_for_later.empty()) {
-    StageResult large = run_large_tests(bench, exercise, kernel, build);
-    report.continue_with(std::move(large.report));
-    record(rule_on(large.execution, report, result.attempt), result);
-    if (result.verdict != Verdict::pass) result.attempt.runs.clear();
-    result.attempt.runs.push_back(std::move(large.execution.run));
+std::vector<CheckResult> run_tests(const Bench& bench, const Case& exercise, const Source& kernel,
+                                   const Build& build, int repeats) {
+  HangScreen screen(bench, exercise, kernel);
+  std::vector<CheckResult> results(repeats);
+  for (CheckResult& result : results) {
+    result = run_tests_once(bench, exercise, kernel, build, screen);
+    if (!screen.absence().empty()) result.remarks.push_back(screen.absence());
+    evidence::gather_sources(result.attempt, exercise.folder);
   }
-  result.tests = std::move(report.tests);
-  for (std::string& name : report.left_for_later) result.tests.push_back({std::move(name)});
-  result.samples = std::move(report.samples);
-  if (result.verdict == Verdict::pass) result.remarks = std::move(report.remarks);
-  evidence::gather_sources(result.attempt, exercise.folder);
-  return result;
+  return results;
 }
 
 }  // namespace casebook::workshop

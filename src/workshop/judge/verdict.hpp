@@ -42,6 +42,7 @@ struct CheckResult {
   std::vector<std::string> remarks;  ///< on a fix that passes, but at a cost
   /// Always holds the checked files as its first sources. It has no run if nothing ran.
   evidence::Pack attempt;
+  bool was_kept_off_gpu = false;  ///< since it does not end on the simulator
 
   /// Those of the run that decided the verdict.
   const std::vector<evidence::Finding>& findings() const;

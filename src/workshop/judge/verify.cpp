@@ -10,6 +10,7 @@
 #include "support/text.hpp"
 #include "workshop/course/causes.hpp"
 #include "workshop/course/kernels.hpp"
+#include "workshop/course/skeleton.hpp"
 #include "workshop/course/solution.hpp"
 #include "workshop/judge/check.hpp"
 #include "workshop/judge/known_failures.hpp"
@@ -79,6 +80,7 @@ void prove_variant(const Bench& bench, const Case& exercise, int repeats, Claim&
     ++run;
     claim.verdict = result.verdict;
     claim.detail = result.first_problem();
+    if (result.was_kept_off_gpu) claim.detail = "not sent to the GPU: " + claim.detail;
     if (result.verdict == Verdict::not_judged) {
       claim.outcome = Verdict::not_judged;
       return;
@@ -88,8 +90,10 @@ void prove_variant(const Bench& bench, const Case& exercise, int repeats, Claim&
       problem = "does not compile";
     } else if (must_pass != (result.verdict == Verdict::pass)) {
       problem = must_pass ? "should pass" : "should fail";
-    } else if (claim.name == "broken") {
-      problem = unmet_expectation(on_gpu ? exercise.on_gpu : exercise.on_cpu, result);
+    } else if (claim.name == "broken" && !on_gpu) {
+      problem = unmet_expectation(exercise.on_cpu, result);
+    } else if (claim.name == "broken" && exercise.on_gpu && !result.was_kept_off_gpu) {
+      problem = unmet_expectation(*exercise.on_gpu, result);
     }
     claim.signature = problem.empty() ? failure_signature(result) : "";
     if (problem.empty()) continue;
@@ -152,7 +156,9 @@ std::vector<CaseVerification> verify(const Bench& bench, const std::vector<const
   results.reserve(cases.size());
   std::size_t longest = 0;
   for (const Case* exercise : cases) {
-    results.push_back({exercise->name, claims_of(*exercise, options.only)});
+    results.push_back(
+        {exercise->name, claims_of(*exercise, options.only),
+         skeleton_leftovers(bench.installation.shipped_cases / "template", *exercise)});
     longest = std::max(longest, results.back().claims.size());
   }
   // Across the cases first, so that jobs do not all wait for one case's test to compile.

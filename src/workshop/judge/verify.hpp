@@ -23,6 +23,7 @@ struct Claim {
 struct CaseVerification {
   std::string case_name;
   std::vector<Claim> claims;
+  std::vector<std::string> warnings;  ///< they change no verdict
 };
 
 struct VerifyOptions {

@@ -81,7 +81,7 @@ int architecture_by_hand(const Case& exercise) {
 Arguments sanitizer_flags_for(const Case& exercise, evidence::Tool tool) {
   Arguments flags;
   // After a fault every buffer leaks, so only a case about a leak asks for them.
-  if (tool == evidence::Tool::memcheck && exercise.on_gpu.kind == evidence::Kind::leak) {
+  if (tool == evidence::Tool::memcheck && exercise.is_about_a_leak()) {
     flags = {"--leak-check", "full"};
   }
   if (std::ranges::count(exercise.check.tools, tool) != 0 ||

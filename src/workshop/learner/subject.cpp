@@ -107,16 +107,19 @@ evidence::Subject case_subject(const Case& exercise, evidence::Pack pack,
   name_harness(pack);
   if (pack.notes.title.empty()) pack.notes.title = exercise.title;
   CaseProgress progress = workspace.progress().of(exercise.name);
+  const Upstream& upstream = exercise.upstream;
   return {.pack = std::move(pack),
           .case_name = exercise.name,
           .symptom = exercise.symptom,
-          .upstream =
-              fmt::format("re-creates {} of {}", exercise.upstream.file, exercise.upstream.project),
-          .fix = fix_material(exercise, workspace),
-          .spoilers = review || progress.spoilers_open(),
+          .upstream = upstream.project.empty()
+                          ? ""
+                          : fmt::format("re-creates {} of {}", upstream.file, upstream.project),
+          .fix = exercise.is_exam ? std::nullopt : std::optional(fix_material(exercise, workspace)),
+          .spoilers = !exercise.is_exam && (review || progress.spoilers_open()),
           .brief = read_brief(exercise),
           .claims = std::move(progress.claims),
-          .picture = exercise.picture};
+          .picture = exercise.picture,
+          .is_exam = exercise.is_exam};
 }
 
 }  // namespace casebook::workshop

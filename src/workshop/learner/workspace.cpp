@@ -26,6 +26,7 @@ bool Workspace::has_started(const Case& exercise) const { return is_present(file
 Progress Workspace::progress() const { return read_progress(progress_file()); }
 
 const Case& Workspace::current(const Catalogue& catalogue) const {
+  if (!catalogue.missing_folder.empty()) throw InputError(catalogue.missing_folder);
   if (catalogue.cases.empty()) throw InputError("no cases were found: is --cases right?");
   if (const Case* started = catalogue.named(progress().current)) return *started;
   const Case* unsolved = next_unsolved(catalogue);

@@ -73,8 +73,9 @@ std::string try_gpu(const Installation& installation, const Toolchain& toolchain
 }  // namespace
 
 Device find_gpu(const Installation& installation, const Toolchain* toolchain,
-                const std::stop_token& stop) {
+                const std::stop_token& stop, const WaitListener& waiting) {
   Device gpu = listed_gpu(stop);
+  gpu.queue = {installation.gpu_lock, waiting};
   gpu.checker = find_sanitizer();
   if (toolchain == nullptr) return gpu;
 
@@ -127,10 +128,12 @@ Device find_simulator(const Installation& installation, const Toolchain* toolcha
 }
 
 Device choose_device(const Installation& installation, std::optional<evidence::Backend> wanted,
-                     const Toolchain* toolchain, const std::stop_token& stop) {
+                     const Toolchain* toolchain, const std::stop_token& stop,
+                     const WaitListener& waiting) {
+  if (!wanted) wanted = installation.usual_backend;
   if (wanted == evidence::Backend::cpu) return find_simulator(installation, toolchain);
   try {
-    return find_gpu(installation, toolchain, stop);
+    return find_gpu(installation, toolchain, stop, waiting);
   } catch (const EnvironmentError& error) {
     if (!wanted) return find_simulator(installation, toolchain);
     throw EnvironmentError(fmt::format("{}. `--on cpu` needs no GPU", error.what()));

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <mutex>
 #include <utility>
 
 #include "evidence/logs/assertions.hpp"
@@ -14,6 +13,7 @@
 #include "evidence/simulator_progress.hpp"
 #include "support/error.hpp"
 #include "workshop/run/forecast.hpp"
+#include "workshop/run/gpu_turn.hpp"
 #include "workshop/run/obstacle.hpp"
 #include "workshop/system/environment.hpp"
 #include "workshop/system/folders.hpp"
@@ -124,12 +124,13 @@ evidence::Run read_run(const std::filesystem::path& log) {
   }
 }
 
-/// Programs take turns on a GPU, while their builds go on side by side. A dozen faulting programs
-/// under the sanitizer at once can hang the device, and they would share its memory and its time.
-ProcessResult run_on(const Device& device, const Command& command, const std::stop_token& stop) {
-  static std::mutex gpu;
-  std::unique_lock turn(gpu, std::defer_lock);
-  if (device.backend == evidence::Backend::gpu) turn.lock();
+/// Programs take turns on a GPU, while their builds go on side by side. A time limit begins with
+/// the turn.
+ProcessResult run_on(const Device& device, const Command& command, Tool tool,
+                     const std::stop_token& stop) {
+  if (device.backend == evidence::Backend::cpu) return run_process(command, stop);
+  const GpuTurn turn(device.queue, stop);
+  if (turn.told_of_a_wait()) device.queue.tell("got the GPU, and " + describe_run(tool));
   return run_process(command, stop);
 }
 
@@ -161,7 +162,7 @@ Execution execute(const Device& device, const RunRequest& request, const std::st
   append(command.arguments, request.arguments);
   append(recorded, request.arguments);
 
-  ProcessResult process = run_on(device, command, stop);
+  ProcessResult process = run_on(device, command, request.tool, stop);
   evidence::Run run = read_run(log);
   run.backend = device.backend;
   run.tool = request.tool;

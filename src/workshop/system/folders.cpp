@@ -40,6 +40,14 @@ void require_free_space(const std::filesystem::path& folder) {
   throw EnvironmentError(fmt::format("the disk that holds {} is full", folder.string()));
 }
 
+std::filesystem::path resolved_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::path path =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(folder), error);
+  if (error) path = std::filesystem::absolute(folder).lexically_normal();
+  return path.has_filename() ? path : path.parent_path();
+}
+
 bool is_present(const std::filesystem::path& path) {
   std::error_code ignored;
   return std::filesystem::exists(path, ignored);

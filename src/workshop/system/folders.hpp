@@ -21,6 +21,9 @@ void require_free_space(const std::filesystem::path& folder);
 /// False also where it cannot be told, as behind a folder that is closed to us.
 bool is_present(const std::filesystem::path& path);
 
+/// Absolute, through no link, and with no slash at its end. It need not exist.
+std::filesystem::path resolved_folder(const std::filesystem::path& folder);
+
 /// By its extension.
 bool is_header(const std::filesystem::path& file);
 
