@@ -66,12 +66,9 @@ requirements:
     - binutils
     - gtest
     - make
-    # Not all of these ask to be installed with what links them.
-    - ${{ pin_compatible("imgui", upper_bound="x.x.x") }}
-    - ${{ pin_compatible("tomlplusplus", upper_bound="x") }}
-    - elfutils
-    - libedit
     - font-ttf-dejavu-sans-mono
+    # Unlike the other libraries, it does not ask to be installed with what links it.
+    - ${{ pin_compatible("tomlplusplus", upper_bound="x.x") }}
 
 tests:
   - package_contents:
