@@ -214,13 +214,18 @@ class HangScreen {
     const std::vector<Stage> stages = part == TestPart::cheap
                                           ? cheap_stages(simulator_->device, exercise_.check)
                                           : std::vector{Stage{.part = part}};
+    CheckResult result;
     for (const Stage stage : stages) {
       StageResult tried = run_stage(*simulator_, exercise_, *build_, stage);
-      if (!never_ends(tried)) continue;
-      CheckResult result = unrun_result(kernel_, Backend::cpu, {});
-      record(rule_on(tried.execution, tried.report, result.attempt), result);
-      result.attempt.runs.push_back(std::move(tried.execution.run));
-      take_tests(std::move(tried.report), result);
+      const bool hangs = never_ends(tried);
+      // The first failure stands, as in a check on the simulator.
+      if (result.verdict != Verdict::fail) {
+        result = unrun_result(kernel_, Backend::cpu, {});
+        record(rule_on(tried.execution, tried.report, result.attempt), result);
+        result.attempt.runs.push_back(std::move(tried.execution.run));
+        take_tests(std::move(tried.report), result);
+      }
+      if (!hangs) continue;
       result.remarks.emplace_back(
           "It does not end on the simulator, so it was not sent to the GPU.");
       result.was_kept_off_gpu = true;
