@@ -39,6 +39,7 @@ requirements:
     - fmt
     - libarchive
     - libedit
+    - libiconv
     - libutf8proc
     - lz4-c
     - nlohmann_json
