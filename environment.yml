@@ -26,6 +26,7 @@ dependencies:
   - fmt
   - gmock
   - gtest
+  - libarchive
   - libedit
   - libutf8proc
   - lz4-c

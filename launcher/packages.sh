@@ -4,7 +4,7 @@
 # Checks link the cases with GoogleTest, so it is needed to learn, not only to develop.
 readonly core_packages=(g++ cmake ninja-build pkg-config libcli11-dev libdw-dev libedit-dev
   libfmt-dev libgmock-dev libgtest-dev liblz4-dev libpugixml-dev libssl-dev
-  libtomlplusplus-dev libutf8proc-dev libzstd-dev nlohmann-json3-dev)
+  libtomlplusplus-dev libutf8proc-dev libzstd-dev nlohmann-json3-dev libarchive-dev)
 readonly viewer_packages=(libfontconfig-dev libgl-dev libglfw3-dev libimgui-dev libpng-dev
   libstb-dev)
 # Nothing needs these to build: the viewer falls back on other fonts, and tests skip.

@@ -26,6 +26,8 @@ void add_options(CLI::App& app, Options& options) {
   app.add_option("TARGET", options.target,
                  "A case, a pack, a log, a .cu file, or - for standard input")
       ->type_name("");
+  app.add_option("--class", options.class_folder, "Show the class that shares this folder")
+      ->type_name("DIR");
   app.add_flag("--review", options.review, "Open the pages that spoil an exercise");
   app.add_option("--page", options.page, "The page to open")
       ->check(CLI::Range(1, 5))

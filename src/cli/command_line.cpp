@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <functional>
 
+#include "cli/class.hpp"
 #include "cli/commands.hpp"
 #include "cli/complete.hpp"
 #include "cli/export.hpp"
@@ -58,6 +59,7 @@ class CommandLine {
     add_evidence_commands();
     add_capture_command();
     add_author_commands();
+    add_class_commands();
   }
 
   int run(workshop::Arguments words) {
@@ -425,9 +427,9 @@ class CommandLine {
         ->required();
 
     CLI::App* grade =
-        add("grade", "Check a folder of workspaces. It runs their code with your rights",
+        add("grade", "Check a folder of handed-in work. It runs their code with your rights",
             [this](auto& now) { return run_grade(now, grade_); });
-    add_path(grade, "DIR", grade_.folder, "Holds a folder for each learner")->required();
+    add_path(grade, "DIR", grade_.folder, "Holds a zip or a folder for each learner")->required();
     grade->add_option("--case", grade_.case_names, "By default, those that anyone started")
         ->delimiter(',')
         ->allow_extra_args(false)
@@ -436,6 +438,32 @@ class CommandLine {
     add_path(grade, "--junit", grade_.junit, "By default, DIR/grades.xml");
     add_run_options(grade, grade_.run);
     add_number(grade, "-j,--jobs", grade_.run.jobs, "Submissions at once");
+  }
+
+  void add_class_commands() {
+    group_ = "For a class";
+    CLI::App* join = add("join", "Share your progress and your files with a trainer",
+                         [this](auto& now) { return run_join(now, join_); });
+    CLI::Option* folder = add_path(join, "DIR", join_.folder, "The folder that the class shares");
+    add_path(join, "--name", join_.name, "By default, your account's")
+        ->type_name("NAME")
+        ->needs(folder);
+    join->add_flag("--leave", join_.leave, "Stop sharing, and remove what was shared");
+
+    CLI::App* hand_in = add("hand-in", "Write your work as one zip, for `grade`",
+                            [this](auto& now) { return run_hand_in(now, hand_in_); });
+    add_path(hand_in, "-o,--output", hand_in_.output, "By default, your name and .zip");
+    hand_in->add_flag("--force", hand_in_.force, "Replace any file that is there");
+
+    CLI::App* room = add("class", "See who is stuck, and what the room has tried",
+                         [this](auto& now) { return run_class(now, class_); });
+    add_path(room, "DIR", class_.folder, "The folder that the class shares")->required();
+    room->add_flag("--watch", class_.watch, "Keep it up to date, until Ctrl-C");
+    room->add_option("--case", class_.case_name, "Just that case, with no names, for a projector")
+        ->type_name("CASE");
+    room->add_flag("--review", class_.review,
+                   "Also say which line is the cause, and why fixes fail");
+    room->add_flag("--view", class_.view, "In a window, which keeps up to date");
   }
 
   Vocabulary vocabulary() const {
@@ -473,6 +501,9 @@ class CommandLine {
   workshop::Arguments nvcc_flags_;
   VerifyOptions verify_;
   GradeOptions grade_;
+  JoinOptions join_;
+  HandInOptions hand_in_;
+  ClassOptions class_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/json_reports.hpp"
+#include "cli/shared/sharing.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -64,6 +65,7 @@ int run_diagnose(const Context& context, const DiagnoseOptions& options) {
   warn_if_moved(context, exercise, name, claim.line, code);
   try {
     context.workspace.record_claim(exercise, claim);
+    share(context);
   } catch (const EnvironmentError& error) {
     warn(fmt::format("your diagnosis could not be recorded: {}", error.what()));
   }

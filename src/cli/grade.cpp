@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include "cli/commands.hpp"
 #include "cli/shared/exit_code.hpp"
@@ -14,14 +16,20 @@ namespace casebook::cli {
 namespace {
 
 std::string painted_score(const workshop::Score& score, std::size_t width) {
+  if (score.is_unreadable) return paint(Style::yellow, fit(score.word(), width));
   if (!score.verdict) return paint(Style::dim, fit("-", width));
-  const bool judged = score.verdict != workshop::Verdict::not_judged;
-  return paint(style_of(*score.verdict), fit(judged ? score.word() : "?", width));
+  std::string word(score.verdict == workshop::Verdict::not_judged ? "?" : score.word());
+  if (!score.solution_remark().empty()) word += '*';
+  return paint(style_of(*score.verdict), fit(word, width));
+}
+
+bool has_unreadable(const workshop::LearnerGrades& learner) {
+  return std::ranges::any_of(learner.scores, &workshop::Score::is_unreadable);
 }
 
 void print_grade_table(const workshop::Grades& grades) {
-  constexpr std::size_t cell = 8;
-  std::size_t width = cell;
+  const std::size_t cell = std::ranges::any_of(grades.learners, has_unreadable) ? 12 : 8;
+  std::size_t width = 8;
   for (const workshop::LearnerGrades& learner : grades.learners) {
     width = std::clamp<std::size_t>(text_width(printable_line(learner.name)), width, 40);
   }
@@ -36,14 +44,37 @@ void print_grade_table(const workshop::Grades& grades) {
       fmt::print("{}", painted_score(score, cell));
     fmt::print("\n");
   }
-  fmt::print("\n{}\n", paint(Style::dim, "- not handed in    ? not judged"));
+  fmt::print("\n{}\n", paint(Style::dim, "- not handed in    ? not judged    * read the solution"));
+}
+
+/// What could not be read or judged gets a note instead.
+void print_grade_reasons(const workshop::Grades& grades) {
+  for (const workshop::LearnerGrades& learner : grades.learners) {
+    bool is_named = false;
+    for (std::size_t column = 0; column < learner.scores.size(); ++column) {
+      const workshop::Score& score = learner.scores[column];
+      const bool has_failed = score.verdict == workshop::Verdict::fail;
+      if (!has_failed && score.solution_remark().empty()) continue;
+      if (!std::exchange(is_named, true)) fmt::print("\n{}\n", paint(Style::bold, learner.name));
+      const std::string label = fmt::format("  {}  ", grades.cases[column]->short_name());
+      print_beside(
+          paint(Style::dim, label), text_width(label),
+          trim(fmt::format("{} {}", score.solution_remark(),
+                           has_failed ? printable_line(ellipsize(score.reason, 300)) : "")));
+    }
+  }
 }
 
 /// Work in the wrong place would otherwise score nothing, unnoticed.
 void warn_of_unread(const workshop::Grades& grades, const std::filesystem::path& folder) {
   std::string names;
   for (const workshop::LearnerGrades& learner : grades.learners) {
-    if (learner.count(std::nullopt) < learner.scores.size()) continue;
+    std::set<std::string> troubles;
+    for (const workshop::Score& score : learner.scores) {
+      if (!score.is_unreadable || !troubles.insert(score.reason).second) continue;
+      warn(printable_line(fmt::format("{} is unreadable: {}", learner.name, score.reason)));
+    }
+    if (learner.count_missing() < learner.scores.size()) continue;
     names += (names.empty() ? "" : ", ") + learner.name;
   }
   if (!names.empty()) {
@@ -51,7 +82,7 @@ void warn_of_unread(const workshop::Grades& grades, const std::filesystem::path&
                      shown_path(folder / "NAME" / grades.cases.front()->name / "broken.cu")));
   }
   for (const std::filesystem::path& entry : workshop::entries_of(folder)) {
-    for (const char* archive : {".zip", ".tar", ".tgz", ".gz", ".7z"}) {
+    for (const char* archive : {".tar", ".tgz", ".gz", ".7z"}) {
       if (entry.extension() == archive)
         warn(shown_path(entry) + " was not graded: unpack it first");
     }
@@ -92,6 +123,7 @@ int run_grade(const Context& context, const GradeOptions& options) {
     print_grades_json(grades);
   } else {
     print_grade_table(grades);
+    print_grade_reasons(grades);
   }
   std::fflush(stdout);
   warn_of_unread(grades, options.folder);
@@ -104,7 +136,7 @@ int run_grade(const Context& context, const GradeOptions& options) {
   write_file(junit, workshop::grades_as_junit(grades));
   if (!context.json) {
     print_next({{context.command("check CASE --file FILE"), "see one verdict in full"}},
-               fmt::format("Open {} in a spreadsheet. {} has the reason for each failure.",
+               fmt::format("Open {} in a spreadsheet. {} has the same as JUnit XML.",
                            shown_path(csv), shown_path(junit)));
   }
   return judged ? exit_code::done : exit_code::cannot_judge;

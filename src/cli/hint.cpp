@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/json_reports.hpp"
+#include "cli/shared/sharing.hpp"
 #include "support/error.hpp"
 #include "workshop/course/hints.hpp"
 
@@ -35,6 +36,7 @@ int run_hint(const Context& context, const std::string& case_name, std::optional
   const auto most = static_cast<int>(available);
   const OpenHints open =
       up_to ? OpenHints{std::min(*up_to, most)} : open_next_hint(context, exercise, most);
+  if (open.is_recorded) share(context);
   hints.resize(open.count);
   if (context.json) {
     print_hints_json(exercise, hints, available);

@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/json_reports.hpp"
+#include "cli/shared/sharing.hpp"
 
 namespace casebook::cli {
 
@@ -10,6 +11,7 @@ int run_reset(const Context& context, const std::string& case_name) {
   const workshop::Case& exercise = context.catalogue.find(case_name);
   context.warn_of_damage();
   const std::vector<std::filesystem::path> backups = context.workspace.reset(exercise);
+  share(context);
   if (context.json) {
     print_case_json(context, exercise, backups);
     return exit_code::done;

@@ -4,6 +4,7 @@
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/json_reports.hpp"
 #include "cli/shared/markdown.hpp"
+#include "cli/shared/sharing.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -28,6 +29,7 @@ int run_solution(const Context& context, const std::string& case_name) {
   std::string show = "show " + exercise.short_name();
   try {
     context.workspace.reveal(exercise);
+    share(context);
   } catch (const EnvironmentError& error) {
     warn(fmt::format("the Root Cause and Fix pages will need --review: {}", error.what()));
     show += " --review";

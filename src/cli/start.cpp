@@ -8,6 +8,7 @@
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/json_reports.hpp"
 #include "cli/shared/markdown.hpp"
+#include "cli/shared/sharing.hpp"
 #include "workshop/course/brief.hpp"
 
 namespace casebook::cli {
@@ -50,6 +51,7 @@ int run_start(const Context& context, const std::string& case_name) {
   const bool resumed = context.workspace.has_started(exercise);
   const bool is_lesson_due = context.workspace.is_lesson_due(exercise, context.catalogue);
   context.start(exercise);
+  share(context);
   if (context.json) {
     print_case_json(context, exercise);
     return exit_code::done;

@@ -68,18 +68,24 @@ TEST_F(Trainer, OneBadSubmissionSpoilsNoOther) {
   write("room/folder/case01_scale/broken.cu/file", "");
   write("room/__MACOSX/._absent", "");
   write("room/late.zip", "");
+  write("room/later.tgz", "");
 
   const Outcome grade = run("casebook grade room --timeout 5 --jobs 2");
   EXPECT_TRUE(ends_with(grade, 0, "1/1 pass"));
   EXPECT_TRUE(ends_with(grade, 0, "found nothing to grade for absent."));
-  EXPECT_TRUE(ends_with(grade, 0, "room/late.zip was not graded"));
-  EXPECT_EQ(read("room/grades.csv"),
-            "learner,passed,\"case01_scale\"\r\n"
-            "\"'=1+\"\"<b>\"\"\",1,pass\r\n"
-            "\"absent\",0,missing\r\n"
-            "\"crashes\",0,fail\r\n"
-            "\"folder\",0,not_judged\r\n"
-            "\"hangs\",0,fail\r\n");
+  EXPECT_TRUE(
+      ends_with(grade, 0, "late is unreadable: cannot read room/late.zip: it is not a zip"));
+  EXPECT_TRUE(ends_with(grade, 0, "room/later.tgz was not graded"));
+  EXPECT_TRUE(ends_with(grade, 0, "hangs case01 The program did not finish within 5 s"));
+  EXPECT_EQ(run("cut -d, -f1-3 room/grades.csv").out,
+            "learner,passed,\"case01_scale\"\n"
+            "\"'=1+\"\"<b>\"\"\",1,pass\n"
+            "\"absent\",0,missing\n"
+            "\"crashes\",0,fail\n"
+            "\"folder\",0,not_judged\n"
+            "\"hangs\",0,fail\n"
+            "\"late\",0,unreadable\n");
+  EXPECT_THAT(read("room/grades.csv"), HasSubstr("fail,\"case01: The program crashed"));
   const std::string junit = read("room/grades.xml");
   EXPECT_THAT(junit, HasSubstr("name=\"=1+&quot;&lt;b"));
   EXPECT_THAT(junit, HasSubstr("<failure message=\"The program did not finish within 5 s"));

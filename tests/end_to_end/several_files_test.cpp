@@ -42,6 +42,17 @@ class WithAHeader : public Base {
 using SeveralFiles = WithAHeader<Sandbox>;
 using SeveralFilesBuilt = WithAHeader<CudaSandbox>;
 
+TEST_F(SeveralFiles, AClassGetsEachFileAndCountsTheLinesOfEach) {
+  run("mkdir room; casebook join room --name ada; casebook start 1; echo // mine >> "
+      "work/*/twice.cuh");
+  run("casebook diagnose --file twice.cuh --line 5; casebook diagnose --line 5");
+  EXPECT_EQ(read("room/ada/case01_scale/twice.cuh"), read(own_header));
+  const Outcome projected = run("casebook class room --case 1 --review");
+  EXPECT_TRUE(ends_with(projected, 0, "twice.cuh:5 cause if (i <= count)"));
+  EXPECT_TRUE(ends_with(projected, 0, "broken.cu:5 related scale_kernel"));
+  EXPECT_TRUE(ends_with(run("casebook hand-in --json"), 0, "case01_scale/twice.cuh"));
+}
+
 TEST_F(SeveralFiles, ResetKeepsEachEditedFile) {
   EXPECT_TRUE(ends_with(run("casebook start"), 0, "Edit any of broken.cu, twice.cuh"));
   write(own_header, "// my header");

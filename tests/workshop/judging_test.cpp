@@ -76,9 +76,9 @@ TEST(Diagnostics, AnErrorInAHeaderMovesToTheLearnersLine) {
 
 TEST(GradeReports, NamesStayText) {
   const Grades grades{.learners = {{"-1"}, {"007"}, {"@a\nb"}, {"Zoë"}}};
-  EXPECT_EQ(
-      grades_as_csv(grades),
-      "\xEF\xBB\xBFlearner,passed\r\n\"'-1\",0\r\n\"'007\",0\r\n\"'@a\\x0ab\",0\r\n\"Zoë\",0\r\n");
+  EXPECT_EQ(grades_as_csv(grades),
+            "\xEF\xBB\xBFlearner,passed,reasons,read_solution_first\r\n"
+            "\"'-1\",0,,\r\n\"'007\",0,,\r\n\"'@a\\x0ab\",0,,\r\n\"Zoë\",0,,\r\n");
 }
 
 }  // namespace

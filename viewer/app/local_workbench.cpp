@@ -7,6 +7,8 @@
 #include "support/text.hpp"
 #include "viewer/app/loading.hpp"
 #include "viewer/app/trials.hpp"
+#include "workshop/class/attempt_deed.hpp"
+#include "workshop/class/membership.hpp"
 #include "workshop/course/causes.hpp"
 #include "workshop/course/kernels.hpp"
 #include "workshop/judge/check.hpp"
@@ -150,6 +152,15 @@ void LocalWorkbench::watch() {
   }
 }
 
+void LocalWorkbench::share() {
+  sharer_.submit([this](const std::stop_token&) {
+    inbox_.post([this, trouble = share_with_class(workspace_, catalogue_)] {
+      if (trouble && trouble != sharing_trouble_) content_.troubles.push_back(printable(*trouble));
+      sharing_trouble_ = trouble;
+    });
+  });
+}
+
 void LocalWorkbench::show_run(std::size_t index) {
   chosen_run_ = index;
   reload();
@@ -189,6 +200,7 @@ void LocalWorkbench::forget_trial() {
 void LocalWorkbench::start() {
   if (target_.exercise == nullptr) return;
   workspace_.start(*target_.exercise);
+  share();
   reload();
 }
 
@@ -213,6 +225,7 @@ void LocalWorkbench::name_cause(const std::string& file, int line, const std::st
   content_.claim = claim;
   // Last, so that the answer shows even where this cannot be recorded.
   workspace_.record_claim(*target_.exercise, claim);
+  share();
   reload();
 }
 
@@ -221,6 +234,7 @@ void LocalWorkbench::take_hint() {
   if (exercise == nullptr) return;
   try {
     workspace_.take_hint(*target_.exercise, static_cast<int>(exercise->hints_available));
+    share();
   } catch (const EnvironmentError&) {
     hints_for_now_ = exercise->hints.size() + 1;
   }
@@ -232,7 +246,9 @@ void LocalWorkbench::reveal(Reveal how) {
   revealed_for_now_ = true;
   reload();
   // Last, so that the pages open even where this cannot be recorded.
-  if (how == Reveal::for_good) workspace_.reveal(*target_.exercise);
+  if (how != Reveal::for_good) return;
+  workspace_.reveal(*target_.exercise);
+  share();
 }
 
 void LocalWorkbench::check() {
@@ -246,13 +262,15 @@ void LocalWorkbench::check() {
     Attempt attempt;
     try {
       const workshop::Progress before = workspace_.progress();
-      attempt = describe_attempt(
-          exercise, workshop::check(installation_, exercise, workspace_.file_of(exercise),
-                                    {options_.backend, stop, report}));
+      const workshop::CheckResult result = workshop::check(
+          installation_, exercise, workspace_.file_of(exercise), {options_.backend, stop, report});
+      attempt = describe_attempt(exercise, result);
+      note_in_journal(workspace_.folder(), attempt_deed(exercise, result));
       if (attempt.verdict == evidence::Verdict::pass && workspace_.mark_solved(exercise, before)) {
         attempt.completed_module =
             module_completed_by(exercise, catalogue_, before, workspace_.progress());
       }
+      share();
     } catch (const std::exception& error) {
       attempt = {.reason = printable(error.what())};
     }

@@ -55,6 +55,9 @@ class LocalWorkbench final : public Workbench {
   void adopt(const workshop::Target& target, Document document, bool is_new);
   void reload();
   void watch();
+  /// Tells the learner's class, if they are in one, off the window's thread. Any thread may call
+  /// it.
+  void share();
   /// Posts a job's message, which is dropped if the job has been cancelled by then.
   void post(const std::stop_token& stop, Inbox::Message message);
 
@@ -71,9 +74,11 @@ class LocalWorkbench final : public Workbench {
   bool revealed_for_now_ = false;
   std::size_t hints_for_now_ = 0;  ///< open, though a read-only workspace cannot record them
   std::exception_ptr first_failure_;
+  std::optional<std::string> sharing_trouble_;  ///< so that each is told just once
 
   // The threads come last, so that they end before what they use goes.
   Inbox inbox_;
+  Worker sharer_;
   Worker loader_;
   Worker checker_;
   Worker editor_;

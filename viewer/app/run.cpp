@@ -5,7 +5,9 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "viewer/app/local_workbench.hpp"
+#include "viewer/app/room_window.hpp"
 #include "viewer/app/transcript_file.hpp"
+#include "viewer/app/wake_connection.hpp"
 #include "viewer/screen/view.hpp"
 #include "workshop/system/environment.hpp"
 
@@ -13,8 +15,6 @@ namespace casebook::viewer {
 namespace {
 
 using namespace std::chrono_literals;
-
-constexpr Size screenshot_size{1440, 860};
 
 std::filesystem::path settings_file() {
   std::filesystem::path folder = workshop::environment_variable("XDG_CONFIG_HOME");
@@ -64,18 +64,6 @@ void write_screenshot(Controller& controller, const Options& options,
   if (options.transcript) write_transcript(*options.transcript, view.transcript());
 }
 
-/// Lets the workbench's threads wake the window for just as long as there is one.
-class WakeConnection {
- public:
-  explicit WakeConnection(Inbox& inbox) : inbox_(inbox) { inbox_.set_wake(Window::wake); }
-  ~WakeConnection() { inbox_.set_wake(nullptr); }
-  WakeConnection(const WakeConnection&) = delete;
-  WakeConnection& operator=(const WakeConnection&) = delete;
-
- private:
-  Inbox& inbox_;
-};
-
 void show_window(LocalWorkbench& workbench, Controller& controller, const Options& options) {
   View view(controller, options.size, Window::Visibility::shown);
   if (options.transcript) view.transcribe();
@@ -94,6 +82,9 @@ void show_window(LocalWorkbench& workbench, Controller& controller, const Option
 }  // namespace
 
 void run_viewer(const Options& options) {
+  if (options.class_folder) {
+    return show_room(*options.class_folder, options, first_appearance(options));
+  }
   LocalWorkbench workbench(workshop::Installation::locate(),
                            {{options.review, options.source_root, options.tool}, options.backend});
   const Appearance at_start = first_appearance(options);

@@ -9,8 +9,12 @@
 
 namespace casebook::viewer {
 
+inline constexpr Size screenshot_size{1440, 860};
+
 struct Options {
   std::string target;  ///< empty: the case in hand
+  std::optional<std::filesystem::path>
+      class_folder;  ///< shows that class; a target is a case of it
   bool review = false;
   int page = 1;
   std::optional<std::filesystem::path> screenshot;

@@ -13,23 +13,6 @@ namespace {
 
 constexpr float page_margin = 26;
 
-/// A Dear ImGui window that covers the real one. Later layers take the mouse from earlier ones.
-void layer(Ui& ui, const char* name, ImGuiWindowFlags flags,
-           const std::function<void(const Column&, const Rect&)>& contents) {
-  const ImVec2 size = ImGui::GetIO().DisplaySize;
-  ImGui::GetStyle().WindowPadding = {0, 0};
-  ImGui::GetStyle().WindowBorderSize = 0;
-  ImGui::GetStyle().ItemSpacing = {0, 0};
-  ImGui::SetNextWindowPos({0, 0});
-  ImGui::SetNextWindowSize(size);
-  ImGui::Begin(name, nullptr,
-               flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground |
-                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav |
-                   ImGuiWindowFlags_NoScrollWithMouse);
-  contents(Column{ui, ImGui::GetWindowDrawList(), 0, size.x}, Rect{0, 0, size.x, size.y});
-  ImGui::End();
-}
-
 void load_warning(Column& column, const Content& content) {
   if (!content.load_error.empty()) warning(column, content.load_error);
 }
@@ -157,6 +140,22 @@ void draw_toast(Ui& ui, std::string_view text) {
 }
 
 }  // namespace
+
+void layer(Ui& ui, const char* name, ImGuiWindowFlags flags,
+           const std::function<void(const Column&, const Rect&)>& contents) {
+  const ImVec2 size = ImGui::GetIO().DisplaySize;
+  ImGui::GetStyle().WindowPadding = {0, 0};
+  ImGui::GetStyle().WindowBorderSize = 0;
+  ImGui::GetStyle().ItemSpacing = {0, 0};
+  ImGui::SetNextWindowPos({0, 0});
+  ImGui::SetNextWindowSize(size);
+  ImGui::Begin(name, nullptr,
+               flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav |
+                   ImGuiWindowFlags_NoScrollWithMouse);
+  contents(Column{ui, ImGui::GetWindowDrawList(), 0, size.x}, Rect{0, 0, size.x, size.y});
+  ImGui::End();
+}
 
 void splitter(const Column& canvas, const Rect& handle) {
   Ui& ui = canvas.ui;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include "evidence/pages/blocks.hpp"
@@ -24,6 +25,10 @@ struct Screen {
 
 /// Lays out the whole window. What the user pressed is left in `ui.requests`.
 void draw_screen(Ui& ui, const Screen& screen);
+
+/// A Dear ImGui window that covers the real one. Later layers take the mouse from earlier ones.
+void layer(Ui& ui, const char* name, ImGuiWindowFlags flags,
+           const std::function<void(const Column&, const Rect&)>& contents);
 
 // Its parts, a file each. `canvas` gives them the window's draw list.
 void top_bar(const Column& canvas, const Rect& area, const Screen& screen);

@@ -87,12 +87,7 @@ void View::lay_out() {
 }
 
 Transcript View::transcript() const {
-  if (!transcriber_) return {};
-  Transcript transcript = transcriber_->transcript(*ImGui::GetDrawData());
-  transcript.pointer_x = ImGui::GetMousePos().x;
-  transcript.pointer_y = ImGui::GetMousePos().y;
-  transcript.inputs = inputs_;
-  return transcript;
+  return transcriber_ ? transcriber_->of_last_frame(inputs_) : Transcript{};
 }
 
 void View::lay_out_once() {

@@ -63,6 +63,14 @@ std::string Transcriber::text_within(const Strokes& painted, const Stroke& contr
   return std::string(trim(name));
 }
 
+Transcript Transcriber::of_last_frame(int inputs) const {
+  Transcript result = transcript(*ImGui::GetDrawData());
+  result.pointer_x = ImGui::GetMousePos().x;
+  result.pointer_y = ImGui::GetMousePos().y;
+  result.inputs = inputs;
+  return result;
+}
+
 Transcript Transcriber::transcript(const ImDrawData& frame) const {
   Strokes painted;  // from the back to the front
   for (int i = 0; i < frame.CmdListsCount; ++i) {

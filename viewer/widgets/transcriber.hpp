@@ -24,6 +24,8 @@ class Transcriber {
 
   /// Only the finished frame tells which draw list lies over which.
   Transcript transcript(const ImDrawData& frame) const;
+  /// That of the frame just finished, with the pointer and the count of inputs so far.
+  Transcript of_last_frame(int inputs) const;
 
  private:
   enum class Kind : std::uint8_t { text, cover, control, pane };

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include "cli/shared/json_reports.hpp"
+#include "cli/shared/sharing.hpp"
 #include "cli/shared/verdict_report.hpp"
 #include "support/error.hpp"
+#include "workshop/class/attempt_deed.hpp"
 #include "workshop/judge/check.hpp"
 #include "workshop/judge/feedback.hpp"
 #include "workshop/learner/module_record.hpp"
@@ -105,6 +107,10 @@ workshop::CheckResult check_and_report(const Context& context, const workshop::C
     } catch (const EnvironmentError& error) {
       warn(fmt::format("your pass could not be recorded: {}", error.what()));
     }
+  }
+  if (is_own_copy) {
+    note_in_journal(context.workspace.folder(), attempt_deed(exercise, result));
+    share(context);
   }
   if (context.json) {
     print_check_json(context, exercise, file, result, completed.has_value());

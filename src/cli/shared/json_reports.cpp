@@ -218,7 +218,8 @@ void print_grades_json(const workshop::Grades& grades) {
     for (const workshop::Score& score : learner.scores) {
       scores.push_back({{"case", grades.cases[scores.size()]->name},
                         {"verdict", score.word()},
-                        {"reason", score.reason}});
+                        {"reason", score.reason},
+                        {"read_solution", name_of(score.solution)}});
     }
     return {{"name", learner.name},
             {"passed", learner.count(workshop::Verdict::pass)},

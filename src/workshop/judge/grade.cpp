@@ -3,23 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "support/error.hpp"
+#include "workshop/class/submissions.hpp"
 #include "workshop/course/kernels.hpp"
 #include "workshop/judge/check.hpp"
 #include "workshop/learner/workspace.hpp"
-#include "workshop/system/folders.hpp"
 
 namespace casebook::workshop {
 namespace {
-
-/// Learners hand in their workspace, or a folder that holds it.
-Workspace handed_in_workspace(const std::filesystem::path& folder) {
-  for (const char* name : {"work", "casebook-work"}) {
-    if (is_present(folder / name)) return Workspace(folder / name);
-  }
-  return Workspace(folder);
-}
 
 Score score_file(const Bench& bench, const Case& exercise, const std::filesystem::path& file) {
   try {
@@ -30,49 +23,77 @@ Score score_file(const Bench& bench, const Case& exercise, const std::filesystem
   }
 }
 
+[[noreturn]] void refuse_folder(const std::filesystem::path& folder,
+                                const std::vector<Submission>& handed_in) {
+  std::string message = fmt::format(
+      "{} holds no work to grade: it needs a zip from `hand-in` for each learner, or a folder "
+      "which is a copy of their workspace",
+      folder.string());
+  for (const Submission& submission : handed_in) {
+    if (submission.trouble.empty()) continue;
+    message += fmt::format("\n{} is unreadable: {}", submission.name, submission.trouble);
+  }
+  throw InputError(message);
+}
+
 }  // namespace
 
-std::size_t LearnerGrades::count(std::optional<Verdict> verdict) const {
-  return std::count_if(scores.begin(), scores.end(),
-                       [&](const Score& score) { return score.verdict == verdict; });
+std::string_view Score::word() const {
+  if (verdict) return name_of(*verdict);
+  return is_unreadable ? "unreadable" : "missing";
+}
+
+std::string_view Score::solution_remark() const {
+  if (solution == SolutionRead::first) return "Read the solution first.";
+  return solution == SolutionRead::at_some_time ? "Read the solution, before or after passing."
+                                                : "";
+}
+
+std::size_t LearnerGrades::count(Verdict verdict) const {
+  return std::ranges::count_if(scores,
+                               [&](const Score& score) { return score.verdict == verdict; });
+}
+
+std::size_t LearnerGrades::count_missing() const {
+  return std::ranges::count_if(scores, &Score::is_missing);
 }
 
 Grades grade(const Bench& bench, std::vector<const Case*> cases,
              const std::filesystem::path& folder, const GradeOptions& options) {
-  Grades grades;
-  std::vector<Workspace> workspaces;
-  for (const std::filesystem::path& entry : entries_of(folder)) {
-    std::error_code ignored;
-    const std::string name = entry.filename().string();
-    // A zip file from macOS unpacks with a folder of metadata.
-    if (name.starts_with('.') || name == "__MACOSX") continue;
-    if (!std::filesystem::is_directory(entry, ignored)) continue;
-    grades.learners.push_back({name});
-    workspaces.push_back(handed_in_workspace(entry));
-  }
+  const Submissions submissions(folder);
+  const std::vector<Submission>& handed_in = submissions.all();
   std::erase_if(cases, [&](const Case* exercise) {
-    const auto has_it = [&](const Workspace& work) { return work.has_started(*exercise); };
-    return options.only_handed_in && std::none_of(workspaces.begin(), workspaces.end(), has_it);
+    const auto has_it = [&](const Submission& work) {
+      return work.trouble.empty() && (Workspace(work.workspace).has_started(*exercise) ||
+                                      !work.trouble_with(*exercise).empty());
+    };
+    return options.only_handed_in && std::ranges::none_of(handed_in, has_it);
   });
-  if (cases.empty() || workspaces.empty()) {
-    throw InputError(
-        fmt::format("{} holds no work to grade: it needs a folder for each learner, "
-                    "which is a copy of their workspace",
-                    folder.string()));
-  }
+  if (cases.empty() || handed_in.empty()) refuse_folder(folder, handed_in);
 
-  grades.cases = cases;
-  std::vector<std::pair<std::size_t, std::size_t>> submissions;
-  for (std::size_t row = 0; row < workspaces.size(); ++row) {
-    grades.learners[row].scores.resize(cases.size(), {.reason = "Not handed in."});
+  Grades grades{cases};
+  std::vector<std::pair<std::size_t, std::size_t>> to_check;
+  for (std::size_t row = 0; row < handed_in.size(); ++row) {
+    const Submission& work = handed_in[row];
+    const std::vector<SolutionRead> solutions = work.solutions_read(cases);
+    grades.learners.push_back({work.name});
     for (std::size_t column = 0; column < cases.size(); ++column) {
-      if (workspaces[row].has_started(*cases[column])) submissions.emplace_back(row, column);
+      const std::string trouble = work.trouble_with(*cases[column]);
+      grades.learners[row].scores.push_back({.reason = trouble.empty() ? "Not handed in." : trouble,
+                                             .is_unreadable = !trouble.empty(),
+                                             .solution = solutions[column]});
+      if (trouble.empty() && Workspace(work.workspace).has_started(*cases[column])) {
+        to_check.emplace_back(row, column);
+      }
     }
   }
-  for_each_in_parallel(submissions.size(), options.parallel, [&](std::size_t index) {
-    const auto [row, column] = submissions[index];
-    grades.learners[row].scores[column] =
-        score_file(bench, *cases[column], workspaces[row].file_of(*cases[column]));
+  for_each_in_parallel(to_check.size(), options.parallel, [&](std::size_t index) {
+    const auto [row, column] = to_check[index];
+    Score& score = grades.learners[row].scores[column];
+    const SolutionRead solution = score.solution;
+    score = score_file(bench, *cases[column],
+                       Workspace(handed_in[row].workspace).file_of(*cases[column]));
+    score.solution = solution;
   });
   return grades;
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "support/error.hpp"
+#include "workshop/class/journal.hpp"
 #include "workshop/learner/gpu_kit.hpp"
 #include "workshop/learner/own_copies.hpp"
 #include "workshop/learner/reference_copies.hpp"
@@ -47,10 +48,12 @@ const Case* Workspace::next_unsolved(const Catalogue& catalogue) const {
 
 void Workspace::start(const Case& exercise) const {
   const bool is_new = !has_started(exercise);
+  const bool is_a_move = is_new || progress().current != exercise.name;
   update_progress(progress_file(), [&](Progress& state) {
     follow_own_copies(exercise, folder_ / exercise.name, state.cases[exercise.name]);
     state.current = exercise.name;
   });
+  if (is_a_move) note_in_journal(folder_, {Deed::Kind::start, exercise.name});
   try {
     update_progress(progress_file(), [&](Progress& state) {
       CopyHashes& hashes = state.cases[exercise.name].copy_hashes;
@@ -76,6 +79,7 @@ std::vector<fs::path> Workspace::reset(const Case& exercise) const {
              .copy_hashes = entry.copy_hashes};
     state.current = exercise.name;
   });
+  note_in_journal(folder_, {Deed::Kind::reset, exercise.name});
   return backups;
 }
 
@@ -85,6 +89,7 @@ int Workspace::take_hint(const Case& exercise, int available) const {
     int& count = state.cases[exercise.name].hints_taken;
     taken = count = std::min(count + 1, available);
   });
+  note_in_journal(folder_, {.kind = Deed::Kind::hint, .case_name = exercise.name, .hints = taken});
   return taken;
 }
 
@@ -101,11 +106,16 @@ void Workspace::record_claim(const Case& exercise, evidence::CauseClaim claim) c
     if (claims.size() == most_claims) claims.erase(claims.begin());
     claims.push_back(claim);
   });
+  note_in_journal(folder_,
+                  {.kind = Deed::Kind::diagnosis, .case_name = exercise.name, .claim = claim});
 }
 
 void Workspace::reveal(const Case& exercise) const {
   update_progress(progress_file(),
                   [&](Progress& state) { state.cases[exercise.name].revealed = true; });
+  Deed deed{Deed::Kind::reveal, exercise.name};
+  if (progress().of(exercise.name).solved) deed.verdict = evidence::Verdict::pass;
+  note_in_journal(folder_, deed);
 }
 
 bool Workspace::is_lesson_due(const Case& exercise, const Catalogue& catalogue) const {
