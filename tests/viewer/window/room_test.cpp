@@ -1,9 +1,9 @@
 #include <filesystem>
 
 #include "tests/viewer/window/at_the_window.hpp"
-#include "tests/workshop/shipped_cases.hpp"
 #include "workshop/class/membership.hpp"
 #include "workshop/class/room_reader.hpp"
+#include "workshop/shipped_cases.hpp"
 
 namespace casebook::viewer {
 namespace {
