@@ -4,6 +4,7 @@
 #include <string>
 
 #include "end_to_end/sandbox.hpp"
+#include "workshop/system/file_lock.hpp"
 
 namespace casebook::testing {
 namespace {
@@ -122,6 +123,12 @@ TEST_F(ClassAtWork, EachCheckIsToldAndTheZipIsGraded) {
   run("mv gone room; casebook start 1; casebook hand-in -o room/zipped.zip");
   EXPECT_EQ(room()["learners"][0]["solved"], nlohmann::json::array({"case01_scale"}));
   EXPECT_TRUE(ends_with(run("casebook grade room"), 0, "Ada 1/1 pass* zipped 1/1 pass*"));
+}
+
+TEST_F(ClassAtWork, SharingThatNeverEndsIsGivenUpOn) {
+  // Its lock stands in for a network folder that hangs.
+  const workshop::FileLock held(folder_ / "work/.class.lock");
+  EXPECT_TRUE(ends_with(run("casebook hint"), 0, "its folder does not answer"));
 }
 
 TEST_F(ClassAtWork, AClosedFolderIsUnreadableAndNotMissing) {

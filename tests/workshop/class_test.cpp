@@ -1,12 +1,14 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <filesystem>
 #include <string>
 #include <vector>
 
+#include "support/error.hpp"
 #include "support/files.hpp"
 #include "workshop/class/entry.hpp"
 #include "workshop/class/membership.hpp"
@@ -119,6 +121,14 @@ TEST_F(SharedFolder, NothingIsWrittenThroughALink) {
   EXPECT_TRUE(std::filesystem::is_empty(top_.path() / "outside"));
 }
 
+TEST_F(SharedFolder, AFolderThatAnotherUserLeftOpenIsNotTaken) {
+  std::filesystem::create_directory(room_ / "ada");
+  std::filesystem::permissions(room_ / "ada", std::filesystem::perms::all);
+  if (chown((room_ / "ada").c_str(), 61000, 61000) != 0) GTEST_SKIP() << "this needs root";
+  EXPECT_THROW(learner("ada"), InputError);
+  EXPECT_TRUE(std::filesystem::is_empty(room_ / "ada"));
+}
+
 TEST_F(SharedFolder, ACopyOfAWorkspaceIsNoMemberButAMovedOneIs) {
   const Workspace original = learner("ada");
   const Workspace copy(top_.path() / "copy");
@@ -131,7 +141,8 @@ TEST_F(SharedFolder, ACopyOfAWorkspaceIsNoMemberButAMovedOneIs) {
 TEST(LearnerNames, EachIsOneFileNameAndComesBack) {
   for (const char* name : {"..", "../up", "100%", "%41", "J. Zoë <b>", "a\\b"}) {
     const std::string file_name = file_name_for(name);
-    EXPECT_EQ(file_name.find_first_of("/.\\<"), std::string::npos) << name;
+    EXPECT_EQ(file_name.find_first_of("/\\<"), std::string::npos) << name;
+    EXPECT_FALSE(file_name.starts_with('.')) << name;
     EXPECT_EQ(name_in(file_name), name);
   }
   EXPECT_EQ(name_in("%41da"), "%41da");

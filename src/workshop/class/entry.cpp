@@ -1,6 +1,7 @@
 #include "workshop/class/entry.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <charconv>
 
@@ -16,9 +17,18 @@ constexpr const char* token_file_name = ".token";
 /// Three times as many still fit in a file's name.
 constexpr std::size_t most_name_bytes = 80;
 
+/// Whether another user has left it open for us, and so could write in it too. On a mount that maps
+/// all users to one, everything has the owner of the class's folder.
+bool is_lent(const OpenFolder& folder, const OpenFolder& room) {
+  const struct stat status = folder.status();
+  return status.st_uid != geteuid() && status.st_uid != room.status().st_uid &&
+         (status.st_mode & (S_IWGRP | S_IWOTH)) != 0;
+}
+
 /// None if it is another's. An empty folder is what a full disk leaves of an attempt to join.
 std::optional<OpenFolder> own_folder(const OpenFolder& room, const Entry& entry) try {
   OpenFolder folder = room.folder(file_name_for(entry.name));
+  if (is_lent(folder, room)) return std::nullopt;
   if (folder.names().empty()) folder.write(token_file_name, entry.token);
   if (folder.read(token_file_name, 1 << 10) != entry.token) return std::nullopt;
   return folder;
@@ -60,9 +70,10 @@ std::string learner_name(std::string_view typed) {
 
 std::string file_name_for(std::string_view name) {
   std::string file_name;
-  for (const char letter : name) {
-    // The folder may be on a Windows share. With no dots, it is neither hidden nor taken for a zip.
-    if (contains(R"(%/\.:*?"<>|)", {&letter, 1})) {
+  for (const char& letter : name) {
+    // The folder may be on a Windows share, which also drops a last dot. A first one would hide it.
+    const bool is_at_an_end = &letter == &name.front() || &letter == &name.back();
+    if (contains(R"(%/\:*?"<>|)", {&letter, 1}) || (letter == '.' && is_at_an_end)) {
       file_name += fmt::format("%{:02X}", static_cast<int>(letter));
     } else {
       file_name += letter;
@@ -107,15 +118,16 @@ void publish(const Entry& entry, const Bundle& bundle) {
 
 void withdraw(const Entry& entry) {
   const OpenFolder room(entry.class_folder);
-  if (own_folder(room, entry)) room.remove(file_name_for(entry.name));
+  const std::string name = file_name_for(entry.name);
+  if (room.status_of(name) && own_folder(room, entry)) room.remove(name);
 }
 
 bool keeps_entries_private(const OpenFolder& class_folder) {
-  return (class_folder.mode() & S_ISGID) != 0;
+  return (class_folder.status().st_mode & S_ISGID) != 0;
 }
 
 std::optional<std::string> weakness_of(const OpenFolder& class_folder) {
-  const mode_t mode = class_folder.mode();
+  const mode_t mode = class_folder.status().st_mode;
   if ((mode & (S_IWGRP | S_IWOTH)) == 0 || (mode & S_ISVTX) != 0) return std::nullopt;
   return fmt::format(
       "Whoever can write in this folder can move another's entry away. Its owner can stop that "

@@ -44,10 +44,10 @@ OpenFolder::OpenFolder(const std::filesystem::path& path)
 OpenFolder::OpenFolder(std::filesystem::path path, Descriptor descriptor)
     : path_(std::move(path)), descriptor_(std::move(descriptor)) {}
 
-mode_t OpenFolder::mode() const {
-  struct stat status {};
-  if (fstat(descriptor_.get(), &status) != 0) fail_to<InputError>("read", path_, errno);
-  return status.st_mode;
+struct stat OpenFolder::status() const {
+  struct stat own {};
+  if (fstat(descriptor_.get(), &own) != 0) fail_to<InputError>("read", path_, errno);
+  return own;
 }
 
 std::vector<std::string> OpenFolder::names() const {
@@ -66,8 +66,8 @@ std::vector<std::string> OpenFolder::names() const {
 }
 
 std::optional<struct stat> OpenFolder::status_of(const std::string& name) const {
-  struct stat status {};
-  if (fstatat(descriptor_.get(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0) return status;
+  struct stat found {};
+  if (fstatat(descriptor_.get(), name.c_str(), &found, AT_SYMLINK_NOFOLLOW) == 0) return found;
   const int cause = errno;
   if (cause != ENOENT) fail_to<InputError>("read", path_, cause);
   return std::nullopt;
@@ -86,15 +86,15 @@ std::optional<std::string> OpenFolder::read(const std::string& name, std::size_t
                                O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
   if (!file.valid() && errno == ENOENT) return std::nullopt;
   if (!file.valid() && errno != ELOOP) fail_to<InputError>("read", shown, errno);
-  struct stat status {};
-  if (!file.valid() || fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode)) {
+  struct stat found {};
+  if (!file.valid() || fstat(file.get(), &found) != 0 || !S_ISREG(found.st_mode)) {
     throw InputError(fmt::format("{} is not an ordinary file", shown.string()));
   }
-  if (static_cast<std::size_t>(status.st_size) > limit) {
+  if (static_cast<std::size_t>(found.st_size) > limit) {
     throw InputError(
         fmt::format("{} is larger than the limit of {} KiB", shown.string(), limit >> 10));
   }
-  std::string bytes(status.st_size, '\0');
+  std::string bytes(found.st_size, '\0');
   for (std::size_t done = 0; done < bytes.size();) {
     const ssize_t count = ::read(file.get(), bytes.data() + done, bytes.size() - done);
     if (count < 0) fail_to<InputError>("read", shown, errno);
@@ -133,9 +133,9 @@ void OpenFolder::write(const std::string& name, std::string_view bytes) const {
 }
 
 void OpenFolder::remove(const std::string& name) const {
-  const std::optional<struct stat> status = status_of(name);
-  if (!status) return;
-  const bool is_folder = S_ISDIR(status->st_mode);
+  const std::optional<struct stat> found = status_of(name);
+  if (!found) return;
+  const bool is_folder = S_ISDIR(found->st_mode);
   if (is_folder) {
     const OpenFolder inner = folder(name);
     for (const std::string& held : inner.names()) inner.remove(held);

@@ -22,7 +22,7 @@ class OpenFolder {
   explicit OpenFolder(const std::filesystem::path& path);
 
   const std::filesystem::path& path() const { return path_; }
-  mode_t mode() const;
+  struct stat status() const;
   /// In order.
   std::vector<std::string> names() const;
   /// Of a link itself. None if nothing has that name.

@@ -30,7 +30,9 @@ std::string CheckResult::first_problem() const {
   if (verdict != Verdict::fail || !findings().empty()) return reason;
   for (const TestResult& test : tests) {
     if (test.status != TestResult::Status::failed) continue;
-    return fmt::format("{}: {}", test.name, test.message.substr(0, test.message.find('\n')));
+    std::string first_line = test.message.substr(0, test.message.find('\n'));
+    if (first_line.ends_with(':')) first_line.back() = '.';  // It led to the values below it.
+    return fmt::format("{}: {}", test.name, first_line);
   }
   return reason;
 }
