@@ -14,7 +14,8 @@ namespace {
 
 struct TableColumn {
   std::string_view title;
-  float width = 0;  ///< 0: the rest
+  float width = 0;           ///< 0: the rest
+  bool is_optional = false;  ///< in a narrow window, it makes way for the reason
 };
 
 constexpr std::array<TableColumn, 9> learner_columns{{{"Learner", 150},
@@ -23,15 +24,19 @@ constexpr std::array<TableColumn, 9> learner_columns{{{"Learner", 150},
                                                       {"Minutes", 68},
                                                       {"Checks", 64},
                                                       {"Hints", 52},
-                                                      {"Solved", 62},
-                                                      {"Blamed", 130},
+                                                      {"Solved", 62, true},
+                                                      {"Blamed", 150, true},
                                                       {"Last reason"}}};
 constexpr std::size_t state_column = 1;
+
+bool has_room_for(const Column& column, std::size_t index) {
+  return !learner_columns.at(index).is_optional || column.width() >= column.px(1100);
+}
 
 Rect table_cell(const Column& column, const Rect& row, std::size_t index) {
   float left = row.left + column.px(10);
   for (std::size_t before = 0; before < index; ++before) {
-    left += column.px(learner_columns.at(before).width);
+    if (has_room_for(column, before)) left += column.px(learner_columns.at(before).width);
   }
   const float width = column.px(learner_columns.at(index).width);
   return {left, row.top, std::max(left, (width > 0 ? left + width : row.right) - column.px(8)),
@@ -72,7 +77,7 @@ void learner_row(Column& column, const evidence::RoomLearner& learner) {
     const Rect cell = table_cell(column, row, index);
     if (index == state_column) {
       put_pill(column, cell.left, cell, label_of(learner.standing), color);
-    } else if (!texts.at(index).empty() && cell.width() > 0) {
+    } else if (has_room_for(column, index) && !texts.at(index).empty() && cell.width() > 0) {
       put_fitted(column, cell, texts.at(index), {Font::small});
     }
   }
@@ -99,6 +104,7 @@ void learners_page(const Column& canvas, const Rect& area, RoomBoard& board) {
     }
     const Rect heading = column.take(column.px(30));
     for (std::size_t index = 0; index < learner_columns.size(); ++index) {
+      if (!has_room_for(column, index)) continue;
       put_text(column, table_cell(column, heading, index).left, heading,
                learner_columns.at(index).title, {Font::small, colors.muted});
     }
