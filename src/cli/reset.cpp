@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "cli/shared/json_reports.hpp"
+#include "cli/shared/sharing.hpp"
 
 namespace casebook::cli {
 
@@ -11,6 +12,7 @@ int run_reset(const Context& context, const std::string& case_name) {
   context.warn_of_damage();
   const std::vector<std::filesystem::path> backups = context.workspace.reset(exercise);
   context.remember_cases();
+  share(context);
   if (context.json) {
     print_case_json(context, exercise, backups);
     return exit_code::done;
