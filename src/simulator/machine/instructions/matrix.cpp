@@ -42,7 +42,8 @@ bool accumulates(Element accumulator, Element factor) {
 /// Of D, A, B and C.
 std::vector<Element> take_elements(Decoder& decoder, bool is_wmma) {
   std::vector<Element> elements = take_each(decoder, element_named);
-  if (is_wmma && elements.size() == 2) elements.insert(elements.begin() + 1, 2, Element::f16);
+  if (is_wmma && elements.size() == 2)
+    elements = {elements[0], Element::f16, Element::f16, elements[1]};
   decoder.require(elements.size() == 4);
   const Element a = elements[1], b = elements[2];
   decoder.require(a == b || (is_whole_number(a) && bits_in(a) == bits_in(b)));
