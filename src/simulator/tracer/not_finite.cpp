@@ -134,6 +134,7 @@ std::optional<Making> find_making(Flow& flow, ValueId value) {
 
 void FloatSieve::before(const Warp& warp, const Instruction& instruction, LaneMask lanes) {
   nan_sources_ = infinite_sources_ = 0;
+  has_just_made_one_ = false;
   const ptx::Type type =
       instruction.opcode == Opcode::convert ? instruction.source_type : instruction.type;
   if (!is_real(type)) return;
@@ -159,6 +160,7 @@ void FloatSieve::after(const Warp& warp, const Instruction& instruction, LaneMas
       const std::uint64_t bits = warp.read(destination, lane);
       const Class made = class_of(instruction.type, bits);
       if (made == Class::finite) continue;
+      has_just_made_one_ |= infinite_sources_ == 0;
       Patterns& known = patterns_[&warp.block()];
       known.has_made_nan |= made == Class::nan && !has_lane(nan_sources_, lane);
       known.has_made_infinity |= made == Class::infinite && !has_lane(infinite_sources_, lane);

@@ -26,6 +26,8 @@ class FloatSieve {
   void begin(const Block& block) { patterns_.erase(&block); }
   void before(const Warp& warp, const Instruction& instruction, LaneMask lanes);
   void after(const Warp& warp, const Instruction& instruction, LaneMask lanes);
+  /// Whether the last instruction made one from finite sources.
+  bool has_just_made_one() const { return has_just_made_one_; }
   /// Of a store or an atomic.
   LaneMask suspects(const Warp& warp, const Instruction& instruction, LaneMask lanes) const;
 
@@ -39,6 +41,7 @@ class FloatSieve {
   std::unordered_map<const Block*, Patterns> patterns_;
   LaneMask nan_sources_ = 0;
   LaneMask infinite_sources_ = 0;
+  bool has_just_made_one_ = false;
 };
 
 }  // namespace casebook::simulator::tracer

@@ -174,6 +174,15 @@ void Session::after_instruction(const Warp& warp, const Instruction& instruction
   }
   if (!sieve_) return;
   sieve_->after(warp, instruction, lanes);
+  if (instruction.opcode == Opcode::matrix_product && instruction.type.is_half() &&
+      sieve_->has_just_made_one() && !std::exchange(has_met_half_overflow_, true)) {
+    const evidence::Frame place =
+        program_.frame(program_.lines().own_of(located_frames(warp.running())));
+    host_.report_partial(
+        fmt::format("A tensor core's sum overflows half precision at {}:{}. Whether that reaches "
+                    "memory is not followed.",
+                    evidence::base_name(place.file), place.line));
+  }
   if (suspect_.lanes != 0) judge_store(warp, instruction, std::exchange(suspect_, {}));
 }
 

@@ -82,6 +82,7 @@ class Session final : public Observer {
   Suspect suspect_;
   std::map<std::uint64_t, unsigned> stores_judged_;  ///< by call path
   bool has_met_optimised_code_ = false;
+  bool has_met_half_overflow_ = false;
 };
 
 }  // namespace casebook::simulator::tracer
