@@ -36,4 +36,8 @@ add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wno-sign-conversion
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports these wrongly inside std::string and std::optional when it optimises.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    # Later ones do so with these, wherever a std::vector of one element is copied.
+    add_compile_options(-Wno-array-bounds -Wno-stringop-overread -Wno-stringop-overflow)
+  endif()
 endif()

@@ -68,7 +68,7 @@ struct Run {
   // The rest is read from the log.
   std::vector<Finding> findings;
   bool complete = false;  ///< the run reached its summary
-  /// A simulated kernel has an instruction at which the schedules differ.
+  /// The order of threads can change what a simulated kernel of the program's own does.
   bool schedule_can_matter = false;
   std::optional<std::uint64_t> reported_errors;
   /// Not findings, but the run is not clean: "Target application returned an error".

@@ -28,6 +28,8 @@ inline constexpr const char* print_limit_variable = "CASEBOOK_SIM_PRINT_LIMIT"; 
 inline constexpr const char* schedule_variable = "CASEBOOK_SIM_SCHEDULE";  ///< a Schedule's name
 inline constexpr const char* progress_variable = "CASEBOOK_SIM_PROGRESS";  ///< a path
 inline constexpr const char* harness_variable = "CASEBOOK_SIM_HARNESS";    ///< FrameJudge::harness
+/// The fewest threads of a launch for which the fast path is tried; 0: never.
+inline constexpr const char* fast_path_variable = "CASEBOOK_SIM_FAST_PATH";
 /// A Tool's name: behave and report as a GPU does under it, given the sanitizer's further flags.
 inline constexpr const char* tool_variable = "CASEBOOK_SIM_TOOL";
 inline constexpr const char* tool_flags_variable = "CASEBOOK_SIM_TOOL_FLAGS";

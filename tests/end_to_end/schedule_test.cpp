@@ -37,9 +37,31 @@ TEST_F(Schedules, OutputThatDiffersGetsAWarning) {
 }
 
 TEST_F(Schedules, AProgramRunsOnceWhereTheOrderCannotMatter) {
-  write_program("if (threadIdx.x == 0) word = 1;");
-  EXPECT_EQ(run("casebook capture app.cu -o pack --schedule both").code, 0);
+  write_program("atomicAdd(&word, 1);");
+  EXPECT_EQ(run("casebook capture app.cu -o pack --on cpu").code, 0);
   EXPECT_FALSE(exists("pack/runs/cpu-simulator-2.output.txt"));
+  EXPECT_EQ(run("casebook capture app.cu -o asked --schedule both").code, 0);
+  EXPECT_TRUE(exists("asked/runs/cpu-simulator-2.output.txt"));
+}
+
+TEST_F(Schedules, AKernelOfThrustsRunsTwiceOnlyForTheAtomicsOfAFunctor) {
+  const auto write_with = [&](const std::string& body) {
+    write("app.cu",
+          "#include <thrust/device_vector.h>\n#include <thrust/for_each.h>\n"
+          "#include <thrust/scan.h>\n__device__ int count;\n"
+          "struct Visit { __device__ void operator()(int& key) const { " +
+              body +
+              " } };\n"
+              "int main() { thrust::device_vector<int> keys(9000);\n"
+              "thrust::for_each(keys.begin(), keys.end(), Visit());\n"
+              "thrust::inclusive_scan(keys.begin(), keys.end(), keys.begin()); }\n");
+  };
+  write_with("key = 1;");
+  EXPECT_EQ(run("casebook capture app.cu -o once --on cpu").code, 0);
+  EXPECT_FALSE(exists("once/runs/cpu-simulator-2.jsonl"));
+  write_with("key = atomicAdd(&count, 1);");
+  EXPECT_EQ(run("casebook capture app.cu -o twice --on cpu").code, 0);
+  EXPECT_TRUE(exists("twice/runs/cpu-simulator-2.jsonl"));
 }
 
 TEST_F(Schedules, ALongKernelShowsItsProgressAndIsNotJudged) {

@@ -11,6 +11,7 @@ namespace casebook::simulator {
 /// The base of the checks that need no word of valid accesses.
 class RareEventCheck : public Observer {
  public:
+  bool allows_fast_path() const override { return true; }
   bool sees_accesses() const override { return false; }
 };
 

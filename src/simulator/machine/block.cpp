@@ -12,8 +12,6 @@
 namespace casebook::simulator {
 namespace {
 
-constexpr std::uint64_t steps_per_warp_turn = 4096;
-
 // A GPU leaves in shared memory what the last block left there. Zeros would hide a missing
 // initialisation; this is a large number both as an int and as a float.
 constexpr int shared_poison = 0x6b;

@@ -36,6 +36,7 @@ class Block {
   /// Offsets into a block's shared storage are below this.
   static constexpr std::uint64_t shared_capacity = 512 * 1024;
   static constexpr unsigned barrier_count = 16;
+  static constexpr std::uint64_t steps_per_warp_turn = 4096;
 
   Block(Machine& machine, const Launch& launch, unsigned seat);
   Block(const Block&) = delete;

@@ -64,12 +64,11 @@ void decode(Function& function) {
 
   Symbols symbols(function);
   function.code.reserve(function.body->instructions.size());
-  for (const ptx::Instruction& syntax : function.body->instructions) {
+  for (const ptx::Instruction& syntax : function.body->instructions)
     function.code.push_back(decode_instruction(symbols, syntax));
-    function.module->machine().schedule_can_matter |= reveals_order(function.code.back());
-  }
   analyse_flow(function);
   find_straight_code(function);
+  function.module->machine().decoded_functions.push_back(&function);
 }
 
 }  // namespace casebook::simulator

@@ -22,6 +22,12 @@ struct CallSite {
   evidence::Frames device;  ///< for malloc and free in a kernel
 };
 
+/// In bytes from an allocation's start.
+struct ByteRange {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+};
+
 struct DeclaredBlocks;
 
 struct Allocation {

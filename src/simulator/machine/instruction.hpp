@@ -122,6 +122,8 @@ struct Instruction {
   bool is_address(std::size_t source) const {
     return source == 0 && effects.memory && named == Named::no;
   }
+  /// In bytes, for one lane of a load, a store or an atomic.
+  std::uint32_t access_size() const { return type.bytes * elements; }
   /// What a store writes, an element each.
   std::span<const Operand> stored_values() const { return sources().last(elements); }
 };

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "simulator/machine/decode.hpp"
+#include "simulator/machine/fast_path/fast_path.hpp"
 #include "simulator/machine/grid.hpp"
 #include "simulator/machine/launch_stopped.hpp"
 
@@ -49,7 +50,10 @@ void tell_each(std::vector<Observer*>& observers, Tell tell) {
 }  // namespace
 
 Machine::Machine()
-    : kernel_parameters_(memory_.allocate(Allocation::Kind::parameters, max_parameter_bytes, {})) {}
+    : kernel_parameters_(memory_.allocate(Allocation::Kind::parameters, max_parameter_bytes, {})),
+      fast_path_(std::make_unique<fast_path::FastPath>()) {}
+
+Machine::~Machine() = default;
 
 Module& Machine::load(std::string ptx, const Module* linked_with) {
   return modules_.emplace_back(*this, std::move(ptx), linked_with);
@@ -68,6 +72,10 @@ Outcome Machine::run(const Launch& launch) {
               kernel_parameters_.bytes);
 
   notify(&Observer::on_launch_begin, launch);
+  if (may_take_fast_path(launch) && fast_path_->try_to_run(*this, launch)) {
+    notify(&Observer::on_launch_end, launch, Outcome::completed);
+    return Outcome::completed;
+  }
   Grid grid(*this, launch);
   Outcome outcome = Outcome::completed;
   try {
@@ -77,6 +85,15 @@ Outcome Machine::run(const Launch& launch) {
   }
   notify(&Observer::on_launch_end, launch, outcome);
   return outcome;
+}
+
+bool Machine::may_take_fast_path(const Launch& launch) const {
+  __uint128_t threads = 1;
+  for (const Index3& extent : {launch.shape.grid, launch.shape.block})
+    threads *= std::uint64_t{extent[0]} * extent[1] * extent[2];
+  const bool is_whole = !launch.only_block && launch.sample == nullptr;
+  return fast_path_threads != 0 && threads >= fast_path_threads && is_whole && rivals == nullptr &&
+         std::ranges::all_of(observers_, &Observer::allows_fast_path);
 }
 
 void Machine::print(std::string_view text) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +19,10 @@ namespace casebook::simulator {
 
 class Rivals;
 
+namespace fast_path {
+class FastPath;
+}
+
 /// The simulated device. It runs one launch at a time, on the calling thread.
 class Machine {
  public:
@@ -25,6 +31,7 @@ class Machine {
   static constexpr unsigned max_resident_blocks = 16 * multiprocessor_count;
 
   Machine();
+  ~Machine();
 
   /// Throws Unsupported for PTX that it cannot read.
   Module& load(std::string ptx, const Module* linked_with = nullptr);
@@ -67,6 +74,11 @@ class Machine {
   void notify(Event event, const Arguments&... arguments) const {
     for (Observer* observer : observers_) (observer->*event)(arguments...);
   }
+  template <typename Question, typename Argument>
+  bool any_observer(Question question, const Argument& argument) const {
+    return std::ranges::any_of(observers_,
+                               [&](Observer* observer) { return (observer->*question)(argument); });
+  }
   void notify_warp_sync(const Warp& warp, std::span<const Strand> strands, LaneMask members,
                         LaneMask mask);
   bool is_watched(const Warp& warp);
@@ -81,12 +93,15 @@ class Machine {
   std::uint64_t heap_bytes_left = 8 << 20;
   /// Where the clocks of the next block start.
   std::uint64_t clock = 0;
-  /// Whether any code so far has an instruction at which the two schedules differ.
-  bool schedule_can_matter = false;
+  std::vector<const Function*> decoded_functions;
   /// If set, they contend for every compare-and-swap.
   Rivals* rivals = nullptr;
+  /// The fast path is tried for launches of at least so many threads; with 0, never.
+  std::uint64_t fast_path_threads = 1024;
 
  private:
+  bool may_take_fast_path(const Launch& launch) const;
+
   std::string printed_;
   DeviceMemory memory_;
   Allocation& kernel_parameters_;
@@ -97,6 +112,7 @@ class Machine {
   std::vector<Observer*> warp_sync_observers_;
   std::vector<Observer*> watchers_;
   std::vector<Observer*> local_observers_;
+  std::unique_ptr<fast_path::FastPath> fast_path_;
 };
 
 }  // namespace casebook::simulator

@@ -19,6 +19,10 @@ struct AsyncCopy;
 struct CopyLanding;
 struct MbarrierEvent;
 
+namespace fast_path {
+struct Trail;
+}
+
 /// A valid access by some lanes of the running strand to one object, just before it happens.
 /// Constant memory is reported only for watched warps, and local memory for those or on request.
 struct MemoryAccess {
@@ -151,6 +155,17 @@ class Observer {
   virtual void after_instruction(const Warp&, const Instruction&, LaneMask) {}
   /// As before_instruction, but only for Warp::follower, and also if no lane passes the guard.
   virtual void on_followed(const Warp&, const Instruction&, LaneMask) {}
+
+  /// Whether it can do without all events between a launch's begin and its end, but for those
+  /// below, if that launch has no fault, race, undefined value or missed barrier.
+  virtual bool allows_fast_path() const { return false; }
+  /// Whether the trails in that allocation must say just which bytes were used.
+  virtual bool needs_ranges_in(const Allocation&) { return false; }
+  /// If it might have a finding there, the launch is taken back and runs with every event.
+  virtual bool objects_to(const fast_path::Trail&) { return false; }
+  virtual void on_trail(const fast_path::Trail&) {}
+  /// Both counts go back to 0 if the launch is taken back.
+  virtual void on_fast_progress(const Launch&, std::uint64_t /*blocks*/, std::uint64_t /*steps*/) {}
 
   /// Set where a frequent event is not overridden, so that the machine stops sending it.
   bool has_ignored_it = false;

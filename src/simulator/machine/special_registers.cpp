@@ -12,6 +12,7 @@ namespace {
 struct SpecialRegister {
   std::string_view name;
   std::uint32_t (*value)(const Warp&, unsigned lane);
+  bool differs_by_lane = false;
 };
 
 template <std::size_t axis>
@@ -46,9 +47,9 @@ constexpr auto special_registers = std::to_array<SpecialRegister>({
     {"%ctaid.x", block_index<0>},
     {"%ctaid.y", block_index<1>},
     {"%ctaid.z", block_index<2>},
-    {"%tid.x", thread_index<0>},
-    {"%tid.y", thread_index<1>},
-    {"%tid.z", thread_index<2>},
+    {"%tid.x", thread_index<0>, true},
+    {"%tid.y", thread_index<1>, true},
+    {"%tid.z", thread_index<2>, true},
     {"%ntid.x", block_size<0>},
     {"%ntid.y", block_size<1>},
     {"%ntid.z", block_size<2>},
@@ -57,12 +58,13 @@ constexpr auto special_registers = std::to_array<SpecialRegister>({
     {"%nctaid.z", grid_size<2>},
     {"%envreg1", grid_workspace<32>},
     {"%envreg2", grid_workspace<0>},
-    {"%laneid", [](const Warp&, unsigned lane) { return lane; }},
-    {"%lanemask_eq", [](const Warp&, unsigned lane) { return lane_bit(lane); }},
-    {"%lanemask_lt", [](const Warp&, unsigned lane) { return lanes_below(lane); }},
-    {"%lanemask_le", [](const Warp&, unsigned lane) { return lanes_below(lane) | lane_bit(lane); }},
-    {"%lanemask_gt", [](const Warp&, unsigned lane) { return ~lanes_below(lane) << 1; }},
-    {"%lanemask_ge", [](const Warp&, unsigned lane) { return ~lanes_below(lane); }},
+    {"%laneid", [](const Warp&, unsigned lane) { return lane; }, true},
+    {"%lanemask_eq", [](const Warp&, unsigned lane) { return lane_bit(lane); }, true},
+    {"%lanemask_lt", [](const Warp&, unsigned lane) { return lanes_below(lane); }, true},
+    {"%lanemask_le", [](const Warp&, unsigned lane) { return lanes_below(lane) | lane_bit(lane); },
+     true},
+    {"%lanemask_gt", [](const Warp&, unsigned lane) { return ~lanes_below(lane) << 1; }, true},
+    {"%lanemask_ge", [](const Warp&, unsigned lane) { return ~lanes_below(lane); }, true},
     {"%warpid", [](const Warp& warp, unsigned) { return warp.index(); }},
     {"%nwarpid", [](const Warp&, unsigned) { return 64U; }},
     {"%smid", [](const Warp& warp,
@@ -92,12 +94,11 @@ std::optional<Operand> special_register(std::string_view name) {
 BankBytes make_special_registers(const Warp& warp) {
   BankBytes bank(special_operand(special_registers.size()).offset);
   auto* next = reinterpret_cast<std::uint32_t*>(bank.data());
-  // Unrolled, each function is inlined, and most are then the same for every lane.
-#pragma GCC unroll 64
   for (const SpecialRegister& special : special_registers) {
-    Lanes<std::uint32_t> values;
-    for (unsigned lane = 0; lane < warp_size; ++lane) values[lane] = special.value(warp, lane);
-    next = std::copy(values.begin(), values.end(), next);
+    std::fill_n(next, warp_size, special.value(warp, 0));
+    for (unsigned lane = 1; special.differs_by_lane && lane < warp_size; ++lane)
+      next[lane] = special.value(warp, lane);
+    next += warp_size;
   }
   return bank;
 }
@@ -105,6 +106,8 @@ BankBytes make_special_registers(const Warp& warp) {
 bool is_block_index(Operand operand) {
   return operand.bank == Operand::Bank::specials && operand.offset < special_operand(3).offset;
 }
+
+unsigned block_axis(Operand operand) { return operand.offset / special_operand(1).offset; }
 
 void set_block_index(const Warp& warp) {
   auto* next = warp.values<std::uint32_t>(special_operand(0));

@@ -16,6 +16,8 @@ std::optional<Operand> special_register(std::string_view name);
 BankBytes make_special_registers(const Warp& warp);
 /// Whether the operand is one of those that change from block to block.
 bool is_block_index(Operand operand);
+/// For one of those: 0 for x, 1 for y, 2 for z.
+unsigned block_axis(Operand operand);
 
 /// Fills in the index of the block that the warp now belongs to.
 void set_block_index(const Warp& warp);

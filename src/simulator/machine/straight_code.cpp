@@ -12,10 +12,7 @@ namespace casebook::simulator {
 namespace {
 
 bool only_computes(const Function& function, const Instruction& instruction) {
-  const bool is_pure = Opcode::add <= instruction.opcode && instruction.opcode <= Opcode::compute;
-  const bool reads_parameter = instruction.opcode == Opcode::load &&
-                               instruction.named == Instruction::Named::kernel_parameter;
-  return (is_pure || reads_parameter) && !instruction.guarded &&
+  return is_computation(instruction) && !instruction.guarded &&
          own_handler(function, instruction) == instruction.execute;
 }
 
@@ -47,6 +44,13 @@ void find_settled(Function& kernel) {
 }
 
 }  // namespace
+
+bool is_computation(const Instruction& instruction) {
+  const bool is_pure = Opcode::add <= instruction.opcode && instruction.opcode <= Opcode::compute;
+  const bool reads_parameter = instruction.opcode == Opcode::load &&
+                               instruction.named == Instruction::Named::kernel_parameter;
+  return is_pure || reads_parameter;
+}
 
 void find_straight_code(Function& function) {
   if (function.is_kernel) find_settled(function);

@@ -4,6 +4,9 @@
 
 namespace casebook::simulator {
 
+/// Whether all it does is to compute its results, from its sources or the kernel's parameters.
+bool is_computation(const Instruction& instruction);
+
 class Warp;
 
 /// Fills in Instruction::straight_run, settled_run and is_settled. It needs the ranks.

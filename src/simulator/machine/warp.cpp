@@ -36,6 +36,7 @@ Warp::Warp(Block& block, unsigned index) : block_(block), index_(index) {
 evidence::Index3 Warp::thread(unsigned lane) const {
   const auto [width, height, depth] = block_.launch().shape.block;
   const unsigned number = index_ * warp_size + lane;
+  if (number < width) return {number, 0, 0};
   return {number % width, number / width % height, number / width / height};
 }
 

@@ -146,11 +146,12 @@ class Warp {
   /// Counts the accesses that code uses to wait for another thread, since it last seemed to spin.
   unsigned polls = 0;
   /// After so many polls it gives up its turn.
-  bool seems_to_spin() const { return polls >= 32; }
+  static constexpr unsigned polls_of_a_spin = 32;
+  bool seems_to_spin() const { return polls >= polls_of_a_spin; }
   /// Ends its turn as a spin does, though it waits only for threads of its own block.
   void give_way() { polls += giving_way; }
   /// Whether it may be waiting for another block.
-  bool polls_memory() const { return polls % giving_way >= 32; }
+  bool polls_memory() const { return polls % giving_way >= polls_of_a_spin; }
   /// An observer that needs its instructions only for a while puts itself here for that while.
   mutable Observer* follower = nullptr;
   /// The lanes that have exited because they faulted: see Launch::outlives_faults.

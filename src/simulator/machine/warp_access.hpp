@@ -19,7 +19,7 @@ class WarpAccess {
         instruction_(instruction),
         space_(instruction.space),
         access_(instruction.effects.memory.value_or(evidence::Access::read)),
-        size_(instruction.type.bytes * instruction.elements),
+        size_(instruction.access_size()),
         remaining_(lanes),
         lacks_addresses_(true) {}
   /// One lane's read of a generic address, for a built-in function.

@@ -7,6 +7,7 @@
 #include <new>
 
 #include "simulator/checks/places.hpp"
+#include "simulator/checks/schedule_relevance.hpp"
 #include "simulator/runtime/binary_libraries.hpp"
 #include "simulator/runtime/graphs/graphs.hpp"
 #include "simulator/runtime/runtime.hpp"
@@ -63,7 +64,7 @@ pid_t first_process = 0;
   report_binary_libraries(runtime.reporter);
   runtime.graphs->memory.release_unused();
   runtime.machine.notify(&Observer::on_shutdown, runtime.machine.memory());
-  runtime.reporter.write_summary(runtime.machine.schedule_can_matter);
+  runtime.reporter.write_summary(schedule_can_matter(runtime.machine));
 }
 
 Runtime* make_runtime() {

@@ -16,10 +16,15 @@ class ProgressFile final : public Observer {
   /// With an empty path it writes nothing.
   explicit ProgressFile(std::string path) : path_(std::move(path)) {}
 
+  bool allows_fast_path() const override { return true; }
   bool sees_accesses() const override { return false; }
   void on_launch_begin(const Launch& launch) override;
   void on_block_end(const Block&) override { ++progress_.blocks_done; }
   void on_progress(const Launch& launch, std::uint64_t steps) override;
+  void on_fast_progress(const Launch& launch, std::uint64_t blocks, std::uint64_t steps) override {
+    progress_.blocks_done = blocks;
+    on_progress(launch, steps);
+  }
   void on_launch_end(const Launch& launch, Outcome) override;
 
  private:

@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include "simulator/checks/schedule_relevance.hpp"
 #include "simulator/machine/decode.hpp"
 #include "simulator/recorder/session.hpp"
 #include "simulator/runtime/runtime.hpp"
@@ -53,7 +54,7 @@ Outcome RunRecording::run(const Launch& launch, std::uint32_t number,
   save();
   runtime_.held_findings.release(runtime_.timeline.now());
   runtime_.reporter.report_partial("The program was stopped once the block was recorded.");
-  runtime_.reporter.write_summary(runtime_.machine.schedule_can_matter);
+  runtime_.reporter.write_summary(schedule_can_matter(runtime_.machine));
   // Another thread may hold the lock of stdout, and wait for the runtime's.
   const std::string printed = runtime_.due_output + runtime_.machine.take_printed();
   fwrite_unlocked(printed.data(), 1, printed.size(), stdout);

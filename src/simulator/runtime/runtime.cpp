@@ -10,6 +10,7 @@ Runtime::Runtime(const Settings& switches)
     : settings(switches),
       graphs(std::make_unique<Graphs>(*this)),
       declared_pools(std::make_unique<DeclaredPools>(*this)) {
+  if (settings.fast_path_threads) machine.fast_path_threads = *settings.fast_path_threads;
   machine.add_observer(progress);
   machine.add_observer(order_check);
   machine.add_observer(host_watch);

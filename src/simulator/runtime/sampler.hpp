@@ -48,6 +48,7 @@ class Sampler final : public Observer {
   /// The bytes to which the last sample gave their final values.
   Stretches written(const Allocation& allocation) const;
 
+  bool allows_fast_path() const override { return !is_active_; }
   void on_access(const MemoryAccess& access) override;
 
  private:

@@ -123,6 +123,7 @@ Settings Settings::from_environment() {
   settings.block = index_variable(names::block_variable);
   settings.budget = number_variable(names::budget_variable);
   if (settings.budget == 0U) reject_variable(names::budget_variable, "at least 1");
+  settings.fast_path_threads = number_variable(names::fast_path_variable);
   settings.print_limit =
       number_variable(names::print_limit_variable).value_or(settings.print_limit);
   settings.record = recording_request();

@@ -25,6 +25,7 @@ struct Settings {
   std::string kernel;
   std::optional<evidence::Index3> block;
   std::optional<std::uint64_t> budget;
+  std::optional<std::uint64_t> fast_path_threads;
   std::uint64_t print_limit = 100;  ///< 0 for none
   std::optional<evidence::recording::Request> record;
   evidence::Tool tool = evidence::Tool::simulator;

@@ -158,13 +158,12 @@ Capture add_hostile_run(const Device& device, const JobOptions& job, Plan plan, 
 
 Capture run_plan(const Device& device, const JobOptions& job, const Plan& plan) {
   Capture capture = run_tools(device, job, plan);
-  if (plan.asked_schedules.size() == 1 || !shows_nothing(capture, plan) ||
-      !capture.pack.runs[0].schedule_can_matter) {
-    return capture;
-  }
+  if (plan.asked_schedules.size() == 1 || !shows_nothing(capture, plan)) return capture;
+  const bool is_asked = !plan.asked_schedules.empty();
+  if (!is_asked && !capture.pack.runs[0].schedule_can_matter) return capture;
   // Unasked, a second run must be well within the time limit.
   const bool was_quick = 10 * capture.took <= plan.request.timeout;
-  if (!plan.asked_schedules.empty() || (plan.may_run_twice && was_quick))
+  if (is_asked || (plan.may_run_twice && was_quick))
     return add_hostile_run(device, job, plan, std::move(capture));
   capture.schedule_note = fmt::format(
       "{}, so it ran in lockstep only. The order of its threads could matter: --schedule both "

@@ -42,6 +42,8 @@ class BarrierCheck final : public Observer {
  public:
   explicit BarrierCheck(Findings findings) : findings_(findings) {}
 
+  bool allows_fast_path() const override { return true; }
+
   void on_block_begin(const Block& block) override {
     if (block.seat() >= seats_.size()) seats_.resize(block.seat() + 1);
     Seat& seat = seats_[block.seat()];

@@ -1,4 +1,5 @@
 // Reads of global memory that nothing has written, by kernels and by copies to the host.
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -7,6 +8,7 @@
 #include "simulator/checks/initialisation/written_bytes.hpp"
 #include "simulator/checks/places.hpp"
 #include "simulator/machine/declared_blocks.hpp"
+#include "simulator/machine/fast_path/trail.hpp"
 
 namespace casebook::simulator {
 namespace {
@@ -27,6 +29,24 @@ class InitialisationCheck final : public Observer {
     begin_reused_blocks(*access.allocation, access.offsets[0], 1);
     WrittenBytes& written = state_of(*access.allocation);
     if (!written.is_complete()) check_incomplete(access, written);
+  }
+
+  bool allows_fast_path() const override { return true; }
+  bool needs_ranges_in(const Allocation& allocation) override {
+    return !state_of(allocation).is_complete();
+  }
+  bool objects_to(const fast_path::Trail& trail) override {
+    const WrittenBytes& written = state_of(trail.allocation);
+    return trail.access() != evidence::Access::write &&
+           std::ranges::any_of(trail.ranges, [&](ByteRange range) {
+             return written.first_gap(range.begin, range.end).has_value();
+           });
+  }
+  void on_trail(const fast_path::Trail& trail) override {
+    WrittenBytes& written = state_of(trail.allocation);
+    if (trail.access() == evidence::Access::read || written.is_complete()) return;
+    written.note_store_size(trail.instruction.access_size());
+    for (const ByteRange range : trail.ranges) written.mark(range.begin, range.end);
   }
 
   void on_host_access(const HostAccess& access) override {

@@ -31,6 +31,8 @@ class RaceCheck final : public Observer {
  public:
   explicit RaceCheck(Findings findings) : report_(findings, sites_, order_, copy_log_) {}
 
+  bool allows_fast_path() const override { return true; }
+
   void on_launch_begin(const Launch&) override {
     sites_.recycle();
     order_.begin_launch();

@@ -19,6 +19,7 @@ class UndefinedValueCheck final : public Observer {
  public:
   explicit UndefinedValueCheck(Findings findings) : sites_(findings) {}
 
+  bool allows_fast_path() const override { return true; }
   bool sees_local_accesses() const override { return true; }
 
   void on_launch_begin(const Launch&) override {

@@ -1,4 +1,6 @@
 // atom and red. The lanes of a warp take their turns in order.
+#include "simulator/machine/instructions/atomic.hpp"
+
 #include <array>
 #include <cstring>
 #include <utility>
@@ -42,37 +44,6 @@ std::uint64_t atomic_sum(std::uint64_t old, std::uint64_t b, ptx::Type type,
   return std::bit_cast<std::uint32_t>(canonical(flush(number(old) + number(b))));
 }
 
-std::uint64_t updated(const Instruction& instruction, evidence::Space space, std::uint64_t old,
-                      std::uint64_t b, std::uint64_t c) {
-  const ptx::Type type = instruction.type;
-  const std::uint64_t sign = type.is_signed() ? 1ULL << (8 * type.bytes - 1) : 0;
-  const bool is_less = (old ^ sign) < (b ^ sign);
-  switch (instruction.update) {
-    case AtomicUpdate::add:
-      return atomic_sum(old, b, type, space);
-    case AtomicUpdate::minimum:
-      return is_less ? old : b;
-    case AtomicUpdate::maximum:
-      return is_less ? b : old;
-    case AtomicUpdate::increment:
-      return old >= b ? 0 : old + 1;
-    case AtomicUpdate::decrement:
-      return old == 0 || old > b ? b : old - 1;
-    case AtomicUpdate::bit_and:
-      return old & b;
-    case AtomicUpdate::bit_or:
-      return old | b;
-    case AtomicUpdate::bit_xor:
-      return old ^ b;
-    case AtomicUpdate::compare_and_swap:
-      return old == b ? c : old;
-    case AtomicUpdate::exchange:
-    case AtomicUpdate::none:
-      break;
-  }
-  return b;
-}
-
 template <typename T>
 void execute_atomic(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const std::span<const Operand> sources = instruction.sources();
@@ -89,7 +60,7 @@ void execute_atomic(Warp& warp, const Instruction& instruction, LaneMask lanes) 
       if (rivals != nullptr)
         old = static_cast<T>(rivals->found_by(warp, lane, access.bytes(lane), b, held));
       const auto value = static_cast<T>(
-          updated(instruction, access.space(), old, b, warp.read(sources.back(), lane)));
+          atomic_result(instruction, access.space(), old, b, warp.read(sources.back(), lane)));
       if (old == held) std::memcpy(access.bytes(lane), &value, sizeof(T));
       if (instruction.destination_count != 0) warp.write(instruction.operands[0], lane, old);
       any_unchanged |= value == old;
@@ -99,7 +70,6 @@ void execute_atomic(Warp& warp, const Instruction& instruction, LaneMask lanes) 
   if (any_unchanged) ++warp.polls;
 }
 
-/// The commonest by far.
 template <typename T>
 void execute_atomic_integer_sum(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const T* const addends = warp.values<T>(instruction.sources()[1]);
@@ -136,7 +106,7 @@ Handler decode_atomic(Decoder& decoder) {
   decoder.source(type);
   if (update == AtomicUpdate::compare_and_swap) decoder.source(type);
   drop_cache_policy(decoder, has_policy);
-  if (update == AtomicUpdate::add && type.is_integer() && type.bytes >= 4) {
+  if (is_integer_sum(instruction)) {
     return type.bytes == 4 ? execute_atomic_integer_sum<std::uint32_t>
                            : execute_atomic_integer_sum<std::uint64_t>;
   }
@@ -150,6 +120,37 @@ constexpr auto atomic_table = std::to_array<OpcodeRow>({
 });
 
 }  // namespace
+
+std::uint64_t atomic_result(const Instruction& instruction, evidence::Space space,
+                            std::uint64_t old, std::uint64_t b, std::uint64_t c) {
+  const ptx::Type type = instruction.type;
+  const std::uint64_t sign = type.is_signed() ? 1ULL << (8 * type.bytes - 1) : 0;
+  const bool is_less = (old ^ sign) < (b ^ sign);
+  switch (instruction.update) {
+    case AtomicUpdate::add:
+      return atomic_sum(old, b, type, space);
+    case AtomicUpdate::minimum:
+      return is_less ? old : b;
+    case AtomicUpdate::maximum:
+      return is_less ? b : old;
+    case AtomicUpdate::increment:
+      return old >= b ? 0 : old + 1;
+    case AtomicUpdate::decrement:
+      return old == 0 || old > b ? b : old - 1;
+    case AtomicUpdate::bit_and:
+      return old & b;
+    case AtomicUpdate::bit_or:
+      return old | b;
+    case AtomicUpdate::bit_xor:
+      return old ^ b;
+    case AtomicUpdate::compare_and_swap:
+      return old == b ? c : old;
+    case AtomicUpdate::exchange:
+    case AtomicUpdate::none:
+      break;
+  }
+  return b;
+}
 
 std::span<const OpcodeRow> atomic_opcodes() { return atomic_table; }
 

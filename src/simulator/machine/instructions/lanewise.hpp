@@ -21,13 +21,24 @@ using Stored = std::conditional_t<std::is_floating_point_v<T>, T,
 
 /// In pieces as wide as the loads that follow: one that spans two narrower stores must wait for
 /// them, and GCC's own memcpy is narrower.
-template <typename T>
-[[gnu::always_inline]] inline void copy_lanes(void* to, const void* from) {
+template <std::size_t bytes>
+[[gnu::always_inline]] inline void copy_in_vectors(void* to, const void* from) {
   using Piece [[gnu::vector_size(32), gnu::aligned(1)]] = std::uint32_t;
 #pragma GCC unroll 8
-  for (std::size_t piece = 0; piece < sizeof(Lanes<T>) / sizeof(Piece); ++piece)
+  for (std::size_t piece = 0; piece < bytes / sizeof(Piece); ++piece)
     static_cast<Piece*>(to)[piece] = static_cast<const Piece*>(from)[piece];
 }
+
+template <typename T>
+[[gnu::always_inline]] inline void copy_lanes(void* to, const void* from) {
+  copy_in_vectors<sizeof(Lanes<T>)>(to, from);
+}
+
+inline constexpr Lanes<LaneMask> lane_bits = [] {
+  Lanes<LaneMask> bits{};
+  for (unsigned lane = 0; lane < warp_size; ++lane) bits[lane] = lane_bit(lane);
+  return bits;
+}();
 
 template <typename T>
 [[gnu::always_inline]] inline void commit(const Warp& warp, Operand destination,
@@ -36,9 +47,12 @@ template <typename T>
   if (lanes == all_lanes) [[likely]] {
     copy_lanes<T>(target, result.data());
   } else {
+    // By masks, since the compiler turns a choice into a branch for each lane.
+    using Bits = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
     for (unsigned lane = 0; lane < warp_size; ++lane) {
-      const T kept = target[lane];
-      target[lane] = has_lane(lanes, lane) ? result[lane] : kept;
+      const Bits kept = Bits{(lanes & lane_bits[lane]) != 0} - 1;
+      target[lane] = std::bit_cast<T>((std::bit_cast<Bits>(target[lane]) & kept) |
+                                      (std::bit_cast<Bits>(result[lane]) & ~kept));
     }
   }
 }

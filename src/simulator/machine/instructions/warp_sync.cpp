@@ -110,25 +110,7 @@ bool meet_in_step(Warp& warp, const Strand& strand) {
 
 void meet(Warp& warp, std::span<const Strand> strands, LaneMask members, LaneMask mask) {
   warp.block().machine().notify_warp_sync(warp, strands, members, mask);
-  if (strands[0].at->meeting == Meeting::barrier || meet_in_step(warp, strands[0])) return;
-
-  Exchange exchange{.members = members};
-  for (const Strand& strand : strands) {
-    warp.select(*strand.activation);
-    const std::span<const Operand> sources = strand.at->sources();
-    for (std::size_t n = 0; n + 1 < sources.size(); ++n) {
-      for (const unsigned lane : EachLane{strand.lanes})
-        exchange.sources[n][lane] = warp.read(sources[n], lane);
-    }
-  }
-  compute_results(*strands[0].at, exchange);
-  for (const Strand& strand : strands) {
-    warp.select(*strand.activation);
-    for (std::size_t n = 0; n < strand.at->destination_count; ++n) {
-      for (const unsigned lane : EachLane{strand.lanes})
-        warp.write(strand.at->operands[n], lane, exchange.results[n][lane]);
-    }
-  }
+  exchange_values(warp, strands, members);
 }
 
 void execute_warp_sync(Warp& warp, const Instruction& instruction, LaneMask lanes) {
@@ -218,6 +200,28 @@ constexpr auto warp_sync_table = std::to_array<OpcodeRow>({
 });
 
 }  // namespace
+
+void exchange_values(Warp& warp, std::span<const Strand> strands, LaneMask members) {
+  if (strands[0].at->meeting == Meeting::barrier || meet_in_step(warp, strands[0])) return;
+
+  Exchange exchange{.members = members};
+  for (const Strand& strand : strands) {
+    warp.select(*strand.activation);
+    const std::span<const Operand> sources = strand.at->sources();
+    for (std::size_t n = 0; n + 1 < sources.size(); ++n) {
+      for (const unsigned lane : EachLane{strand.lanes})
+        exchange.sources[n][lane] = warp.read(sources[n], lane);
+    }
+  }
+  compute_results(*strands[0].at, exchange);
+  for (const Strand& strand : strands) {
+    warp.select(*strand.activation);
+    for (std::size_t n = 0; n < strand.at->destination_count; ++n) {
+      for (const unsigned lane : EachLane{strand.lanes})
+        warp.write(strand.at->operands[n], lane, exchange.results[n][lane]);
+    }
+  }
+}
 
 void finish_warp_syncs(Warp& warp) {
   for (const Strand& waiting : warp.parked()) {

@@ -2,10 +2,14 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "simulator/machine/warp.hpp"
 
 namespace casebook::simulator {
+
+/// Gives the lanes that meet their results, and tells no observer.
+void exchange_values(Warp& warp, std::span<const Strand> strands, LaneMask members);
 
 /// Completes each exchange and warp barrier that all its threads have reached.
 void finish_warp_syncs(Warp& warp);

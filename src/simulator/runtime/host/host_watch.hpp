@@ -24,6 +24,7 @@ class HostWatch final : public Observer {
  public:
   HostWatch(Runtime& runtime, Findings findings) : runtime_(runtime), findings_(findings) {}
 
+  bool allows_fast_path() const override { return true; }
   bool sees_accesses() const override { return false; }
   void on_release(const Allocation& allocation) override;
 

@@ -11,6 +11,7 @@
 #include <mutex>
 #include <thread>
 
+#include "simulator/checks/schedule_relevance.hpp"
 #include "simulator/runtime/host/access_width.hpp"
 #include "simulator/runtime/lifetime.hpp"
 #include "simulator/runtime/runtime.hpp"
@@ -63,7 +64,7 @@ void end_at_bad_access(Runtime& runtime, const HostTouch& touch) {
   report_bad_host_access(Findings(runtime.reporter, runtime.settings.trace),
                          runtime.machine.memory(), touch);
   if (is_first_process()) runtime.recording.save();
-  if (is_first_process()) runtime.reporter.write_summary(runtime.machine.schedule_can_matter);
+  if (is_first_process()) runtime.reporter.write_summary(schedule_can_matter(runtime.machine));
   std::fflush(stdout);
   die_of(SIGSEGV);
 }

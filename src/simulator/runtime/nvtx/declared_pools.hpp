@@ -32,6 +32,7 @@ class DeclaredPools final : public Observer {
   /// The work of this tick is about to run.
   void show(std::uint64_t tick);
 
+  bool allows_fast_path() const override { return true; }
   bool sees_accesses() const override { return false; }
   void on_release(const Allocation& allocation) override;
 

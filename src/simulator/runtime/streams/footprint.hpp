@@ -24,11 +24,6 @@ struct StreamWork {
   HostStack host_stack;
 };
 
-struct ByteRange {
-  std::uint64_t begin = 0;
-  std::uint64_t end = 0;
-};
-
 /// How memory was used. Atomic and volatile accesses are strong, and may overlap each other.
 struct Use {
   static constexpr unsigned count = 4;

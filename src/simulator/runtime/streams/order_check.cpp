@@ -1,4 +1,5 @@
 #include "simulator/runtime/streams/order_check.hpp"
+#include "simulator/machine/fast_path/trail.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -18,6 +19,11 @@ void collect_newest(const std::deque<Footprint>& kept, Use use, Predicate is_wan
     if (!is_wanted(footprint->work->turn.moment)) break;
     if (footprint->use.conflicts_with(use)) conflicting.push_back(&*footprint);
   }
+}
+
+Use use_by(const Instruction& instruction, evidence::Access access) {
+  return {.writes = access != evidence::Access::read,
+          .strong = access == evidence::Access::atomic || instruction.ordering != Ordering::weak};
 }
 
 StreamWork host_free(const HostStack& stack) { return {.call = "cudaFree", .host_stack = stack}; }
@@ -56,8 +62,7 @@ void StreamOrderCheck::on_free(const Allocation& allocation) {
   const std::vector<const Footprint*> users = unordered_footprints(history, {.writes = true});
   if (!users.empty()) {
     findings_.freed_in_use(allocation, *work_, *users.front());
-  } else if (history.allocated_by &&
-             !timeline_.precedes(history.allocated_by->turn.moment, work_->turn)) {
+  } else if (!is_allocated_in_time(history)) {
     findings_.used_before_allocation(allocation, *history.allocated_by, {.work = work_}, nullptr);
   }
   history.freed_by = work_;
@@ -106,9 +111,7 @@ void StreamOrderCheck::on_release(const Allocation& allocation) {
 
 void StreamOrderCheck::on_access(const MemoryAccess& access) {
   if (access.allocation == nullptr) return;
-  const Use use{.writes = access.access != evidence::Access::read,
-                .strong = access.access == evidence::Access::atomic ||
-                          access.instruction.ordering != Ordering::weak};
+  const Use use = use_by(access.instruction, access.access);
   Slot& slot = slot_of(*access.allocation, use);
   if (slot.is_of_no_interest) return;
 
@@ -119,6 +122,43 @@ void StreamOrderCheck::on_access(const MemoryAccess& access) {
   slot.is_of_no_interest = true;
   const std::uint64_t offset = access.offsets[first_lane(access.lanes)];
   note(usage, footprint_of(usage, access), {offset, offset + access.size}, &access);
+}
+
+bool StreamOrderCheck::needs_ranges_in(const Allocation& allocation) {
+  History& history = histories_[allocation.id];
+  return may_have_rivals_ ||
+         (!history.crowd && !unordered_footprints(history, {.writes = true}).empty());
+}
+
+bool StreamOrderCheck::objects_to(const fast_path::Trail& trail) {
+  History& history = histories_[trail.allocation.id];
+  // To ask every stream of a crowd would take quadratic time.
+  if (history.freed_by || history.crowd || !is_allocated_in_time(history)) return true;
+  const FootprintIndex rivals(
+      unordered_footprints(history, use_by(trail.instruction, trail.access())));
+  return std::ranges::any_of(trail.ranges, [&](ByteRange range) {
+    return rivals.first_within(range).footprint != nullptr;
+  });
+}
+
+void StreamOrderCheck::on_trail(const fast_path::Trail& trail) {
+  if (!may_have_rivals_ || trail.ranges.empty()) return;
+  const Use use = use_by(trail.instruction, trail.access());
+  usage_of(trail.allocation, use)
+      .footprints.push_back(
+          {.work = work_,
+           .access = trail.access(),
+           .use = use,
+           .calls = {{&trail.kernel, &trail.instruction}},
+           .ranges = trail.ranges,
+           .first = Footprint::FirstThread{trail.thread, trail.block, trail.shape, trail.offset,
+                                           trail.instruction.access_size()},
+           .is_signal = trail.instruction.is_system_wide});
+}
+
+bool StreamOrderCheck::is_allocated_in_time(const History& history) const {
+  return !history.allocated_by ||
+         timeline_.precedes(history.allocated_by->turn.moment, work_->turn);
 }
 
 void StreamOrderCheck::on_host_access(const HostAccess& access) {
@@ -218,10 +258,9 @@ void StreamOrderCheck::note(Usage& usage, Footprint& footprint, ByteRange range,
       usage.reported = true;
       return findings_.freed_in_use(allocation, *history.freed_by, footprint);
     }
-    const auto& allocated_by = history.allocated_by;
-    if (allocated_by && !timeline_.precedes(allocated_by->turn.moment, work_->turn)) {
+    if (!is_allocated_in_time(history)) {
       usage.reported = true;
-      return findings_.used_before_allocation(allocation, *allocated_by, footprint, access);
+      return findings_.used_before_allocation(allocation, *history.allocated_by, footprint, access);
     }
   }
   FootprintIndex::Hit hit = usage.rivals.first_within(range);

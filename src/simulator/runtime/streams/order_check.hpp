@@ -52,6 +52,10 @@ class StreamOrderCheck final : public Observer {
     return space != evidence::Space::shared;
   }
   void on_access(const MemoryAccess& access) override;
+  bool allows_fast_path() const override { return true; }
+  bool needs_ranges_in(const Allocation& allocation) override;
+  bool objects_to(const fast_path::Trail& trail) override;
+  void on_trail(const fast_path::Trail& trail) override;
   void on_host_access(const HostAccess& access) override;
   void on_release(const Allocation& allocation) override;
 
@@ -90,6 +94,7 @@ class StreamOrderCheck final : public Observer {
     bool is_of_no_interest = false;
   };
 
+  bool is_allocated_in_time(const History& history) const;
   Slot& slot_of(const Allocation& allocation, Use use);
   Usage& usage_of(const Allocation& allocation, Use use);
   std::vector<const Footprint*> unordered_footprints(History& history, Use use) const;
