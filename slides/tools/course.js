@@ -151,7 +151,7 @@ export class Course {
   screenshot(id, page, file) {
     // Presenting mode would hold a story's origin back, so only its type is imitated.
     const place = page === "inspect" ? ["--inspect"] : ["--page", page];
-    const view = ["view", this.fullName(id), ...place, "--zoom", "1.1", "--screenshot", file];
+    const view = ["view", this.fullName(id), ...place, "--zoom", "1.3", "--screenshot", file];
     // On the pages of evidence, --review would add the notes that give the cause away.
     if (Number(page) > LAST_EVIDENCE_PAGE) view.push("--review");
     const hasDisplay = process.env.DISPLAY || process.env.WAYLAND_DISPLAY;

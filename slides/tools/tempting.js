@@ -9,16 +9,15 @@ const COLUMNS = 82;
 const isChange = (line) => /^[+-]/.test(line);
 const isCode = (line) => !/^\s*(\/\/|#include)/.test(line.slice(1));
 
-/** Each run of changed lines, with the line of code on either side. */
+/** Each run of changed lines, with the code of its hunk and its place there. */
 function changesOf(patch) {
   return hunkLines(patch).flatMap((hunk) => {
-    const lines = hunk.filter(isCode);
+    const code = hunk.filter(isCode);
     const changes = [];
-    lines.forEach((line, i) => {
+    code.forEach((line, i) => {
       if (!isChange(line)) return;
-      if (!isChange(lines[i - 1] ?? "")) changes.push({ above: lines[i - 1], lines: [] });
+      if (!isChange(code[i - 1] ?? "")) changes.push({ code, start: i, lines: [] });
       changes.at(-1).lines.push(line);
-      changes.at(-1).below = lines[i + 1];
     });
     return changes;
   });
@@ -33,10 +32,25 @@ function ownChanges(patch, rightFix) {
 }
 
 /** A line that is only added says little without its place, so it gets `context` lines: 0 to 2. */
+function withContext({ code, start, lines }, context) {
+  const end = start + lines.length;
+  const wanted = lines.every((line) => line.startsWith("+")) ? context : 0;
+  const fits = (i) => code[i]?.trim().length < COLUMNS - 2;
+  // A line below that would wrap is left out, and so is a signature above that would.
+  const below = wanted > 1 && fits(end);
+  const above = wanted > 0 && start > 0 && (fits(start - 1) || !code[start - 1].endsWith("{"));
+  return { code, start: start - Number(above), end: end + Number(below) };
+}
+
 function rowsOf(changes, context) {
-  return changes.flatMap(({ above, lines, below }, i) => {
-    const wanted = lines.every((line) => line.startsWith("+")) ? context : 0;
-    const shown = [wanted > 0 && above, ...lines, wanted > 1 && below].filter(Boolean);
+  const spans = [];
+  for (const span of changes.map((change) => withContext(change, context))) {
+    const last = spans.at(-1);
+    if (last?.code === span.code && span.start <= last.end) last.end = span.end;
+    else spans.push(span);
+  }
+  return spans.flatMap(({ code, start, end }, i) => {
+    const shown = code.slice(start, end);
     const texts = dedent(shown.map((line) => line.slice(1)));
     return [...(i ? [" ..."] : []), ...shown.map((line, row) => line[0] + texts[row])];
   });

@@ -76,7 +76,8 @@ function casePage(course, { id, slides }) {
   const picture = fenced("picture", course.picture(id));
   return slide(
     "case",
-    part("evidence").replace(/^## /, `# ${id}: `),
+    // The report would tell which tool to pick.
+    (part("pick") || part("evidence")).replace(/^## /, `# ${id}: `),
     ...(part("exercise").includes(picture) ? [] : [picture]),
     part("exercise"),
     "#### What I expect, what I saw, and the cause",

@@ -31,6 +31,12 @@ test("a wrong fix shows what is its own, and an added line shows its place", () 
   assert.equal(shown, `### \\<a\\>\n\n${fenced("diff", [" load();", "+sleep();", " use();"])}\n\nNot a --\\>`);
 });
 
+test("two additions around one line show that line once", () => {
+  const around = fix("a", ["   load();", "+  fence();", "   add();", "+  fence();", "   use();"]);
+  const rows = [" load();", "+fence();", " add();", "+fence();", " use();"];
+  assert.ok(temptingFixes([around], ["a"], RIGHT).includes(fenced("diff", rows)));
+});
+
 test("a wrong fix that is a part of the right one shows that part", () => {
   assert.match(temptingFixes([fix("half", WIDEN)], ["half"], RIGHT), /^-int n;\n\+long n;$/m);
 });

@@ -71,6 +71,13 @@ test("each shipped timetable has every exercise in its handout, and no answer or
   }
 });
 
+test("where the room picks the tool, the handout does not have its report", () => {
+  const { deck, handout } = build("--cases", "11");
+  assert.match(deck, /Invalid __shared__ write/);
+  assert.doesNotMatch(handout, /Invalid __shared__ write/);
+  assert.match(handout, /^# case11: [^]*^###### no tool/m);
+});
+
 test("a trainer's words stay text", () => {
   const words = ["--title", "<b>A</b>\n---\n`*x*`", "--connect", "```\n---\n<!-- _class: title -->"];
   const [plain, odd] = [[], words].map((flags) => build("--cases", "7", ...flags));
