@@ -4,7 +4,7 @@
 #include <cstring>
 #include <iostream>
 
-#include "cli/command_line.hpp"
+#include "cli/command_line/command_line.hpp"
 #include "cli/shared/exit_code.hpp"
 #include "support/error.hpp"
 #include "support/terminal.hpp"
