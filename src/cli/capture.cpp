@@ -151,6 +151,19 @@ evidence::GateReport apply_gate(const Gate& gate, workshop::Capture& capture) {
   return report;
 }
 
+/// Says what else the user should know of the runs, and returns the exit code.
+int conclude(const workshop::Capture& capture, const Gate& gate,
+             const evidence::GateReport& report) {
+  if (!capture.obstacle.empty()) throw EnvironmentError(capture.obstacle);
+  for (const std::string& note : capture.notes) warn(note);
+  if (!capture.schedule_note.empty()) warn(capture.schedule_note);
+  if (!capture.bad_ending.empty() && evidence::primary_run(capture.pack).findings.empty()) {
+    warn(fmt::format("the program {}", capture.bad_ending));
+  }
+  gate.print(report);
+  return report.ruling ? exit_code::of(report.ruling->verdict) : exit_code_of(capture);
+}
+
 std::string outcome_of(const evidence::Run& run) {
   if (run.unsupported) return "not judged";
   const std::uint64_t errors =
@@ -268,9 +281,11 @@ int run_capture(const Context& context, const CaptureOptions& given) {
   if (options.after) {
     workshop::Capture gated = capture;
     const evidence::GateReport report = apply_gate(gate, gated);
-    const int code = add_fixed_capture(context, options, capture, report);
-    gate.print(report);
-    return report.ruling ? exit_code::of(report.ruling->verdict) : code;
+    const evidence::Proof::Verdict proof = add_fixed_capture(context, options, capture, report);
+    const int code = conclude(capture, gate, report);
+    // A clean run of sources that have failed before was only lucky.
+    const bool is_disproved = proof == evidence::Proof::Verdict::failed && !report.ruling;
+    return is_disproved ? exit_code::code_failed : code;
   }
 
   const bool replaces_a_pack = !renews && workshop::is_present(folder / "pack.json");
@@ -297,19 +312,12 @@ int run_capture(const Context& context, const CaptureOptions& given) {
     print_capture(context, capture.pack, folder,
                   renews ? exercise->short_name() : shell_word(folder));
   }
-  if (!capture.obstacle.empty()) throw EnvironmentError(capture.obstacle);
-  for (const std::string& note : capture.notes) warn(note);
-  if (replaces_a_pack && exit_code_of(capture) == exit_code::done) {
+  if (replaces_a_pack && capture.obstacle.empty() && exit_code_of(capture) == exit_code::done) {
     warn(
         "this clean run replaced the pack's evidence, and its notes stay. To show that a fix "
         "works, capture the failure, and then the fixed code with --after");
   }
-  if (!capture.schedule_note.empty()) warn(capture.schedule_note);
-  if (!capture.bad_ending.empty() && evidence::primary_run(capture.pack).findings.empty()) {
-    warn(fmt::format("the program {}", capture.bad_ending));
-  }
-  gate.print(report);
-  return report.ruling ? exit_code::of(report.ruling->verdict) : exit_code_of(capture);
+  return conclude(capture, gate, report);
 }
 
 }  // namespace casebook::cli

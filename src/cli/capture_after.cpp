@@ -6,7 +6,6 @@
 #include <iostream>
 
 #include "cli/shared/console.hpp"
-#include "cli/shared/exit_code.hpp"
 #include "evidence/pack/layout.hpp"
 #include "evidence/render/json.hpp"
 #include "evidence/walkthrough/proof_page.hpp"
@@ -84,8 +83,9 @@ CaptureOptions options_to_prove(CaptureOptions options) {
   return options;
 }
 
-int add_fixed_capture(const Context& context, const CaptureOptions& options,
-                      const workshop::Capture& capture, const evidence::GateReport& gate) {
+evidence::Proof::Verdict add_fixed_capture(const Context& context, const CaptureOptions& options,
+                                           const workshop::Capture& capture,
+                                           const evidence::GateReport& gate) {
   // Read only now, since a run may take minutes.
   evidence::Pack pack = evidence::load_pack(options.output);
   evidence::Pack fixed = capture.pack;
@@ -99,16 +99,7 @@ int add_fixed_capture(const Context& context, const CaptureOptions& options,
   } else {
     print_proof(context, proof, options.output);
   }
-  if (!capture.obstacle.empty()) throw EnvironmentError(capture.obstacle);
-  for (const std::string& note : capture.notes) warn(note);
-  if (!capture.schedule_note.empty()) warn(capture.schedule_note);
-  if (proof.verdict == evidence::Proof::Verdict::failed) return exit_code::code_failed;
-  // As for any capture, the exit code is of this run. The pages say whether that is proof.
-  const auto is_fine = [](const evidence::Run& run) {
-    return is_clean(run) && run.exit_status == 0;
-  };
-  if (std::ranges::all_of(capture.pack.runs, is_fine)) return exit_code::done;
-  return capture.bad_ending.empty() ? exit_code::cannot_judge : exit_code::code_failed;
+  return proof.verdict;
 }
 
 }  // namespace casebook::cli
