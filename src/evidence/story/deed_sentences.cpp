@@ -66,6 +66,46 @@ std::string set_apart(const std::string& expression) {
   return expression;
 }
 
+/// "269 * 8000000", "logf(0)"
+std::string operation_text(const Turn& turn) {
+  std::vector<std::string> inputs(turn.inputs.size());
+  std::ranges::transform(turn.inputs, inputs.begin(), text_of);
+  const bool is_operator = turn.operation.find_first_of("+-*/%<") == 0;
+  if (!is_operator) return fmt::format("{}({})", turn.operation, fmt::join(inputs, ", "));
+  if (inputs.size() == 2 && inputs[1].starts_with('-')) inputs[1] = '(' + inputs[1] + ')';
+  return fmt::to_string(fmt::join(inputs, " " + turn.operation + " "));
+}
+
+/// "a signed 32-bit integer"
+std::string integer_type(const TraceValue& value) {
+  return fmt::format("{} {}-bit integer",
+                     value.type == ValueType::signed_integer ? "a signed" : "an unsigned",
+                     value.width);
+}
+
+/// What follows the equals sign of an operation that wraps, less the last full stop.
+std::string wrap_outcome(const Turn& turn) {
+  const std::string held = text_of(turn.result);
+  return fmt::format("{}, which does not fit {}. It wraps to {}",
+                     turn.result.true_value.value_or(held), integer_type(turn.result), held);
+}
+
+/// Whether its sentence ends by working out its expression.
+bool ends_in_equation(const Deed& deed) {
+  using enum Deed::Kind;
+  if (deed.expression.empty() || deed.bearing != Deed::Bearing::none) return false;
+  const bool sets = deed.kind == assignment || deed.kind == store || deed.kind == atomic;
+  return sets ? !deed.is_statement
+              : deed.kind == argument || deed.kind == returned || deed.kind == computed;
+}
+
+/// Where the whole expression is the operation that wraps, one equation does for both.
+bool equation_tells_wrap(const Deed& deed) {
+  if (!deed.turn || deed.turn->kind != OriginKind::wrap || !ends_in_equation(deed)) return false;
+  const auto [numbers, unused] = substitute(set_apart(deed.expression), deed.operands);
+  return numbers == operation_text(*deed.turn) && worth_naming(deed, unused).empty();
+}
+
 /// "row * 40 + column = 2 * 40 + 7 = 87", without the parts that add nothing.
 std::string worked_out(const Deed& deed) {
   if (deed.expression.empty())
@@ -81,6 +121,7 @@ std::string worked_out(const Deed& deed) {
     if (part != previous) text += " = " + part;
     previous = part;
   }
+  if (deed.turn && equation_tells_wrap(deed)) return text + " = " + wrap_outcome(*deed.turn);
   return text + clause("with", worth_naming(deed, unused));
 }
 
@@ -197,29 +238,16 @@ std::string allocation_sentence(const Deed& deed) {
       deed.size, listed_values(deed.operands));
 }
 
-/// "269 * 8000000", "logf(0)"
-std::string operation_text(const Turn& turn) {
-  std::vector<std::string> inputs(turn.inputs.size());
-  std::ranges::transform(turn.inputs, inputs.begin(), text_of);
-  const bool is_operator = turn.operation.find_first_of("+-*/%<") == 0;
-  if (!is_operator) return fmt::format("{}({})", turn.operation, fmt::join(inputs, ", "));
-  if (inputs.size() == 2 && inputs[1].starts_with('-')) inputs[1] = '(' + inputs[1] + ')';
-  return fmt::to_string(fmt::join(inputs, " " + turn.operation + " "));
-}
-
 std::string turn_sentence(const Turn& turn, bool is_on_host) {
   const std::string held = text_of(turn.result);
   const std::string meant = turn.result.true_value.value_or(held);
-  const std::string type =
-      fmt::format("{} {}-bit integer",
-                  turn.result.type == ValueType::signed_integer ? "a signed" : "an unsigned",
-                  turn.result.width);
+  const std::string type = integer_type(turn.result);
   const TraceValue first = turn.inputs.empty() ? TraceValue{} : turn.inputs[0];
   switch (turn.kind) {
     case OriginKind::wrap:
-      return fmt::format("{}{}, which does not fit {}. It wraps to {}.",
+      return fmt::format("{}{}.",
                          turn.operation.empty() ? "The result is " : operation_text(turn) + " = ",
-                         meant, type, held);
+                         wrap_outcome(turn));
     case OriginKind::narrowing:
       return fmt::format(
           "The {}-bit value {} is narrowed to {}. It loses its upper bits, and "
@@ -302,17 +330,15 @@ std::string plain_sentence(const Deed& deed) {
 
 }  // namespace
 
+bool says_nothing(const Deed& deed) {
+  return deed.kind == Deed::Kind::address && deed.operands.empty() && !deed.turn &&
+         deed.bearing == Deed::Bearing::none;
+}
+
 std::string sentence_of(const Deed& deed) {
   std::string text = plain_sentence(deed) + bearing_sentence(deed);
-  if (deed.turn) {
-    const std::string turn = turn_sentence(*deed.turn, !deed.actor);
-    // Where the whole expression is the operation that wraps, one equation does for both.
-    const std::string operation = operation_text(*deed.turn);
-    if (deed.turn->kind == OriginKind::wrap && text.ends_with("= " + operation + '.')) {
-      text.replace(text.size() - operation.size() - 1, std::string::npos, turn);
-    } else {
-      text += (text.empty() ? "" : " ") + turn;
-    }
+  if (deed.turn && !equation_tells_wrap(deed)) {
+    text += (text.empty() ? "" : " ") + turn_sentence(*deed.turn, !deed.actor);
   }
   const bool loses_bits = deed.turn && deed.turn->kind != OriginKind::not_finite &&
                           deed.turn->kind != OriginKind::host_pointer;

@@ -29,7 +29,8 @@ bool is_same_line(const Frame& one, const Frame& other) {
 /// Positions of deeds on one line, by one thread, in rising order.
 using Group = std::vector<std::size_t>;
 
-std::vector<Group> choose_groups(const std::vector<Deed>& deeds, std::size_t room) {
+/// The weightiest comes first, and each begins with its chief deed.
+std::vector<Group> nearest_groups(const std::vector<Deed>& deeds, std::size_t room) {
   std::vector<std::size_t> nearest(deeds.size());
   std::iota(nearest.begin(), nearest.end(), 0);
   const auto rank = [&](std::size_t index) {
@@ -55,8 +56,40 @@ std::vector<Group> choose_groups(const std::vector<Deed>& deeds, std::size_t roo
       groups.push_back({index});
     }
   }
+  return groups;
+}
+
+/// Whether the ending goes on where the last group stops, so that the two share a step.
+bool runs_into(const Deed& last, const Scene& scene, const Trace& ending) {
+  const Finding& finding = scene.finding;
+  // The steps of these begin with other threads.
+  if (finding.kind == Kind::race || finding.kind == Kind::barrier ||
+      finding.kind == Kind::deadlock) {
+    return false;
+  }
+  return !ending.empty() && last.actor && last.actor->thread == finding.thread &&
+         last.actor->block == finding.block && is_same_line(last.where, ending.front().where);
+}
+
+/// As many as fit before the ending, in the order in which they are told.
+std::vector<Group> choose_groups(const std::vector<Deed>& deeds, const Scene& scene,
+                                 const Trace& ending) {
+  const auto chief = [](const Group& group) { return group[0]; };
+  const auto is_silent = [&](const Group& group) {
+    return std::ranges::all_of(group,
+                               [&](std::size_t index) { return says_nothing(deeds[index]); });
+  };
+  const std::size_t room = most_steps - std::min(ending.size(), most_steps);
+  // One more fits if some group takes no step of its own.
+  std::vector<Group> groups = nearest_groups(deeds, room + 1);
+  if (groups.size() > room) {
+    const Deed& last = deeds[chief(*std::ranges::max_element(groups, {}, chief))];
+    const bool saves_a_step =
+        runs_into(last, scene, ending) || std::ranges::any_of(groups, is_silent);
+    if (!saves_a_step || ending.size() > most_steps) groups.pop_back();
+  }
   // A step stands where its chief deed happened.
-  std::ranges::sort(groups, {}, [](const Group& group) { return group[0]; });
+  std::ranges::sort(groups, {}, chief);
   for (Group& group : groups) std::ranges::sort(group);
   return groups;
 }
@@ -99,12 +132,6 @@ std::string introduction(const facts::Actor& actor, const facts::Actor* previous
   return text + ": ";
 }
 
-/// Else its own steps begin with other threads.
-bool ends_at_value(const Scene& scene) {
-  return scene.finding.kind != Kind::race && scene.finding.kind != Kind::barrier &&
-         scene.finding.kind != Kind::deadlock;
-}
-
 /// The line that the reader can change is the one that called the library.
 void anchor_library_steps(const Scene& scene, Trace& trace) {
   const Frame caller = scene.shown(scene.finding.site->host_frames);
@@ -117,24 +144,23 @@ void anchor_library_steps(const Scene& scene, Trace& trace) {
   }
 }
 
-Trace narrate_within(std::size_t room, const std::vector<Deed>& deeds, const Scene& scene,
-                     Trace ending) {
+}  // namespace
+
+Trace narrate(const facts::History& history, const Scene& scene, Trace ending) {
+  const std::vector<Deed>& deeds = history.deeds;
+  const std::vector<Group> groups = choose_groups(deeds, scene, ending);
   Trace trace;
   const facts::Actor* actor = nullptr;
-  bool ends_in_its_thread = false;
-  for (const Group& group : choose_groups(deeds, room)) {
+  for (const Group& group : groups) {
     TraceStep& step = trace.emplace_back(TraceStep{.where = deeds[group[0]].where});
     for (const std::size_t index : group) append_to(step, step_of(deeds[index]));
     if (const std::optional<facts::Actor>& own = deeds[group[0]].actor) {
       step.text.insert(0, introduction(*own, actor));
       actor = &*own;
     }
-    ends_in_its_thread = deeds[group[0]].actor && actor->thread == scene.finding.thread &&
-                         actor->block == scene.finding.block;
   }
   auto rest = ending.begin();
-  if (ends_in_its_thread && !ending.empty() && ends_at_value(scene) &&
-      is_same_line(trace.back().where, rest->where)) {
+  if (!groups.empty() && runs_into(deeds[groups.back()[0]], scene, ending)) {
     append_to(trace.back(), std::move(*rest++));
   }
   trace.insert(trace.end(), std::make_move_iterator(rest), std::make_move_iterator(ending.end()));
@@ -143,16 +169,6 @@ Trace narrate_within(std::size_t room, const std::vector<Deed>& deeds, const Sce
       trace, [](const TraceStep& step) { return step.text.empty() || step.text.ends_with(": "); });
   anchor_library_steps(scene, trace);
   return trace;
-}
-
-}  // namespace
-
-Trace narrate(const facts::History& history, const Scene& scene, Trace ending) {
-  const std::size_t room = most_steps - std::min(ending.size(), most_steps);
-  // The ending mostly shares its first step with the last deed.
-  Trace trace = narrate_within(room + 1, history.deeds, scene, ending);
-  return trace.size() <= most_steps ? trace
-                                    : narrate_within(room, history.deeds, scene, std::move(ending));
 }
 
 }  // namespace casebook::evidence::story
