@@ -3,8 +3,6 @@
 #include <iconv.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <memory>
 #include <string_view>
 
 #include "support/error.hpp"
@@ -12,35 +10,29 @@
 namespace casebook {
 namespace {
 
+/// iconv must be told. Text with no mark begins in ASCII, where every other byte is zero.
 const char* utf16_encoding(std::string_view bytes) {
-  if (bytes.starts_with("\xff\xfe")) return "UTF-16LE";
-  if (bytes.starts_with("\xfe\xff")) return "UTF-16BE";
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) return "UTF-16";
   if (bytes.size() < 4) return nullptr;
   if (bytes[0] != 0 && bytes[1] == 0 && bytes[2] != 0 && bytes[3] == 0) return "UTF-16LE";
   if (bytes[0] == 0 && bytes[1] != 0 && bytes[2] == 0 && bytes[3] != 0) return "UTF-16BE";
   return nullptr;
 }
 
-std::string from_utf16(std::string& bytes, const char* encoding) {
-  iconv_t opened = iconv_open("UTF-8", encoding);
-  if (opened == reinterpret_cast<iconv_t>(-1)) {
+/// Half a character, as at the end of a log that was cut, is left out.
+std::string to_utf8(std::string& bytes, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8//IGNORE", encoding);
+  if (converter == reinterpret_cast<iconv_t>(-1)) {
     throw EnvironmentError("this system cannot convert UTF-16; save the file as UTF-8");
   }
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
-  std::string text;
+  std::string text(bytes.size() / 2 * 3, '\0');  // Two bytes become three at most.
   char* in = bytes.data();
+  char* out = text.data();
   std::size_t in_left = bytes.size();
-  while (in_left >= 2) {
-    char chunk[1 << 14];
-    char* out = chunk;
-    std::size_t out_left = sizeof chunk;
-    const bool failed = iconv(opened, &in, &in_left, &out, &out_left) == std::size_t(-1);
-    if (failed && errno != E2BIG && in_left >= 2) {  // Half of a surrogate pair.
-      in += 2;
-      in_left -= 2;
-    }
-    text.append(chunk, out);
-  }
+  std::size_t out_left = text.size();
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  text.resize(text.size() - out_left);
   return text;
 }
 
@@ -56,7 +48,7 @@ void replace_bare_returns(std::string& text) {
 }  // namespace
 
 std::string decode_text(std::string bytes) {
-  if (const char* const encoding = utf16_encoding(bytes)) bytes = from_utf16(bytes, encoding);
+  if (const char* const encoding = utf16_encoding(bytes)) bytes = to_utf8(bytes, encoding);
   if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
   replace_bare_returns(bytes);
   return bytes;
