@@ -43,6 +43,22 @@ TEST(Report, GrowsWithWhatItShowsAndNotWithTheSource) {
   EXPECT_LT(size_with(3000), size_with(500) + 200);
 }
 
+TEST(Report, CutsALongChangeShortAndCountsTheRest) {
+  const auto removing = [](int lines) {
+    Pack pack = traced_pack();
+    for (int line = 0; line < lines; ++line) pack.sources[0].text += "gone();\n";
+    pack.after.push_back(simulated_pack(six_lines, {}));
+    return pack;
+  };
+  for (const auto report : {html_report, markdown_report}) {
+    // Three of the 500 rows are the context before the change.
+    EXPECT_THAT(report(removing(497)), Not(HasSubstr("left out")));
+    const std::string text = report(removing(60'000));
+    EXPECT_THAT(text, HasSubstr("left out: 0 lines added and 59503 removed"));
+    EXPECT_LT(text.size(), 300'000);
+  }
+}
+
 TEST(Report, CodeAndListsAreTheSameInEveryText) {
   const std::string text = "Use `a<b`:\n- one\n  - `two`\n\n```cuda\nif (a) *b;\n```";
   std::vector<Pack> packs(3, traced_pack());

@@ -247,6 +247,7 @@ class HtmlWriter final : public PageWriter {
   }
 
   int context_lines() const override { return 5; }
+  bool cuts_long_diffs() const override { return true; }
 
  private:
   void add(const std::string& html) { (source_.empty() ? lead_ : rest_) += html + '\n'; }

@@ -167,6 +167,8 @@ class MarkdownWriter final : public PageWriter {
 
   void patch(std::span<const DiffLine> lines) override { fenced("diff", patch_art(lines)); }
 
+  bool cuts_long_diffs() const override { return true; }
+
  private:
   void chunk(std::string_view text) { add_lines(fmt::format("\n{}\n", text)); }
 

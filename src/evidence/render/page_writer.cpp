@@ -154,7 +154,7 @@ class BlockWriter {
   void operator()(const block::Comparison& comparison) {
     for (const block::Comparison::Version& version : comparison.versions) {
       if (!version.title.empty()) out_.heading(version.title);
-      for (const Diff& diff : version.diffs) out_.diff(diff);
+      for (const Diff& diff : version.diffs) changes(diff);
     }
   }
 
@@ -176,6 +176,18 @@ class BlockWriter {
   }
 
  private:
+  void changes(const Diff& diff) {
+    constexpr std::size_t most_rows = 500;
+    const std::optional<CutDiff> cut =
+        out_.cuts_long_diffs() ? cut_short(diff, most_rows) : std::nullopt;
+    if (!cut) return out_.diff(diff);
+    out_.diff(cut->start);
+    out_.paragraph(fmt::format("The rest of this change is left out: {} added and {} removed. "
+                               "`casebook show` prints all of it.",
+                               counted(cut->added, "line"), cut->removed),
+                   Tone::quiet);
+  }
+
   /// If the file has a mark, it is folded down to the lines around them.
   void excerpt(const block::Source& marked, std::size_t file) {
     const std::vector<Mark> marks = marked.marks_in(file);

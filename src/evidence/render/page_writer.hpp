@@ -59,6 +59,8 @@ class PageWriter {
   virtual bool shows_definitions() const { return true; }
   /// The lines to show on either side of a mark.
   virtual int context_lines() const { return 3; }
+  /// Whether a long diff is cut short, as in a file that is sent to someone.
+  virtual bool cuts_long_diffs() const { return false; }
 };
 
 /// The paragraphs, lists and code of a step or of a note on a line.

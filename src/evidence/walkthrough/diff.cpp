@@ -81,6 +81,21 @@ Diff side_by_side(const FilePatch& change) {
   return diff;
 }
 
+std::optional<CutDiff> cut_short(const Diff& diff, std::size_t most_rows) {
+  auto end = diff.rows.begin();
+  for (std::size_t kept = 0; end != diff.rows.end() && kept < most_rows; ++end) {
+    if (end->near_change) ++kept;
+  }
+  CutDiff cut;
+  for (auto row = end; row != diff.rows.end(); ++row) {
+    if (row->right.change == Change::added) ++cut.added;
+    if (row->left.change == Change::removed) ++cut.removed;
+  }
+  if (cut.added + cut.removed == 0) return std::nullopt;
+  cut.start = {diff.left_title, diff.right_title, {diff.rows.begin(), end}};
+  return cut;
+}
+
 std::vector<DiffLine> patch_lines(const Patch& patch) {
   std::vector<DiffLine> lines;
   for (const Patch::Hunk& hunk : patch.hunks) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,16 @@ struct Diff {
 Diff side_by_side(const SourceFile& before, const SourceFile& after);
 /// Of a file that is not at hand: its hunks alone, with an empty row between them.
 Diff side_by_side(const FilePatch& change);
+
+/// The start of a diff, and how many lines its rest changes.
+struct CutDiff {
+  Diff start;
+  std::size_t added = 0;
+  std::size_t removed = 0;
+};
+
+/// Keeps so many of the rows near a change. None if that would lose no change.
+std::optional<CutDiff> cut_short(const Diff& diff, std::size_t most_rows);
 
 /// Numbered as in the file before, so an added line has no number. An `absent` line parts the
 /// hunks.
