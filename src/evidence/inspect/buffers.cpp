@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <numeric>
 
@@ -15,6 +16,12 @@ namespace {
 Builtin unsigned_of_size(std::uint32_t size) {
   if (size == 1) return Builtin::uint8;
   return size == 2 ? Builtin::uint16 : size == 8 ? Builtin::uint64 : Builtin::uint32;
+}
+
+/// From the nearer end of an object of that size.
+std::uint64_t bytes_outside(std::int64_t offset, std::uint64_t size) {
+  const auto unsigned_offset = static_cast<std::uint64_t>(offset);
+  return offset < 0 ? 0 - unsigned_offset : unsigned_offset - std::min(unsigned_offset, size);
 }
 
 }  // namespace
@@ -115,18 +122,23 @@ Offset Buffers::holding(std::uint64_t address) const {
 Offset Buffers::nearest(std::uint64_t address) const {
   Offset best = holding(address);
   if (best.object != none) return best;
-  // Further than any index of 32 bits can lead, an address has nothing to do with the object.
-  std::uint64_t least = std::uint64_t{1} << 37;
+  std::uint64_t least = std::numeric_limits<std::uint64_t>::max();
   for (Id id = 0; id < all_.size(); ++id) {
     const recording::Object& object = recording_.objects[id];
-    const std::uint64_t distance = address < object.address
-                                       ? object.address - address
-                                       : address - object.address - object.memory.size;
-    if (!all_[id].is_in_use || distance >= least) continue;
+    const Offset where{id, static_cast<std::int64_t>(address - object.address)};
+    const std::uint64_t distance = bytes_outside(where.bytes, object.memory.size);
+    if (!all_[id].is_in_use || distance >= least || is_far(where)) continue;
     least = distance;
-    best = {id, static_cast<std::int64_t>(address - object.address)};
+    best = where;
   }
   return best;
+}
+
+bool Buffers::is_far(Offset where) const {
+  // An index that wraps at 2^31 strays no further than its allocation is long.
+  constexpr std::uint64_t always_near = 1 << 20;
+  const std::uint64_t size = recording_.objects[where.object].memory.size;
+  return bytes_outside(where.bytes, size) > std::max(size, always_near);
 }
 
 }  // namespace casebook::evidence::inspect

@@ -32,8 +32,10 @@ class Buffers {
   std::vector<Id> in_use() const;
   /// The object that holds the address or ends there; else none.
   Offset holding(std::uint64_t address) const;
-  /// The same, or else the nearest one in use.
+  /// The same, or else the nearest one in use, unless the address is far from all.
   Offset nearest(std::uint64_t address) const;
+  /// Whether it lies so far outside its object that the two may have nothing to do with each other.
+  bool is_far(Offset where) const;
 
  private:
   void adopt(Id object, const std::string& name, Id type);

@@ -49,6 +49,10 @@ std::span<const std::byte> bytes_of(const Playback& playback, Id id, Thread thre
 
 std::string refusal_text(const Playback& playback, const Touch& touch) {
   if (touch.where.object == none) return "in no allocation";
+  if (playback.buffers.is_far(touch.where)) {
+    // The index is still worth having: 4294967295 tells of an unsigned -1.
+    return fmt::format("in no allocation; nearest: {}", element_name(playback, touch.where));
+  }
   const recording::Object& object = playback.recording.objects[touch.where.object];
   const auto offset = static_cast<std::uint64_t>(touch.where.bytes);
   if (!object.memory.holds(object.memory.base + offset, touch.size)) {
@@ -64,7 +68,9 @@ std::string refusal_text(const Playback& playback, const Touch& touch) {
 }
 
 std::string place_text(const Playback& playback, const Touch& touch) {
-  if (touch.where.object == none) return counted(touch.size, "byte");
+  if (touch.where.object == none || playback.buffers.is_far(touch.where)) {
+    return counted(touch.size, "byte");
+  }
   std::string first = element_name(playback, touch.where);
   const std::int64_t stride = stride_of(playback, touch.where.object);
   if (touch.size > stride) {

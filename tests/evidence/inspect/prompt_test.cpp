@@ -12,6 +12,7 @@ namespace casebook::evidence::inspect {
 namespace {
 
 using ::testing::AllOf;
+using ::testing::ContainsRegex;
 using ::testing::EndsWith;
 using ::testing::HasSubstr;
 using ::testing::Not;
@@ -62,6 +63,21 @@ TEST(Prompt, OpensJustBeforeTheFault) {
   EXPECT_THAT(talk.value("row_start"), HasSubstr("No symbol \"row_start\" in current context."));
   talk("up");
   EXPECT_EQ(talk.value("row_start"), "0");
+}
+
+TEST(Prompt, APointerFarFromEveryAllocationIsNamedAfterNone) {
+  Talk talk("case31");
+  EXPECT_THAT(prompt::announce(talk.debugger),
+              HasSubstr("4 bytes: in no allocation; nearest: output[-"));
+  EXPECT_THAT(talk("info locals"), ContainsRegex("result = 0x[0-9a-f]+, in no allocation\n"));
+  EXPECT_THAT(talk.value("output - 1000"), EndsWith("<output> - 1000, outside its 1024"));
+  EXPECT_THAT(talk.value("output + 1000000"), EndsWith(", in no allocation"));
+}
+
+TEST(Prompt, AnIndexThatWrapsKeepsTheNameOfItsHugeAllocation) {
+  Talk talk("case01");
+  EXPECT_THAT(prompt::announce(talk.debugger),
+              ContainsRegex("output\\[-[0-9]{9,}\\]: outside its"));
 }
 
 TEST(Prompt, WhereTheDebugBuildHidesTheFaultItOpensOnTheReportedThread) {
