@@ -45,10 +45,14 @@ Candidates lesson_names() {
 }
 
 /// Those of the case that one of the words names; none if no word does.
-std::optional<Candidates> parameter_names(std::span<const std::string> words) {
+std::optional<Candidates> parameter_names(std::span<const std::string> words,
+                                          const Vocabulary::mapped_type& options) {
+  const auto is_a_flag = [&](const std::string& word) {
+    return options.contains(word) && options.at(word).empty();
+  };
   const Context context;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    const bool is_a_value = i > 0 && words[i - 1].starts_with('-') && words[i - 1] != "--debug";
+    const bool is_a_value = i > 0 && words[i - 1].starts_with('-') && !is_a_flag(words[i - 1]);
     const workshop::Case* exercise = is_a_value ? nullptr : context.catalogue.match(words[i]);
     if (exercise == nullptr) continue;
     Candidates names;
@@ -67,8 +71,11 @@ Candidates candidates_for(Vocabulary& vocabulary, const std::vector<std::string>
   std::map<std::string, std::string>& options = vocabulary[command];
   if (std::count(before.begin(), before.end(), "--") != 0) return {};
 
-  if (command == "view" && before.back() == "--tool") {
-    return plain_words_in(vocabulary["show"]["--tool"]);
+  // The viewer reads its own options. These are the ones that take a choice.
+  if (command == "view") {
+    options["--tool"] = vocabulary["show"]["--tool"];
+    options["--on"] = vocabulary["check"]["--on"];
+    options["--theme"] = "light|dark";
   }
   if (!before.empty() && before.back().starts_with('-')) {
     const auto option = options.find(before.back());
@@ -88,7 +95,9 @@ Candidates candidates_for(Vocabulary& vocabulary, const std::vector<std::string>
   } else if (options.contains("MODULE")) {
     found = lesson_names();
   } else if (options.contains("CASE") || options.contains("TARGET") || command == "view") {
-    const auto names = command == "run" ? parameter_names({named + 1, before.end()}) : std::nullopt;
+    const bool takes_parameters = command == "run" || command == "inspect";
+    const auto names =
+        takes_parameters ? parameter_names({named + 1, before.end()}, options) : std::nullopt;
     found = names ? *names : case_names();
     if (command == "show" || command == "view" || command == "export") {
       for (const auto& transcript : transcripts_of(Context().catalogue))

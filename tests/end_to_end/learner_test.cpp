@@ -103,6 +103,7 @@ TEST_F(Learner, CompletionKnowsCommandsFlagsChoicesAndCases) {
   EXPECT_EQ(run("casebook complete ch").out, "check\n");
   EXPECT_EQ(run("casebook complete verify --rep").out, "--repeat\n");
   EXPECT_EQ(run("casebook complete check --on ''").out, "auto\ncpu\ngpu\n");
+  EXPECT_EQ(run("casebook complete view --on ''").out, "auto\ncpu\ngpu\n");
   EXPECT_EQ(run("casebook complete show --json c").out, "case01_scale\n");
   EXPECT_EQ(run("casebook complete check --file ''").out, "");
 }

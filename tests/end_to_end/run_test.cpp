@@ -105,6 +105,7 @@ TEST_F(RunUsage, BadParametersAreRefusedBeforeAnythingIsBuilt) {
   EXPECT_TRUE(ends_with(run("casebook run count=1 --test Few"), 2, "takes no name=value"));
   EXPECT_TRUE(ends_with(run("casebook run --tool valgrind"), 2, "valgrind"));
   EXPECT_EQ(run("casebook complete run case01 c").out, "count=\n");
+  EXPECT_EQ(run("casebook complete inspect --shipped case01 c").out, "count=\n");
   EXPECT_EQ(run("casebook complete run --tool memcheck c").out, "case01_scale\n");
 }
 
