@@ -15,6 +15,23 @@ test_builds_only_what_the_command_needs() {
   expect_no calls 'cmake -S'
 }
 
+test_run_builds_the_simulator() {
+  run 0 run --tool memcheck
+  expect calls '--target casebook casebook_cudart$'
+}
+
+test_inspect_builds_the_simulator() {
+  run 0 inspect
+  expect calls '--target casebook casebook_cudart$'
+}
+
+test_class_builds_the_viewer_only_for_its_window() {
+  run 0 class room
+  expect calls '--target casebook$'
+  run 0 class room --view
+  expect calls '--target casebook casebook-viewer$'
+}
+
 test_passes_arguments_input_and_status_through() {
   variables+=(STATUS=1)
   cd "$MACHINE"
