@@ -98,10 +98,17 @@ TEST(FastPath, LeavesEachKindOfFaultToTheChecks) {
   EXPECT_EQ(findings_of("red.global.cta.add.u32 [%words], 1;").substr(0, 4), "race");
   EXPECT_EQ(findings_of(reads_neighbour).substr(0, 13), "uninitialized");
   EXPECT_EQ(findings_of("st.global.u32 [%mine+2], 0;").substr(0, 10), "misaligned");
-  EXPECT_EQ(findings_of(".loc 1 1 0\n setp.lt.u32 %p1, %thread, 32; @%p1 bra past; bar.sync 0;"
-                        "past: .loc 1 2 0\n" +
-                        increments),
+  EXPECT_EQ(findings_of(".loc 1 1 0\n setp.lt.u32 %p1, %thread, 32; @%p1 bra work; bar.sync 0;"
+                        "work: .loc 1 2 0\n setp.gt.u32 %p2, %thread, 99; @%p2 bra end;" +
+                        increments + "end:"),
             "barrier@1 ");
+  EXPECT_EQ(findings_of("setp.lt.u32 %p1, %thread, 32; @%p1 bra other; bar.sync 0; ret;"
+                        "other: bar.sync 0;"),
+            "barrier@0 ");
+  EXPECT_EQ(findings_of("mov.u32 %r1, 0; shr.u32 %r2, %thread, 5; round: setp.eq.u32 %p1, %r1, %r2;"
+                        "@%p1 bra next; bar.sync 0; next: add.u32 %r1, %r1, 1;"
+                        "setp.lt.u32 %p2, %r1, 4; @%p2 bra round;"),
+            "barrier@0 ");
   EXPECT_EQ(findings_of("again: bra again;"), "deadlock@0 ");
   EXPECT_EQ(run_both_ways(increments, {.buffer = CheckedKernel::Buffer::unwritten})
                 .findings.substr(0, 13),
