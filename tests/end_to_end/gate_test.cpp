@@ -43,7 +43,7 @@ TEST_F(GateOnACapture, LeavesOutLeaksAndKnownErrorsButKeepsThemInThePack) {
 
 TEST_F(GateOnACapture, AFindingThatPassesDoesNotSpareTheHostileSchedule) {
   write("app.cu",
-        "__global__ void count(int* p) { atomicAdd(p, 1); }\n"
+        "__global__ void count(int* p) { atomicExch(p, 1); }\n"
         "int main() { int* p; cudaMalloc(&p, 4); cudaMemset(p, 0, 4); count<<<2, 32>>>(p); }\n");
   EXPECT_TRUE(ends_with(run("casebook capture app.cu --on cpu -o pack --no-trace --fail-on race"),
                         0, "under the hostile schedule"));

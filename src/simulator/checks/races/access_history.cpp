@@ -71,6 +71,7 @@ inline bool AccessHistory::fits(HistoryPage& page, PageForm form, unsigned cell_
     page.cell_shift = cell_shift;
   }
   if (page.cells<effect>().empty()) make_cells<effect>(page);
+  page.entered_since[static_cast<std::size_t>(effect)] = oldest_;
   return true;
 }
 
@@ -98,9 +99,8 @@ inline void AccessHistory::enter_unshared(Touch& touch) {
   if (!page.atomic_writes.empty() || !page.block_atomic_writes.empty()) return;
 
   const std::uint64_t cell = cell_at(first, page.cell_shift);
-  Stamp* const writes = page.writes.empty() ? nullptr : &page.writes[cell];
-  StampPair* const reads =
-      page.reads.empty() || !has_had(Effect::read) ? nullptr : &page.reads[cell];
+  Stamp* const writes = has_had(page, Effect::write) ? &page.writes[cell] : nullptr;
+  StampPair* const reads = has_had(page, Effect::read) ? &page.reads[cell] : nullptr;
   if (by_octets ? enter_row<effect, octet_lanes>(writes, reads, touch.horizon, oldest_)
                 : enter_row<effect, 1>(writes, reads, touch.horizon, oldest_)) {
     touch.lanes = 0;
@@ -171,13 +171,14 @@ template <Effect effect>
     HistoryPage& page = pages_[number];
     if (page.form != PageForm::lanes || page.cell_shift > touch.shift) page.refine(touch.shift);
     if (page.cells<effect>().empty()) make_cells<effect>(page);
+    page.entered_since[static_cast<std::size_t>(effect)] = oldest_;
     const unsigned shift = page.cell_shift;
     const std::uint32_t cells_each = 1U << (touch.shift - shift);
-    const bool meets_writes = has_had(Effect::write) && !page.writes.empty();
-    const bool meets_reads = effect != Effect::read && has_had(Effect::read) && !page.reads.empty();
-    const bool meets_atomics = effect != Effect::atomic_write && has_had(Effect::atomic_write) &&
-                               !page.atomic_writes.empty();
-    const bool meets_block_atomics = !page.block_atomic_writes.empty();
+    const bool meets_writes = has_had(page, Effect::write);
+    const bool meets_reads = effect != Effect::read && has_had(page, Effect::read);
+    const bool meets_atomics =
+        effect != Effect::atomic_write && has_had(page, Effect::atomic_write);
+    const bool meets_block_atomics = has_had(page, Effect::block_atomic_write);
 
     for (; lanes != 0 && offsets[first_lane(lanes)] / HistoryPage::size == number;
          lanes &= lanes - 1) {

@@ -56,7 +56,9 @@ class AccessHistory {
   bool fits(HistoryPage& page, HistoryPage::Form form, unsigned cell_shift) const;
   template <Effect effect>
   void make_cells(HistoryPage& page) const;
-  bool has_had(Effect effect) const { return (effects_ & bit_of(effect)) != 0; }
+  bool has_had(const HistoryPage& page, Effect effect) const {
+    return page.entered_since[static_cast<std::size_t>(effect)] == oldest_;
+  }
   static constexpr unsigned bit_of(Effect effect) { return 1U << static_cast<unsigned>(effect); }
   bool is_past(Stamp earlier, const Horizon& horizon, unsigned lane) const {
     return earlier.time() < oldest_ || horizon.follows(earlier, lane);

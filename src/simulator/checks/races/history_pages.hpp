@@ -32,6 +32,8 @@ struct HistoryPage {
 
   Form form = Form::blank;
   unsigned cell_shift = 0;
+  /// By Effect: the last restart of its history after which the page had one.
+  std::array<Time, 4> entered_since{};
   std::vector<Stamp> writes;
   std::vector<StampPair> reads;
   std::vector<StampPair> atomic_writes;

@@ -13,11 +13,13 @@
 namespace casebook::simulator::races {
 namespace {
 
-Effect effect_of(const CodeSite& site, evidence::Space space) {
+Effect effect_of(const MemoryAccess& access, const CodeSite& site) {
+  const evidence::Space space = access.space;
   // A test conflicts with no arrival, so a poll need not meet each of them.
-  if (site.instruction().opcode == Opcode::mbarrier_test) return Effect::atomic_write;
+  if (access.instruction.opcode == Opcode::mbarrier_test) return Effect::atomic_write;
   if (site.access == evidence::Access::read) return Effect::read;
-  if (!is_strong(site, space)) return Effect::write;
+  if (access.instruction.ordering == Ordering::weak || !is_strong(site, space))
+    return Effect::write;
   return space == evidence::Space::global && site.has_block_scope() ? Effect::block_atomic_write
                                                                     : Effect::atomic_write;
 }
@@ -123,7 +125,7 @@ class RaceCheck final : public Observer {
       copies_.check(access, horizon);
       AccessHistory& history =
           is_shared ? shared_[access.warp.block().seat()] : history_of(*access.allocation);
-      history.record(access, effect_of(sites_[site], access.space), horizon, suspects_);
+      history.record(access, effect_of(access, sites_[site]), horizon, suspects_);
       for (const Suspect& suspect : suspects_) judge_.judge(access, horizon, suspect);
       suspects_.clear();
     }

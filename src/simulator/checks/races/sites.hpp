@@ -57,7 +57,7 @@ class Sites {
     std::uint64_t key = 0;
     SiteId id = unknown;
   };
-  static constexpr std::size_t recent_count = 1024;
+  static constexpr std::size_t recent_count = 4096;
 
   static std::size_t slot_of(std::uint64_t key) { return key / sizeof(Instruction) % recent_count; }
   SiteId look_up(std::uint64_t key, const Strand& strand);
