@@ -108,7 +108,10 @@ void other_step(Column& column, const StepView& step, int index) {
     const Rect row = step_heading(inner, step, false);
     const Rect room = put_place(inner, row, step.mark.place.text, inner.ui.colors.faint);
     if (step.text.empty()) return;
-    Column text = inner.within({room.left, room.top + inner.px(2), room.right});
+    // A badge and a place can leave only a word or two for each line.
+    const bool fits_beside = room.width() >= inner.width() / 2;
+    Column text = inner.within(fits_beside ? Rect{room.left, room.top + inner.px(2), room.right}
+                                           : Rect{row.left, row.bottom, inner.right});
     prose(text, step.text, Font::small, inner.ui.colors.muted);
     inner.y = std::max(inner.y, text.y + inner.px(2));
   };

@@ -126,11 +126,12 @@ void multiply(const MatrixProduct& product, std::span<const Lanes<std::uint64_t>
     if (product.is_sparse) {
       // A sparse product is one strip wide.
       std::array<double, 64 * strip_width> chosen;
-      for (unsigned term = 0; term < k / 2; ++term) {
+      for (unsigned term = 0; term < product.terms(); ++term) {
         const unsigned column = sparse_term(product, sources, {row, term}).column;
         std::copy_n(&b[column * n], n, &chosen[term * n]);
       }
-      add_strip(product, {&a[row * k / 2], chosen.data(), n, k / 2, &sums[row * n]});
+      add_strip(product,
+                {&a[row * product.terms()], chosen.data(), n, product.terms(), &sums[row * n]});
       continue;
     }
     for (unsigned column = 0; column < n; column += strip_width)
