@@ -21,7 +21,7 @@ unsigned thread_at(const rec::Recording& recording, const rec::Spot& spot) {
 }
 
 /// The first of that line.
-const rec::MemoryAccess& access_on(const rec::Recording& recording, const std::string& mark) {
+const rec::MemoryAccess& access_on(const rec::Recording& recording, const char* mark) {
   const auto visit = std::ranges::find(recording.visits, marked(mark),
                                        [](const rec::Visit& it) { return it.line.number; });
   return recording.accesses.at(recording.visits.at(visit - recording.visits.begin()).first_access);

@@ -23,9 +23,10 @@ int marked(const std::string& mark) {
   throw std::logic_error("no line is marked " + mark);
 }
 
-const rec::Variable& variable_named(const rec::Recording& recording, const std::string& name) {
+const rec::Variable& variable_named(const rec::Recording& recording, std::string_view name) {
   const auto found = std::ranges::find(recording.variables, name, &rec::Variable::name);
-  if (found == recording.variables.end()) throw std::logic_error("no variable is named " + name);
+  if (found == recording.variables.end())
+    throw std::logic_error("no variable is named " + std::string(name));
   return *found;
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <string_view>
 
 #include "simulator/running/recorded_steps.hpp"
 
@@ -15,6 +16,6 @@ RecordedRun record(const std::string& scenario,
 int marked(const std::string& mark);
 
 /// Throws if there is none.
-const rec::Variable& variable_named(const rec::Recording& recording, const std::string& name);
+const rec::Variable& variable_named(const rec::Recording& recording, std::string_view name);
 
 }  // namespace casebook::testing
