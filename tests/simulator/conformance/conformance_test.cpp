@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 
 #include "evidence/logs/read_log.hpp"
 #include "evidence/names.hpp"
@@ -114,7 +115,9 @@ class Conformance : public ::testing::TestWithParam<Recording> {};
 
 TEST_P(Conformance, MatchesTheGpu) {
   const Recording& recording = GetParam();
-  if (CASEBOOK_CUDA_MAJOR < 13 && recording.scenario() == "launch_limits") {
+  const std::set<std::string> with_bad_shapes{"launch_limits", "bad_nodes",
+                                              "calls_during_a_capture"};
+  if (CASEBOOK_CUDA_MAJOR < 13 && with_bad_shapes.contains(recording.scenario())) {
     GTEST_SKIP() << "It was recorded with CUDA 13, which changed the error for a bad launch shape.";
   }
   const std::string text = recording.text();
