@@ -119,6 +119,11 @@ TEST_F(SegmentedSort, LargeNumberOfSegments) {
 }
 
 TEST_F(SegmentedSort, LargeOffsets) {
+  if (CUDART_VERSION < 13000) {
+    expect_sorted(harness::kTwoTo31 - 7000, {20, 6000});
+    return harness::remark(
+        "Before CUDA 13, CUB counts keys in an int, so no offset past 2^31 was tried.");
+  }
   expect_sorted(harness::kTwoTo31 - 100, {20, 6000});
   expect_sorted(harness::kTwoTo32 - 100, {20, 6000});
 }

@@ -84,7 +84,7 @@ class Training {
 
   // Empty if the last gradient and the weights are the CPU's.
   std::string differences() const {
-    const std::string wrong =
+    std::string wrong =
         harness::differences(device_gradient_.download(), gradient_,
                              [](std::size_t i) { return harness::text("gradient[", i, ']'); });
     if (!wrong.empty()) return wrong;

@@ -156,6 +156,14 @@ TEST_F(ContractOnGpu, NoMutantAndNoFixThatIsWrongByTheRulesAloneGoesToIt) {
   EXPECT_TRUE(ends_with(run("casebook verify --only wrong/ --on cpu"), 0, "stop-early fails"));
 }
 
+TEST_F(ContractOnGpu, AFixThatIsWrongOnlyWithANewerToolkitIsNotRun) {
+  edit("cases/case01_scale/case.toml", "[expect.gpu]",
+       "[[expect.wrong_from]]\npatch = 'stop-early'\ncuda = 99\n[expect.gpu]");
+  EXPECT_TRUE(ends_with(run("casebook verify --only wrong/ --on cpu"), 0, "only from CUDA 99"));
+  edit("cases/case01_scale/case.toml", "cuda = 99", "cuda = 12");
+  EXPECT_TRUE(ends_with(run("casebook verify --only wrong/ --on cpu"), 0, "stop-early fails"));
+}
+
 TEST_F(ContractOnGpu, EveryCaseIsCheckedForLeaks) {
   edit("cases/case01_scale/case.toml", R"("memcheck", "racecheck")", R"("racecheck")");
   EXPECT_TRUE(ends_with(run("casebook check"), 0, "PASS"));

@@ -142,11 +142,15 @@ Expectation read_expectation(const TomlTable& table, const OwnFiles& own_files) 
 }
 
 void read_expectations(const TomlTable& table, Case& exercise) {
-  table.allow_only({"gpu", "cpu", "wrong_by_rules_alone"});
+  table.allow_only({"gpu", "cpu", "wrong_by_rules_alone", "wrong_from"});
   const OwnFiles own_files = exercise.own_files();
   if (table.has("gpu")) exercise.on_gpu = read_expectation(table.table("gpu"), own_files);
   exercise.on_cpu = read_expectation(table.table("cpu"), own_files);
   exercise.wrong_by_rules_alone = table.strings("wrong_by_rules_alone");
+  for (const TomlTable& entry : table.tables("wrong_from")) {
+    entry.allow_only({"patch", "cuda"});
+    exercise.wrong_from_cuda[entry.string("patch")] = entry.integer("cuda", 12);
+  }
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -91,6 +92,9 @@ struct Case {
   Expectation on_cpu;
   /// Wrong fixes whose behaviour is undefined, so that a GPU may pass them, or hang.
   std::vector<std::string> wrong_by_rules_alone;
+  /// Wrong fixes that an older toolkit cannot tell from right ones, with the first major one that
+  /// can.
+  std::map<std::string, int> wrong_from_cuda;
   std::vector<CauseLines> causes;  ///< spoilers; none if the author gave none
   /// From its module: until it is solved, its evidence opens on the plain run.
   bool learner_picks_tool = false;

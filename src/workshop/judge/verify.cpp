@@ -73,6 +73,11 @@ void prove_variant(const Bench& bench, const Case& exercise, int repeats, Claim&
     claim.detail = "not run: it is wrong by the rules alone, which only the simulator enforces";
     return;
   }
+  for (const auto& [patch, major] : exercise.wrong_from_cuda) {
+    if (claim.name != "wrong/" + patch || std::stoi(bench.toolchain.version) >= major) continue;
+    claim.detail = fmt::format("not run: it is wrong only from CUDA {} on", major);
+    return;
+  }
   if (claim.name == "broken") prove_causes(exercise);
   int run = 0;
   for (const CheckResult& result :
