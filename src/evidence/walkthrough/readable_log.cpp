@@ -37,7 +37,6 @@ std::string logged_record(const Finding& finding, const FrameJudge& judge) {
 
 std::string readable_log(const Run& run, const FrameJudge& judge) {
   constexpr std::size_t most_records = 200;
-  if (run.backend != Backend::cpu || run.log.empty()) return run.log;
   std::string text = produced_by(run) + "\n\n";
   for (std::size_t index = 0; index < std::min(run.findings.size(), most_records); ++index) {
     text += logged_record(run.findings[index], judge) + '\n';

@@ -50,7 +50,10 @@ ErrorPage error_page(const Subject& subject, const Run& run, const std::vector<G
   if (run.tool == Tool::none) {
     page.raw_log = excerpt(run.program_output, most_log_lines);
   } else if (!log_spoils(subject)) {
-    page.raw_log = excerpt(readable_log(run, frame_judge(subject.pack)), most_log_lines);
+    // A sanitizer's log is readable as it is, and may be too large to copy.
+    page.raw_log = run.backend == Backend::cpu && !run.log.empty()
+                       ? excerpt(readable_log(run, frame_judge(subject.pack)), most_log_lines)
+                       : excerpt(run.log, most_log_lines);
   } else {
     page.raw_log = {"[this log holds the trace, so it opens with the Root Cause page]"};
   }
