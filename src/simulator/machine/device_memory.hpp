@@ -61,6 +61,9 @@ struct Allocation {
   bool contains(std::uint64_t address, std::uint64_t length = 1) const {
     return length <= size && address - base <= size - length;
   }
+  bool is_open_to_host() const {
+    return kind == Kind::managed || kind == Kind::pinned || kind == Kind::registered;
+  }
   bool is_read_only() const {
     return (kind == Kind::constant && !is_exposed) || kind == Kind::parameters;
   }

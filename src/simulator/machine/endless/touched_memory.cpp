@@ -75,7 +75,6 @@ bool TouchedMemory::still_differs() const {
 }
 
 void TouchedMemory::describe(const SteeringSlice& slice, Cycle& cycle) const {
-  using Kind = Allocation::Kind;
   for (const auto& [word, history] : words_) {
     if (history.allocation == nullptr) continue;
     const bool steers = history.steers(slice);
@@ -85,9 +84,7 @@ void TouchedMemory::describe(const SteeringSlice& slice, Cycle& cycle) const {
     }
     if (!steers) continue;
     cycle.awaited.emplace_back(word, history.first_value);
-    const Kind kind = history.allocation->kind;
-    cycle.awaits_host_memory |=
-        kind == Kind::managed || kind == Kind::pinned || kind == Kind::registered;
+    cycle.awaits_host_memory |= history.allocation->is_open_to_host();
   }
 }
 

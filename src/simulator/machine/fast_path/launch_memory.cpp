@@ -11,11 +11,6 @@ namespace {
 constexpr std::size_t most_objects = 1024;
 constexpr std::uint64_t most_element_bytes = 64 << 20;
 
-bool host_can_access(const Allocation& allocation) {
-  using enum Allocation::Kind;
-  return allocation.kind == managed || allocation.kind == pinned || allocation.kind == registered;
-}
-
 }  // namespace
 
 LaunchMemory::LaunchMemory(Block& block, Plan& plan, BlockRegisters& registers, Supplies& supplies)
@@ -129,7 +124,7 @@ void LaunchMemory::prepare_to_write(Object& object, const Reach& reach) {
     give_up_unless(!object.allocation->is_read_only());
     // Another thread of the host could see a write that is then taken back.
     const auto host_runs_on = block_.launch().host_runs_on;
-    give_up_unless(!host_can_access(*object.allocation) || host_runs_on == nullptr ||
+    give_up_unless(!object.allocation->is_open_to_host() || host_runs_on == nullptr ||
                    !host_runs_on());
     object.saved.emplace(*object.allocation, supplies_.saved_bytes);
   }

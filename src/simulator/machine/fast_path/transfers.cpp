@@ -34,8 +34,8 @@ void with_word_of(std::uint8_t bytes, Use use) {
 template <typename T>
 bool copies_octets(const Instruction& instruction, Operand data, const Reach& reach,
                    LaneMask lanes) {
-  return sizeof(T) >= 4 && lanes == all_lanes && instruction.elements == 1 &&
-         data.bytes == sizeof(T) && reach.has_contiguous_octets();
+  return lanes == all_lanes && reach.has_contiguous_octets() &&
+         has_layout_of_memory<T>(instruction, data);
 }
 
 template <typename T>

@@ -10,6 +10,12 @@
 // The bytes of a load or a store, between a warp's registers and `bytes_of(lane)`.
 namespace casebook::simulator {
 
+/// Whether lanes that lie side by side in memory have the layout of the register `data`.
+template <typename T>
+bool has_layout_of_memory(const Instruction& instruction, Operand data) {
+  return sizeof(T) >= 4 && instruction.elements == 1 && data.bytes == sizeof(T);
+}
+
 /// Loads a T for every lane from `bytes_of(lane)`, and extends it as far as the register needs.
 template <typename T, typename Register, typename BytesOf>
 void gather_into(const Warp& warp, Operand destination, LaneMask lanes, std::size_t offset,

@@ -14,8 +14,7 @@ namespace {
 /// Whether memory and the register have the same layout, so that one copy moves the whole warp.
 template <typename T>
 bool is_plain_copy(const WarpAccess& access, const Instruction& instruction, Operand data) {
-  return sizeof(T) >= 4 && access.is_contiguous() && instruction.elements == 1 &&
-         data.bytes == sizeof(T);
+  return access.is_contiguous() && has_layout_of_memory<T>(instruction, data);
 }
 
 auto bytes_by_lane(const WarpAccess& access) {
