@@ -17,6 +17,10 @@ struct Frame {
   bool operator==(const Frame&) const = default;
 };
 
+inline bool is_same_line(const Frame& one, const Frame& other) {
+  return one.line == other.line && one.file == other.file;
+}
+
 /// Innermost first, inlined calls included.
 using Frames = std::vector<Frame>;
 

@@ -54,7 +54,7 @@ std::optional<std::string_view> debugger_prefix(std::string_view output) {
   return std::nullopt;
 }
 
-bool is_same_line(const Frame& left, const Frame& right) {
+bool reads_as_same_line(const Frame& left, const Frame& right) {
   return left.line == right.line && base_name(left.file) == base_name(right.file);
 }
 
@@ -73,7 +73,7 @@ struct DebuggerReport {
   /// The trigger, with the folders and the callers that only the stack has.
   Frames device_frames() const {
     if (stack.empty()) return trigger;
-    if (trigger.empty() || trigger[0].line == 0 || is_same_line(trigger[0], stack[0])) {
+    if (trigger.empty() || trigger[0].line == 0 || reads_as_same_line(trigger[0], stack[0])) {
       if (stack.size() >= trigger.size() && !stack[0].function.empty()) return stack;
     }
     if (trigger.empty()) return stack;
@@ -95,7 +95,8 @@ struct DebuggerReport {
   Finding finding(const std::vector<Finding>& earlier) const {
     const Kind kind = kind_of_exception(name).value_or(Kind::other);
     Site site{.title = name, .device_frames = device_frames(), .launch = launch};
-    if (!stack.empty() && stack[0].line > 0 && !is_same_line(stack[0], site.device_frames[0])) {
+    if (!stack.empty() && stack[0].line > 0 &&
+        !reads_as_same_line(stack[0], site.device_frames[0])) {
       site.details.push_back(fmt::format("The warp had run on to {}:{} when it stopped",
                                          base_name(stack[0].file), stack[0].line));
     }

@@ -22,10 +22,6 @@ constexpr std::size_t most_definitions = 4;
 /// With a known origin, more would only bury it.
 constexpr std::size_t most_lines_around_origin = 8;
 
-bool is_same_line(const Frame& one, const Frame& other) {
-  return one.line == other.line && one.file == other.file;
-}
-
 /// Positions of deeds on one line, by one thread, in rising order.
 using Group = std::vector<std::size_t>;
 

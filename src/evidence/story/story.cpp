@@ -12,7 +12,7 @@ namespace casebook::evidence::story {
 namespace {
 
 /// For the work of a graph, unless its story has told them: the two lines that led to it. They go
-/// before the first step on the device.
+/// before the step that launches it, or else before the first on the device.
 void add_capture_and_replay(const Scene& scene, Trace& trace) {
   const Site& site = *scene.finding.site;
   const RelatedPlace* const capture = first_related(site, RelatedPlace::Role::capture);
@@ -21,9 +21,12 @@ void add_capture_and_replay(const Scene& scene, Trace& trace) {
   const Frame replayed = scene.shown(replay->frames);
   if (std::ranges::find(trace, replayed, &TraceStep::where) != trace.end()) return;
   const Frame captured = scene.shown(capture->frames);
-  const auto first_of_work = std::ranges::find_if(trace, [&](const TraceStep& step) {
-    return step.where.module.empty() || (site.device_frames.empty() && step.where == captured);
-  });
+  auto first_of_work = std::ranges::find_if(
+      trace, [&](const TraceStep& step) { return is_same_line(step.where, captured); });
+  if (first_of_work == trace.end()) {
+    first_of_work = std::ranges::find_if(
+        trace, [](const TraceStep& step) { return step.where.module.empty(); });
+  }
   trace.insert(
       first_of_work,
       {{.where = captured,

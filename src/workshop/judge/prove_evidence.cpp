@@ -53,7 +53,7 @@ void require_same_ends(const evidence::Pack& stored, const evidence::Pack& fresh
   for (const evidence::TraceStep* end : {evidence::origin_step(stored), &was->site->trace.back()}) {
     if (end == nullptr) continue;
     const auto is_there = [&](const evidence::TraceStep& step) {
-      return step.where.file == end->where.file && step.where.line == end->where.line;
+      return evidence::is_same_line(step.where, end->where);
     };
     if (std::none_of(is->site->trace.begin(), is->site->trace.end(), is_there)) {
       throw InputError(fmt::format("a fresh run's trace lacks the pack's step at {}:{}",

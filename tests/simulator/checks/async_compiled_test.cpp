@@ -42,7 +42,7 @@ class AsyncMistakes : public ::testing::TestWithParam<std::tuple<const char*, co
 TEST_P(AsyncMistakes, AWaitThatNothingEndsIsADeadlockThoughItReadsTheClock) {
   if (const auto [build, schedule] = GetParam();
       *build != 0 && schedule == std::string("hostile")) {
-    GTEST_SKIP() << "the halves of a warp swap call frames, so the cycle may go unproved";
+    GTEST_SKIP() << "the parted lanes seldom come round at once, so the cycle may go unproved";
   }
   EXPECT_THAT(story_lines("leavers", evidence::Kind::deadlock),
               ElementsAre(line("leavers: init"), line("leavers: wait"), line("leavers: wait")));

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <set>
 #include <string>
 #include <vector>
@@ -94,6 +95,16 @@ TEST(Graphs, FindingsNameTheCaptureAndTheReplay) {
     EXPECT_THAT(step_lines(first),
                 ::testing::IsSupersetOf({replayed_line(row.capture), replayed_line(row.replay)}));
   }
+}
+
+TEST(Graphs, AStoryTellsWhatTheHostPreparedBeforeTheCapture) {
+  const SimulatedRun run = run_replayed("overrun");
+  ASSERT_THAT(run.log.findings, ::testing::Not(IsEmpty())) << run.errors;
+  const std::vector<int> told = step_lines(run.log.findings.front());
+  const std::vector<int> in_order{replayed_line("the bad index"),
+                                  replayed_line("the overrun's capture"),
+                                  replayed_line("the overrun's replay")};
+  EXPECT_FALSE(std::ranges::search(told, in_order).empty()) << ::testing::PrintToString(told);
 }
 
 TEST(Graphs, AMissingEdgeIsARaceAndGivesTheOldValue) {

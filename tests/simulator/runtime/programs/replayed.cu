@@ -5,6 +5,7 @@
 
 __global__ void put(int* cell, int value) { *cell = value; }  // the store
 __global__ void get(int* to, const int* from) { *to = *from; }
+__global__ void clear_at(int* cells) { cells[cells[0]] = 0; }
 
 SCENARIO(stale_argument) {
   const Stream stream;
@@ -17,6 +18,17 @@ SCENARIO(stale_argument) {
   const cudaGraphExec_t exec = executable(graph);
   cudaFree(cell);                 // the stale free
   cudaGraphLaunch(exec, stream);  // the stale replay
+}
+
+SCENARIO(overrun) {
+  const Stream stream;
+  const Buffer<int> cells(2);
+  const int index = 2;
+  cudaMemcpy(cells, &index, sizeof index, cudaMemcpyDefault);  // the bad index
+  const cudaGraphExec_t exec = executable(captured(stream, [&] {
+    clear_at<<<1, 1, 0, stream>>>(cells);  // the overrun's capture
+  }));
+  cudaGraphLaunch(exec, stream);  // the overrun's replay
 }
 
 SCENARIO(bad_update) {
