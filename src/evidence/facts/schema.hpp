@@ -44,6 +44,7 @@ constexpr auto words(Distance) {
 constexpr auto words(RaceCause) {
   return word_list("unordered", "only_volatile", "access_scope", "no_fence", "fence_scope");
 }
+constexpr auto words(HostRace::Cause) { return word_list("no_wait", "host_function", "no_fence"); }
 constexpr auto words(SyncKind) {
   return word_list("barrier", "partial_barrier", "warp_sync", "warp_exchange", "fence",
                    "phase_wait");
@@ -255,7 +256,7 @@ void fields(auto& io, Of<UsedBeforeAllocation> auto& early) {
 }
 
 void fields(auto& io, Of<HostRace> auto& race) {
-  io("allocation", race.allocation)("work", race.work);
+  io("allocation", race.allocation)("work", race.work)("cause", race.cause);
 }
 
 void fields(auto& io, Of<BadHostAccess> auto& bad) { io("nearest", bad.nearest); }

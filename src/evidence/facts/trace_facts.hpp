@@ -204,8 +204,15 @@ struct UsedBeforeAllocation {
 
 /// The finding is the host's access to pinned or managed memory that the work uses too.
 struct HostRace {
+  enum class Cause : std::uint8_t {
+    no_wait,
+    host_function,  ///< it made the access, and its stream is not ordered with the work's
+    no_fence,       ///< the host has read a flag of the kernel's, which does not cover this write
+  };
+
   MemoryObject allocation;
   StreamWork work;
+  std::optional<Cause> cause;  ///< a log may leave out `no_wait`
 };
 
 /// The finding is the host's access to an address that only the device has, or that nothing has.

@@ -75,6 +75,27 @@ void add_work(const Scene& scene, Trace& trace, const StreamWork& work,
   }
 }
 
+std::string tell_hosts_access(const facts::HostRace& race, std::string_view verb) {
+  using Cause = facts::HostRace::Cause;
+  if (race.cause == Cause::no_fence) {
+    return fmt::format(
+        "The host {} the same byte. It has only read a flag of that kernel, and no "
+        "__threadfence_system() stands between the write and the flag, so the flag can arrive "
+        "first.",
+        verb);
+  }
+  if (race.cause == Cause::host_function) {
+    return fmt::format(
+        "A host function {} the same byte. It is not in {}, and no event orders the two streams, "
+        "so "
+        "either can come first.",
+        verb, stream_name(race.work));
+  }
+  return fmt::format(
+      "The host {} the same byte. It has not waited for {} since, so either can come first.", verb,
+      stream_name(race.work));
+}
+
 }  // namespace
 
 Record record_of(const Scene&, const facts::StreamRace& race) {
@@ -142,20 +163,24 @@ Trace steps_of(const Scene& scene, const facts::UsedBeforeAllocation& early) {
 }
 
 Record record_of(const Scene& scene, const facts::HostRace& race) {
+  const std::string use = describe_use(race.work);
+  const std::string detail =
+      race.cause == facts::HostRace::Cause::no_fence
+          ? fmt::format("The host has read a flag, but that does not order it after {}.", use)
+      : race.cause == facts::HostRace::Cause::host_function
+          ? fmt::format("Nothing orders the host function with {}.", use)
+          : fmt::format("No synchronisation makes the host wait for {}.", use);
   return {fmt::format("Race with the host: {} of memory that queued work {}",
                       phrases::noun(scene.finding.access), phrases::verb(race.work.access)),
-          {fmt::format("No synchronisation makes the host wait for {}.", describe_use(race.work))}};
+          {detail}};
 }
 
 Trace steps_of(const Scene& scene, const facts::HostRace& race) {
   Trace trace;
   add_work(scene, trace, race.work, host_goes_on,
            phrases::byte_of(race.allocation, scene.finding.address.value_or(0)) + ".");
-  trace.push_back(
-      {.where = scene.shown(scene.finding.site->host_frames),
-       .text = fmt::format("The host {} the same byte. It has not waited for {} since, "
-                           "so either can come first.",
-                           phrases::verb(scene.finding.access), stream_name(race.work))});
+  trace.push_back({.where = scene.shown(scene.finding.site->host_frames),
+                   .text = tell_hosts_access(race, phrases::verb(scene.finding.access))});
   return trace;
 }
 

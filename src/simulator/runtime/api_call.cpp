@@ -9,6 +9,7 @@
 
 #include "simulator/runtime/error_texts.hpp"
 #include "simulator/runtime/host/signals.hpp"
+#include "simulator/runtime/host/system_calls.hpp"
 #include "simulator/runtime/lifetime.hpp"
 
 [[gnu::tls_model("initial-exec")]] __thread bool casebook_default_stream_is_per_thread = false;
@@ -50,12 +51,13 @@ void report_failure(Runtime& runtime, const ApiFailure& failure, const char* fun
 }
 
 void begin_device_call(Runtime& runtime) {
-  require(!StreamRunner::runs_host_function, "A host function must not call CUDA.",
+  require(!StreamRunner::own_host_function, "A host function must not call CUDA.",
           cudaErrorNotPermitted);
   if (runtime.launches_block) return;
   const char* const blocking = std::getenv("CUDA_LAUNCH_BLOCKING");
   runtime.launches_block = blocking != nullptr && std::string_view(blocking) == "1";
   install_fault_handlers();
+  route_calls_with_buffer_in(address_space::global);
 }
 
 cudaError_t run_body(Runtime& runtime, ApiBody body, const char* name, bool needs_device) {
@@ -65,7 +67,9 @@ cudaError_t run_body(Runtime& runtime, ApiBody body, const char* name, bool need
     body(runtime);
     return cudaSuccess;
   } catch (const ApiFailure& failure) {
-    if (failure.code != cudaErrorNotReady) report_failure(runtime, failure, name);
+    // For a query that is an answer, and comes with no reason.
+    if (failure.code != cudaErrorNotReady || !failure.reason.empty())
+      report_failure(runtime, failure, name);
     return failure.code;
   } catch (const std::exception&) {
     stop_at_exception(name, capture_host_stack());

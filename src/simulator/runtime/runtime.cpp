@@ -41,8 +41,8 @@ void Runtime::wait_for(const VectorClock& mark) {
 
 void Runtime::wait_for_device() { wait_for(VectorClock(timeline.unseen())); }
 
-void Runtime::require_done(const VectorClock& mark) {
-  if (!work.query(mark)) throw ApiFailure{cudaErrorNotReady};
+void Runtime::require_done(const VectorClock& mark, const char* reason) {
+  require(work.query(mark), reason, cudaErrorNotReady);
   reveal_fault();
 }
 

@@ -77,8 +77,8 @@ class Runtime {
   void wait_for(const VectorClock& mark);
   void wait_for_stream(StreamId stream) { wait_for(timeline.mark(stream)); }
   void wait_for_device();
-  /// Throws cudaErrorNotReady unless the work is done.
-  void require_done(const VectorClock& mark);
+  /// Throws cudaErrorNotReady unless the work is done. With a reason, that is a finding.
+  void require_done(const VectorClock& mark, const char* reason = "");
 
   /// Simulated, so the same in every run.
   std::uint64_t nanoseconds() const;

@@ -254,6 +254,11 @@ std::shared_ptr<const StreamWork> queue_copy(Runtime& runtime, StreamId stream, 
     run_copy(runtime, copy.to, copy.from, copy.extent, work.host_stack);
   });
   runtime.journal.note_work(queued, kind_of_copy(copy.to, copy.from));
+  for (const Endpoint& end : {copy.to, copy.from}) {
+    if (end.allocation == nullptr || is_empty(copy.extent)) continue;
+    const std::uint64_t first = end.offset(0, 0);
+    runtime.host_watch.on_copy(*end.allocation, {first, first + span_of(end.layout, copy.extent)});
+  }
   return queued;
 }
 

@@ -104,6 +104,23 @@ void judge_lack_of_memory(const JobOptions& job, Execution& execution, Capture& 
       memory ? fmt::format(" ({} MiB)", memory->total_mib - memory->used_mib) : "", advice));
 }
 
+std::string stopped_sentence(const ProcessResult& process) {
+  return fmt::format("The program {}, and was stopped.", process.describe_ending());
+}
+
+/// So that the pack says it too, on every page.
+void mark_early_end(Execution& execution) {
+  evidence::Run& run = execution.run;
+  if (execution.process.ending == ProcessResult::Ending::timed_out) {
+    evidence::mark_partial(run, stopped_sentence(execution.process));
+  } else if (run.tool == evidence::Tool::simulator && execution.process.succeeded() &&
+             !run.complete && !run.unsupported) {
+    evidence::mark_partial(run,
+                           "The program ended with no exit handlers, as by _exit, so its queued "
+                           "work was not run and its leaks were not counted.");
+  }
+}
+
 Capture run_tools(const Device& device, const JobOptions& job, const Plan& plan) {
   Capture capture;
   const auto start = std::chrono::steady_clock::now();
@@ -123,6 +140,7 @@ Capture run_tools(const Device& device, const JobOptions& job, const Plan& plan)
       capture.obstacle = fmt::format(
           "the program {}, so it is not judged. --timeout gives it more time", capture.bad_ending);
     }
+    mark_early_end(execution);
     execution.run.provenance.toolkit = plan.toolkit;
     if (!plan.target.empty()) execution.run.provenance.target = plan.target;
     capture.pack.runs.push_back(std::move(execution.run));
@@ -185,8 +203,7 @@ void add_other_tools(const Bench& bench, Plan plan, evidence::Pack& pack) {
     Execution execution = run_once(bench.device, bench.job, plan, tool);
     evidence::Run& run = execution.run;
     if (!run.exit_status) {
-      evidence::mark_partial(run, fmt::format("The program {}, and was stopped.",
-                                              execution.process.describe_ending()));
+      evidence::mark_partial(run, stopped_sentence(execution.process));
     } else if (!execution.obstacle.empty()) {
       evidence::mark_partial(run, fmt::format("It is not judged: {}.", execution.obstacle));
     }

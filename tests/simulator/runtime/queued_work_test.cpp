@@ -11,7 +11,9 @@ namespace casebook::testing {
 namespace {
 
 using evidence::Kind;
+using ::testing::Contains;
 using ::testing::ElementsAre;
+using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
 constexpr const char* queued_program = "tests/simulator/runtime/programs/queued";
@@ -101,6 +103,23 @@ TEST(QueuedWork, StaysInOrderThroughThousandsOfStreams) {
   expect_run("many_forks_and_joins", {}, "total\t3000 \n");
 }
 
+TEST(QueuedWork, IsNotOrderedByVolatileOrByABlocksAtomics) {
+  EXPECT_THAT(kinds_in(run_queued("volatile_updates_in_two_streams")),
+              ElementsAre(Kind::race, Kind::race));
+  expect_run("block_atomics_in_two_streams", {Kind::race});
+  expect_run("atomics_in_two_streams", {});
+  expect_run("stop_flag_from_another_stream", {});
+}
+
+TEST(QueuedWork, IsOrderedByALockWithFences) {
+  expect_run("lock_in_two_streams", {});
+  EXPECT_THAT(kinds_in(run_queued("unfenced_lock_in_two_streams")), Contains(Kind::race));
+}
+
+TEST(QueuedWork, HasNoElapsedTimeBeforeAWait) {
+  expect_host_finding("time_asked_too_soon", Kind::api_error, "asks for the time");
+}
+
 TEST(HostAccess, IsTracedFromTheLaunchThatItRacesWith) {
   const SimulatedRun run = run_queued("counter_read_too_soon");
   EXPECT_EQ(run.output, "0\n");
@@ -114,6 +133,36 @@ TEST(HostAccess, RacesHoweverItIsMade) {
   expect_host_finding("race_after_much_other_work", Kind::race, "reaches the last cell");
   expect_host_finding("member_of_a_copied_struct", Kind::race, "copies the struct");
   expect_host_finding("file_written_too_soon", Kind::race, "writes the file");
+}
+
+TEST(HostAccess, IsAWaitOnlyIfItEndsWithItsAnswer) {
+  expect_host_finding("result_reused_too_soon", Kind::race, "reuses the result");
+  expect_run("spins_on_plain_flags", {}, "20\n");
+}
+
+TEST(HostAccess, MayLookAtVolatileFlagsButNotAtResults) {
+  expect_host_finding("volatile_results_read_too_soon", Kind::race, "reads one of the results");
+  expect_run("looks_at_flags", {}, "0\n");
+}
+
+TEST(HostAccess, AfterAFlagNeedsTheKernelsFence) {
+  for (const std::string how : {"rightly", "by_release", "by_a_wait"})
+    expect_run("published_" + how, {}, "7\n");
+  for (const std::string how :
+       {"with_no_fence", "with_a_device_fence", "with_no_barrier", "too_late"})
+    expect_host_finding("published_" + how, Kind::race, "takes the data");
+  EXPECT_THAT(run_queued("published_with_no_fence").log.findings.at(0).site->trace.back().text,
+              HasSubstr("__threadfence_system()"));
+}
+
+TEST(HostAccess, InAHostFunctionIsOrderedByItsOwnStreamAlone) {
+  expect_host_finding("host_function_in_the_wrong_stream", Kind::race, "prints in a host function");
+  expect_run("host_functions_in_their_own_streams", {}, "7\n7\n7\n");
+}
+
+TEST(HostAccess, ToRegisteredMemoryRacesWithACopy) {
+  expect_host_finding("registered_memory_read_too_soon", Kind::race, "reads registered memory");
+  expect_run("registered_memory_in_halves", {}, "4000 -1 -1\n");
 }
 
 TEST(HostAccess, IsReportedThoughTheStaleValueEndsTheProgram) {
@@ -132,13 +181,16 @@ TEST(HostAccess, ThroughADevicePointerIsAFinding) {
   ASSERT_THAT(kinds_in(run), ElementsAre(Kind::out_of_bounds));
   EXPECT_THAT(traced_lines(run.log.findings[0]),
               ElementsAre(queued_line("allocates on the device"), queued_line("dereferences it")));
+  expect_host_finding("device_pointer_given_to_the_system", Kind::out_of_bounds, "saves it");
   expect_host_finding("freed_pinned_memory", Kind::use_after_free, "writes to freed memory");
 }
 
 TEST(HostAccess, ThatHasNothingToDoWithCudaStillCrashes) {
-  const SimulatedRun run = run_queued("null_pointer");
-  EXPECT_EQ(run.status, -1);
-  EXPECT_THAT(kinds_in(run), IsEmpty());
+  for (const char* scenario : {"null_pointer", "null_pointer_beside_registered_memory"}) {
+    const SimulatedRun run = run_queued(scenario);
+    EXPECT_EQ(run.status, -1) << scenario;
+    EXPECT_THAT(kinds_in(run), IsEmpty()) << scenario;
+  }
 }
 
 }  // namespace

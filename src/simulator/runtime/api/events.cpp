@@ -103,7 +103,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     float& result = output(milliseconds);
     const Event last = timed_event(runtime, end);
     const Event first = timed_event(runtime, start);
-    runtime.require_done(last.mark);
+    runtime.require_done(
+        last.mark, "The host has not waited for the second event, as cudaEventSynchronize would.");
     // Programs wait for the end alone, also when the start is in another stream.
     runtime.work.run_unseen(first.mark);
     result = static_cast<float>(

@@ -134,9 +134,7 @@ class DeviceDescription {
           cudaDevAttrEccEnabled, cudaDevAttrTccDriver, cudaDevAttrIsMultiGpuBoard,
           cudaDevAttrHostNativeAtomicSupported, cudaDevAttrPageableMemoryAccess,
           cudaDevAttrPageableMemoryAccessUsesHostPageTables,
-          cudaDevAttrDirectManagedMemAccessFromHost, cudaDevAttrMaxPersistingL2CacheSize,
-          cudaDevAttrMaxAccessPolicyWindowSize, cudaDevAttrHostRegisterReadOnlySupported,
-          cudaDevAttrMemoryPoolSupportedHandleTypes, cudaDevAttrClusterLaunch}) {
+          cudaDevAttrDirectManagedMemAccessFromHost, cudaDevAttrClusterLaunch}) {
       attributes[lacking] = 0;
     }
   }

@@ -26,9 +26,10 @@ HostStack HostTouch::stack() const {
 }
 
 void report_host_race(const Findings& findings, const Allocation& allocation,
-                      FootprintIndex::Hit hit, bool host_writes, const HostStack& stack) {
+                      FootprintIndex::Hit hit, bool host_writes, const HostStack& stack,
+                      facts::HostRace::Cause cause) {
   if (!findings.admit()) return;
-  facts::HostRace race{findings.object_of(allocation), work_facts(findings, *hit.footprint)};
+  facts::HostRace race{findings.object_of(allocation), work_facts(findings, *hit.footprint), cause};
   evidence::Site site{.host_frames = findings.host_frames(stack),
                       .related = {as_other_access(race.work)}};
   const std::uint64_t address = allocation.base + hit.offset;

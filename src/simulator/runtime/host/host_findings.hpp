@@ -22,7 +22,8 @@ struct HostTouch {
 };
 
 void report_host_race(const Findings& findings, const Allocation& allocation,
-                      FootprintIndex::Hit hit, bool host_writes, const HostStack& stack);
+                      FootprintIndex::Hit hit, bool host_writes, const HostStack& stack,
+                      facts::HostRace::Cause cause);
 
 /// The host cannot reach the address at all.
 void report_bad_host_access(const Findings& findings, const DeviceMemory& memory,

@@ -9,6 +9,8 @@
 namespace casebook::simulator {
 namespace {
 
+using Cause = facts::HostRace::Cause;
+
 /// Accesses that are followed one by one: before the queued work runs, and then on the pages that
 /// it shares with the host. A program that keeps needing them gets fewer.
 struct StepLimits {
@@ -24,7 +26,9 @@ constexpr std::size_t most_early_accesses = 256;
 /// More than these stay closed until they are touched, so that a wait does not visit them all.
 constexpr std::size_t most_opened_at_a_wait = 32;
 
-std::uint64_t page_of(std::uint64_t offset) { return offset / host_page_bytes * host_page_bytes; }
+Cause cause_for(const std::optional<Moment>& host_function) {
+  return host_function ? Cause::host_function : Cause::no_wait;
+}
 
 }  // namespace
 
@@ -37,12 +41,21 @@ void HostWatch::on_release(const Allocation& allocation) {
   std::erase_if(early_, [&](const EarlyAccess& early) { return early.allocation == &allocation; });
 }
 
+void HostWatch::on_copy(const Allocation& allocation, ByteRange bytes) {
+  if (allocation.kind == Allocation::Kind::registered && allocation.size >= host_page_bytes &&
+      route_calls_with_buffer_in({allocation.base, allocation.size})) {
+    guard_.borrow(allocation, bytes);
+  }
+}
+
 void HostWatch::on_work_done(const StreamWork& work) {
   has_new_work_ = true;
   rivals_.clear();
   std::map<std::pair<const Allocation*, bool>, FootprintIndex> indexes;
   const auto hit_of = [&](const EarlyAccess& early) -> FootprintIndex::Hit {
     if (early.tick < work.turn.moment.tick) return {};
+    if (early.host_function && runtime_.timeline.precedes(*early.host_function, work.turn))
+      return {};
     const auto [index, is_new] = indexes.try_emplace({early.allocation, early.touch.writes});
     if (is_new) {
       index->second = FootprintIndex(
@@ -63,18 +76,57 @@ void HostWatch::on_work_done(const StreamWork& work) {
     if (hit.footprint == nullptr) continue;
     if (early.is_poll) {
       poll_is_answered_ = true;
-      runtime_.timeline.host_waits(work.turn.end());
-    } else if (!hit.footprint->is_signal) {
-      report(*early.allocation, hit, early.touch.writes, early.stack, early.serial);
+      take_flag(*early.allocation, *hit.footprint, early.touch);
+    } else if (races_with(early, *hit.footprint)) {
+      report(*early.allocation, hit, early.touch.writes, early.stack, early.serial,
+             cause_for(early.host_function));
     }
   }
 }
 
-// The function may have waited for the host, which puts the work behind it after these accesses.
-void HostWatch::on_host_function_done() {
-  std::erase_if(early_, [](const EarlyAccess& early) { return !early.is_poll; });
+/// One look at a flag or a counter is no race, but one at an array of results is. A host that is
+/// interrupted in its loop has not had the time to look twice.
+bool HostWatch::races_with(const EarlyAccess& early, const Footprint& use) const {
+  if (!use.is_signal) return true;
+  return !early.touch.writes && !early.was_repeated && !runs_work_for_a_fault_ &&
+         !(use.use.is_strong() && use.is_one_word());
+}
+
+void HostWatch::take_flag(const Allocation& allocation, const Footprint& flag,
+                          const HostTouch& touch) {
+  unpublished_ = {};
+  for (const Allocation* shared : guard_.allocations())
+    unpublished_.add(*shared, runtime_.order_check.footprints_of(*flag.work, *shared, {}), flag);
+  if (!flag.is_signal) unpublished_.suppose_flag(allocation, flag, touch.range_in(allocation));
+  runtime_.timeline.host_waits(flag.work->turn.end());
+  rivals_.clear();
+}
+
+void HostWatch::on_wait() {
+  if (unpublished_.is_empty()) return;
+  unpublished_ = {};
+  rivals_.clear();
+}
+
+void HostWatch::on_host_function_start(Moment moment) {
+  on_wait();
+  host_function_has_rivals_ = std::ranges::any_of(
+      runtime_.timeline.unseen(), [&](const auto& last) { return last.first != moment.stream; });
   has_new_work_ = true;
   update();
+}
+
+// The function may have waited for the host, which puts the work behind it after these accesses.
+void HostWatch::on_host_function_done(Moment moment) {
+  std::erase_if(early_, [&](const EarlyAccess& early) {
+    return !early.is_poll && !(early.host_function && early.host_function->tick == moment.tick);
+  });
+  has_new_work_ = true;
+  update();
+}
+
+bool HostWatch::has_nothing_to_race_with() const {
+  return runtime_.timeline.unseen().empty() && unpublished_.is_empty();
 }
 
 void HostWatch::update() {
@@ -84,9 +136,10 @@ void HostWatch::update() {
   std::erase_if(early_, [&](const EarlyAccess& early) { return early.tick <= finished; });
   if (guard_.is_empty()) return;
 
-  if (runtime_.work.is_in_host_function()) {
+  if (runtime_.work.is_in_host_function() && !host_function_has_rivals_) {
     guard_.open_all();
-  } else if (runtime_.timeline.unseen().empty()) {
+  } else if (has_nothing_to_race_with()) {
+    guard_.return_borrowed();
     if (guard_.guarded_count() <= most_opened_at_a_wait) guard_.open_all();
   } else if (std::exchange(has_new_work_, false)) {
     steps_ = 0;
@@ -98,14 +151,23 @@ void HostWatch::update() {
 }
 
 bool HostWatch::on_fault(const Allocation& allocation, const HostTouch& touch) {
-  if (StreamRunner::runs_device_work || runtime_.timeline.unseen().empty()) {
+  // A host function may signal to the other threads at any time.
+  const bool is_beside_host_function =
+      runtime_.work.is_in_host_function() && !StreamRunner::own_host_function;
+  if (StreamRunner::runs_device_work || is_beside_host_function || has_nothing_to_race_with()) {
     guard_.open(allocation);
     return false;
   }
   const StepLimits limits =
       all_steps_ < steps_at_first_limits ? first_step_limits : later_step_limits;
   const bool races = compare_with_finished_work(allocation, touch);
-  if (runtime_.work.is_empty()) {
+  if (StreamRunner::own_host_function) {
+    if (races || steps_ >= limits.early || early_.size() >= most_early_accesses) {
+      guard_.open(allocation);
+      return false;
+    }
+    note_early(allocation, touch);
+  } else if (runtime_.work.is_empty()) {
     if (races || steps_ >= limits.beside) {
       give_up_on(allocation);
       return false;
@@ -118,7 +180,7 @@ bool HostWatch::on_fault(const Allocation& allocation, const HostTouch& touch) {
   }
   ++steps_;
   ++all_steps_;
-  const std::uint64_t page = page_of(touch.address - allocation.base);
+  const std::uint64_t page = page_of(allocation, touch.address - allocation.base);
   guard_.open(allocation, {page, page + host_page_bytes}, touch.writes);
   return true;
 }
@@ -151,7 +213,10 @@ void HostWatch::find_new_allocations() {
 const FootprintIndex& HostWatch::rivals_of(const Allocation& allocation, bool writes) {
   const auto [index, is_new] = rivals_.try_emplace({allocation.id, writes});
   if (is_new) {
-    index->second = FootprintIndex(runtime_.order_check.unseen_footprints(allocation, {writes}));
+    std::vector<const Footprint*> rivals =
+        runtime_.order_check.unseen_footprints(allocation, {writes});
+    unpublished_.append_to(rivals, allocation);
+    index->second = FootprintIndex(rivals);
   }
   return index->second;
 }
@@ -160,14 +225,21 @@ bool HostWatch::compare_with_finished_work(const Allocation& allocation, const H
   while (true) {
     const auto hit = rivals_of(allocation, touch.writes).first_within(touch.range_in(allocation));
     if (hit.footprint == nullptr) return false;
-    if (!hit.footprint->is_signal) {
-      report(allocation, hit, touch.writes, touch.stack(), runtime_.journal.next_serial());
-      return true;
+    const Footprint& rival = *hit.footprint;
+    if (rival.is_signal) {
+      if (touch.writes) return false;
+      take_flag(allocation, rival, touch);
+      continue;
     }
-    if (touch.writes) return false;
-    // The host reads the work's flag.
-    runtime_.timeline.host_waits(hit.footprint->work->turn.end());
-    rivals_.clear();
+    Cause cause = cause_for(StreamRunner::own_host_function);
+    if (unpublished_.is_supposed_flag(rival)) {
+      if (touch.writes || !runtime_.work.is_empty() || !unpublished_.is_read_as_data(touch))
+        return false;
+    } else if (runtime_.timeline.is_seen(rival.work->turn.moment)) {
+      cause = Cause::no_fence;
+    }
+    report(allocation, hit, touch.writes, touch.stack(), runtime_.journal.next_serial(), cause);
+    return true;
   }
 }
 
@@ -177,13 +249,17 @@ unsigned HostWatch::note_early(const Allocation& allocation, const HostTouch& to
     return early.touch.address == touch.address && early.touch.size == touch.size &&
            early.touch.writes == touch.writes && early.tick == now;
   });
-  if (same != early_.end() && !touch.writes) return ++same->repeats;
+  if (same != early_.end() && !touch.writes) {
+    same->was_repeated = true;
+    return ++same->repeats;
+  }
   const bool is_new = same == early_.end();
   if (!is_new) early_.erase(same);
   for (EarlyAccess& early : early_) {
     if (is_new || early.touch.address == touch.address) early.repeats = 0;
   }
   early_.push_back({&allocation, touch, touch.stack(), now, runtime_.journal.next_serial()});
+  early_.back().host_function = StreamRunner::own_host_function;
   return 0;
 }
 
@@ -197,8 +273,10 @@ void HostWatch::run_queued_work(const Allocation& touched) {
     early.is_poll |= !early.touch.writes && polled.contains(early.touch.address);
   }
   poll_is_answered_ = false;
+  runs_work_for_a_fault_ = true;
   while (!polled.empty() && !poll_is_answered_ && runtime_.work.run_oldest()) continue;
   if (!poll_is_answered_) runtime_.work.run_all();
+  runs_work_for_a_fault_ = false;
   steps_ = 0;
   update();
   // Work that may wait for the host is in the way.
@@ -206,10 +284,11 @@ void HostWatch::run_queued_work(const Allocation& touched) {
 }
 
 bool HostWatch::open_unused_pages(const Allocation& allocation, const HostTouch& touch) {
-  const std::uint64_t page = page_of(touch.address - allocation.base);
-  const std::uint64_t end = page_of(allocation.size + host_page_bytes - 1);
+  const std::uint64_t page = page_of(allocation, touch.address - allocation.base);
+  const std::uint64_t end = guard_.pages_of(allocation).end;
   const auto next_use = rivals_of(allocation, touch.writes).first_within({page, end});
-  const std::uint64_t unused_end = next_use.footprint != nullptr ? page_of(next_use.offset) : end;
+  const std::uint64_t unused_end =
+      next_use.footprint != nullptr ? page_of(allocation, next_use.offset) : end;
   if (unused_end == page) return false;
   guard_.open(allocation, {page, unused_end}, touch.writes);
   return true;
@@ -224,11 +303,11 @@ void HostWatch::give_up_on(const Allocation& allocation) {
 
 /// Once for a piece of work, and once for two places in the program.
 void HostWatch::report(const Allocation& allocation, FootprintIndex::Hit hit, bool writes,
-                       const HostStack& stack, std::uint64_t serial) {
+                       const HostStack& stack, std::uint64_t serial, Cause cause) {
   const StreamWork& work = *hit.footprint->work;
   if (std::exchange(last_reported_tick_, work.turn.moment.tick) != work.turn.moment.tick &&
       reported_places_.emplace(stack, work.host_stack).second) {
-    report_host_race(findings_, allocation, hit, writes, stack);
+    report_host_race(findings_, allocation, hit, writes, stack, cause);
     runtime_.journal.note_missing_edge(allocation, {work, hit.footprint->access},
                                        writes ? evidence::Access::write : evidence::Access::read,
                                        stack, serial);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <utility>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "simulator/machine/observer.hpp"
 #include "simulator/runtime/host/host_findings.hpp"
 #include "simulator/runtime/host/page_guard.hpp"
+#include "simulator/runtime/host/unpublished_writes.hpp"
 
 namespace casebook::simulator {
 
@@ -29,8 +31,13 @@ class HostWatch final : public Observer {
   void on_release(const Allocation& allocation) override;
 
   void on_issue() { has_new_work_ = true; }
+  /// A copy of those bytes has been issued.
+  void on_copy(const Allocation& allocation, ByteRange bytes);
   void on_work_done(const StreamWork& work);
-  void on_host_function_done();
+  /// The host has learnt by a CUDA call, or may have, that some work is done.
+  void on_wait();
+  void on_host_function_start(Moment moment);
+  void on_host_function_done(Moment moment);
   /// Guards what needs it, before the host goes on.
   void update();
 
@@ -53,10 +60,16 @@ class HostWatch final : public Observer {
     std::uint64_t tick;    ///< the last that had been issued
     std::uint64_t serial;  ///< the journal's next
     unsigned repeats = 0;  ///< of a read, while the host touched nothing new
+    bool was_repeated = false;
     bool is_poll = false;
+    std::optional<Moment> host_function;  ///< that made it
   };
 
   void find_new_allocations();
+  bool has_nothing_to_race_with() const;
+  bool races_with(const EarlyAccess& early, const Footprint& use) const;
+  /// The host goes on after the work, but for what that has not published.
+  void take_flag(const Allocation& allocation, const Footprint& flag, const HostTouch& touch);
   /// Of the work that has run unseen, the footprints that such an access conflicts with.
   const FootprintIndex& rivals_of(const Allocation& allocation, bool writes);
   /// Returns whether it races.
@@ -68,7 +81,7 @@ class HostWatch final : public Observer {
   bool open_unused_pages(const Allocation& allocation, const HostTouch& touch);
   void give_up_on(const Allocation& allocation);
   void report(const Allocation& allocation, FootprintIndex::Hit hit, bool writes,
-              const HostStack& stack, std::uint64_t serial);
+              const HostStack& stack, std::uint64_t serial, facts::HostRace::Cause cause);
 
   Runtime& runtime_;
   Findings findings_;
@@ -76,6 +89,7 @@ class HostWatch final : public Observer {
   std::size_t known_allocations_ = 0;
   std::size_t registered_count_ = 0;
   std::vector<EarlyAccess> early_;  ///< oldest first
+  UnpublishedWrites unpublished_;
   std::map<std::pair<std::uint32_t, bool>, FootprintIndex> rivals_;
   std::set<std::pair<HostStack, HostStack>> reported_places_;
   std::uint64_t last_reported_tick_ = 0;
@@ -84,6 +98,8 @@ class HostWatch final : public Observer {
   bool has_new_work_ = false;
   bool has_given_up_ = false;
   bool poll_is_answered_ = false;
+  bool runs_work_for_a_fault_ = false;
+  bool host_function_has_rivals_ = false;
 };
 
 }  // namespace casebook::simulator

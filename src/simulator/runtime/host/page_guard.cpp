@@ -1,6 +1,7 @@
 #include "simulator/runtime/host/page_guard.hpp"
 
 #include <sys/mman.h>
+#include <algorithm>
 
 namespace casebook::simulator {
 namespace {
@@ -11,16 +12,48 @@ bool protect(const Allocation& allocation, ByteRange range, int protection) {
 
 }  // namespace
 
+void PageGuard::borrow(const Allocation& registered, ByteRange bytes) {
+  if (bytes.end - bytes.begin < host_page_bytes) return;
+  const ByteRange pages{page_of(registered, bytes.begin + host_page_bytes - 1),
+                        page_of(registered, bytes.end)};
+  if (pages.begin == pages.end) return;
+  has_ever_borrowed_ = true;
+  ByteRange& hull = borrowed_.try_emplace(registered.id, &registered, pages).first->second.second;
+  hull = {std::min(hull.begin, pages.begin), std::max(hull.end, pages.end)};
+  add(registered);
+}
+
+void PageGuard::return_borrowed() {
+  while (!borrowed_.empty()) remove(*borrowed_.begin()->second.first);
+}
+
+ByteRange PageGuard::pages_of(const Allocation& allocation) const {
+  const auto borrowed = borrowed_.find(allocation.id);
+  if (borrowed != borrowed_.end()) return borrowed->second.second;
+  return {0, page_of(allocation, allocation.size + host_page_bytes - 1)};
+}
+
 void PageGuard::remove(const Allocation& allocation) {
+  if (borrowed_.contains(allocation.id)) open(allocation);
+  borrowed_.erase(allocation.id);
   not_closed_.erase(allocation.id);
   not_open_.erase(allocation.id);
+}
+
+std::vector<const Allocation*> PageGuard::allocations() const {
+  std::vector<const Allocation*> all;
+  for (const auto& [id, allocation] : not_closed_) all.push_back(allocation);
+  for (const auto& [id, allocation] : not_open_) {
+    if (!not_closed_.contains(id)) all.push_back(allocation);
+  }
+  return all;
 }
 
 void PageGuard::close_all() {
   std::erase_if(not_closed_, [&](const auto& entry) {
     if (holds_.contains(entry.first)) return false;
     not_open_.insert(entry);
-    return protect(*entry.second, {0, entry.second->size}, PROT_NONE);
+    return protect(*entry.second, pages_of(*entry.second), PROT_NONE);
   });
 }
 
@@ -30,7 +63,7 @@ void PageGuard::open_all() {
 
 void PageGuard::open(const Allocation& allocation) {
   if (not_open_.erase(allocation.id) == 0) return;
-  protect(allocation, {0, allocation.size}, PROT_READ | PROT_WRITE);
+  protect(allocation, pages_of(allocation), PROT_READ | PROT_WRITE);
   add(allocation);
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <map>
+#include <utility>
+#include <vector>
 
 #include "simulator/machine/device_memory.hpp"
 #include "simulator/runtime/streams/footprint.hpp"
@@ -16,12 +19,30 @@ inline bool can_be_guarded(const Allocation& allocation) {
          allocation.kind == Allocation::Kind::managed;
 }
 
+/// The offset at which the page that holds that byte begins.
+inline std::uint64_t page_of(const Allocation& allocation, std::uint64_t offset) {
+  return offset - (allocation.base + offset) % host_page_bytes;
+}
+
 /// Makes the host fault on allocations. Its time goes with the changes, not with their number.
 class PageGuard {
  public:
   void add(const Allocation& allocation) { not_closed_[allocation.id] = &allocation; }
   void remove(const Allocation& allocation);
+  /// Registered memory is the program's own, and may have been freed with its registration left
+  /// behind. So only the whole pages among the bytes that a copy names are taken, for a while.
+  void borrow(const Allocation& registered, ByteRange bytes);
+  void return_borrowed();
+  /// Needs no lock.
+  static bool has_ever_borrowed() { return has_ever_borrowed_; }
+
+  bool guards(const Allocation& allocation) const {
+    return can_be_guarded(allocation) || borrowed_.contains(allocation.id);
+  }
+  /// The whole pages that it may close.
+  ByteRange pages_of(const Allocation& allocation) const;
   bool is_empty() const { return not_closed_.empty() && not_open_.empty(); }
+  std::vector<const Allocation*> allocations() const;
   std::size_t guarded_count() const { return not_open_.size(); }
 
   /// All but those that are held open.
@@ -42,6 +63,8 @@ class PageGuard {
   std::map<std::uint32_t, const Allocation*> not_closed_;
   std::map<std::uint32_t, const Allocation*> not_open_;
   std::map<std::uint32_t, unsigned> holds_;
+  std::map<std::uint32_t, std::pair<const Allocation*, ByteRange>> borrowed_;
+  static inline std::atomic<bool> has_ever_borrowed_ = false;
 };
 
 }  // namespace casebook::simulator

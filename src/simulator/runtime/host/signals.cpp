@@ -9,7 +9,9 @@
 #include <csignal>
 #include <cstdio>
 #include <mutex>
+#include <optional>
 #include <thread>
+#include <utility>
 
 #include "simulator/checks/schedule_relevance.hpp"
 #include "simulator/runtime/host/access_width.hpp"
@@ -32,6 +34,7 @@ struct OpenPages {
   std::size_t count;
 };
 thread_local OpenPages open_pages;
+thread_local std::optional<std::uint64_t> retried_address;
 
 greg_t& saved_register(void* context, int name) {
   return static_cast<ucontext_t*>(context)->uc_mcontext.gregs[name];
@@ -69,22 +72,37 @@ void end_at_bad_access(Runtime& runtime, const HostTouch& touch) {
   die_of(SIGSEGV);
 }
 
+bool is_borrowed(const PageGuard& guard, const Allocation* allocation, std::uint64_t page) {
+  if (allocation == nullptr || !guard.guards(*allocation)) return false;
+  const ByteRange pages = guard.pages_of(*allocation);
+  return page - allocation->base >= pages.begin && page - allocation->base < pages.end;
+}
+
 void on_segmentation_fault(int signal, siginfo_t* info, void* context) {
   HostTouch touch{.address = reinterpret_cast<std::uint64_t>(info->si_addr),
                   .writes = (saved_register(context, REG_ERR) & fault_was_a_write) != 0,
                   .instruction = static_cast<std::uintptr_t>(saved_register(context, REG_RIP))};
-  if (info->si_code <= 0 || !address_space::global.contains(touch.address) ||
-      touch.address == touch.instruction) {
+  const bool is_cuda_address = address_space::global.contains(touch.address);
+  if (info->si_code <= 0 || touch.address == touch.instruction ||
+      (!is_cuda_address && !PageGuard::has_ever_borrowed())) {
     return pass_to_program(signal, info, context);
   }
   const int programs_errno = errno;
   Runtime& runtime = the_runtime();
   // The holder may be running a kernel that waits for this access, and has opened the page since.
-  const std::unique_lock lock(runtime.mutex, std::try_to_lock);
+  std::unique_lock lock(runtime.mutex, std::try_to_lock);
   if (!lock) return std::this_thread::sleep_for(std::chrono::microseconds(100));
   const std::uint64_t page = touch.address / host_page_bytes * host_page_bytes;
   const Allocation* const allocation = runtime.machine.memory().find(page);
-  if (allocation == nullptr || !allocation->live || !can_be_guarded(*allocation)) {
+  if (!is_cuda_address && !is_borrowed(runtime.host_watch.guard(), allocation, page)) {
+    lock.unlock();
+    // Another thread may just have returned the page, so the instruction gets a second try.
+    if (std::exchange(retried_address, touch.address) != touch.address) return;
+    return pass_to_program(signal, info, context);
+  }
+  retried_address.reset();
+  if (allocation == nullptr || !allocation->live ||
+      !runtime.host_watch.guard().guards(*allocation)) {
     if (StreamRunner::runs_device_work) return die_of(signal);
     return end_at_bad_access(runtime, touch);
   }

@@ -15,6 +15,7 @@
 #include <climits>
 #include <csignal>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -56,13 +57,14 @@ long repeat_call(long number, const greg_t* saved) {
 }
 
 const Allocation* hold_open(const iovec& buffer) {
-  if (!address_space::global.contains(reinterpret_cast<std::uint64_t>(buffer.iov_base))) {
+  if (!address_space::global.contains(reinterpret_cast<std::uint64_t>(buffer.iov_base)) &&
+      !PageGuard::has_ever_borrowed()) {
     return nullptr;
   }
   Runtime& runtime = the_runtime();
   const std::lock_guard lock(runtime.mutex);
   const Allocation* const allocation = runtime.allocator.find(buffer.iov_base);
-  if (allocation == nullptr || !can_be_guarded(*allocation)) return nullptr;
+  if (allocation == nullptr || !runtime.host_watch.guard().guards(*allocation)) return nullptr;
   runtime.host_watch.guard().hold_open(*allocation);
   return allocation;
 }
@@ -73,6 +75,14 @@ void let_go(const Allocation& allocation, const HostTouch& touch) {
   runtime.host_watch.guard().let_go(allocation);
   if (allocation.live && touch.size != 0) runtime.host_watch.on_system_call(allocation, touch);
   runtime.host_watch.update();
+}
+
+/// The system refuses such a buffer, and the program goes on.
+void report_unreachable_buffer(const HostTouch& touch) {
+  Runtime& runtime = the_runtime();
+  const std::lock_guard lock(runtime.mutex);
+  report_bad_host_access(Findings(runtime.reporter, runtime.settings.trace),
+                         runtime.machine.memory(), touch);
 }
 
 void on_buffer_call(int, siginfo_t* info, void* context) {
@@ -100,7 +110,11 @@ void on_buffer_call(int, siginfo_t* info, void* context) {
                           std::min(left, buffers[i].iov_len), call->fills,
                           static_cast<std::uintptr_t>(saved[REG_RIP])};
     left -= touch.size;
-    if (held[i] != nullptr) let_go(*held[i], touch);
+    if (held[i] != nullptr) {
+      let_go(*held[i], touch);
+    } else if (result == -EFAULT && address_space::global.contains(touch.address)) {
+      report_unreachable_buffer(touch);
+    }
   }
   saved[REG_RAX] = result;
   errno = programs_errno;
@@ -123,8 +137,9 @@ address_space::Window code_of_c_library() {
 }
 
 /// A filter outlives exec, so it takes only the calls made from where the C library lies in this
-/// process and, if it can tell, only those with a buffer among CUDA's addresses.
-std::vector<sock_filter> buffer_call_filter() {
+/// process and, if it can tell, only those with a buffer in the window. With none, it takes the
+/// calls with a list of buffers.
+std::vector<sock_filter> buffer_call_filter(std::optional<address_space::Window> buffers) {
   std::vector<sock_filter> program;
   const auto add = [&](int code, std::uint64_t value, int if_true = 0, int if_false = 0) {
     program.push_back({static_cast<std::uint16_t>(code), static_cast<std::uint8_t>(if_true),
@@ -136,41 +151,61 @@ std::vector<sock_filter> buffer_call_filter() {
     add(BPF_JMP | BPF_JGE | BPF_K, count, 0, 1);
     add(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
   };
-  constexpr std::size_t upper_half = 4;
+  // The filter's words have 32 bits, and each half of an address is tested by itself.
+  const auto allow_unless_in = [&](std::size_t offset, address_space::Window window) {
+    constexpr std::size_t upper_half = 4;
+    load(offset + upper_half);
+    allow_unless_below(window.base >> 32,
+                       ((window.base + window.size - 1) >> 32) - (window.base >> 32) + 1);
+    if (window.size >> 32 != 0) return;
+    load(offset);
+    allow_unless_below(window.base, window.size);
+  };
 
-  const address_space::Window code = code_of_c_library();
-  load(offsetof(seccomp_data, instruction_pointer) + upper_half);
-  allow_unless_below(code.base >> 32, ((code.base + code.size) >> 32) - (code.base >> 32) + 1);
-  load(offsetof(seccomp_data, instruction_pointer));
-  allow_unless_below(code.base, code.size);
+  allow_unless_in(offsetof(seccomp_data, instruction_pointer), code_of_c_library());
+  if (buffers) allow_unless_in(offsetof(seccomp_data, args) + sizeof(std::uint64_t), *buffers);
+  load(offsetof(seccomp_data, nr));
   for (const BufferCall call : buffer_calls) {
-    load(offsetof(seccomp_data, nr));
-    add(BPF_JMP | BPF_JEQ | BPF_K, call.number, 0, call.takes_list ? 1 : 5);
-    if (!call.takes_list) {
-      load(offsetof(seccomp_data, args) + sizeof(std::uint64_t) + upper_half);
-      allow_unless_below(address_space::global.base >> 32, address_space::global.size >> 32);
-    }
+    if (call.takes_list == buffers.has_value()) continue;
+    add(BPF_JMP | BPF_JEQ | BPF_K, call.number, 0, 1);
     add(BPF_RET | BPF_K, SECCOMP_RET_TRAP);
   }
   add(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
   return program;
 }
 
-bool install_buffer_call_filter() {
+bool install_buffer_call_filter(std::optional<address_space::Window> buffers) {
   struct sigaction action {};
   action.sa_sigaction = on_buffer_call;
   action.sa_flags = SA_SIGINFO | SA_NODEFER;
   sigaction(SIGSYS, &action, nullptr);
-  std::vector<sock_filter> filter = buffer_call_filter();
+  std::vector<sock_filter> filter = buffer_call_filter(buffers);
   const sock_fprog program{static_cast<unsigned short>(filter.size()), filter.data()};
+  // Older kernels would otherwise slow the process down, to guard against speculation.
+  constexpr auto flags = SECCOMP_FILTER_FLAG_TSYNC | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
   return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-         syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC, &program) == 0;
+         syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) == 0;
 }
 
 }  // namespace
 
+bool route_calls_with_buffer_in(address_space::Window window) {
+  // A filter is never removed, and every system call passes through them all.
+  constexpr std::size_t most_windows = 64;
+  static std::array<address_space::Window, most_windows> routed;
+  static std::size_t count = 0;
+  const auto covers = [&](address_space::Window known) {
+    return known.contains(window.base) && known.contains(window.base + window.size - 1);
+  };
+  if (std::ranges::any_of(routed, covers)) return true;
+  if (count == most_windows || !install_buffer_call_filter(window)) return false;
+  routed[count++] = window;
+  return true;
+}
+
 bool route_system_calls() {
-  static const bool is_routed = install_buffer_call_filter();
+  static const bool is_routed =
+      route_calls_with_buffer_in(address_space::global) && install_buffer_call_filter(std::nullopt);
   return is_routed;
 }
 

@@ -5,11 +5,27 @@
 namespace casebook::simulator {
 
 void Footprint::add(ByteRange range) {
+  bytes += range.end - range.begin;
   if (!ranges.empty() && ranges.back().end == range.begin) {
     ranges.back().end = range.end;
   } else {
     ranges.push_back(range);
   }
+}
+
+bool Footprint::is_one_word() const {
+  return ranges.size() == 1 && ranges[0].end - ranges[0].begin <= sizeof(std::uint64_t);
+}
+
+Footprint Footprint::without_first(std::uint64_t count) const {
+  Footprint rest = *this;
+  for (ByteRange& range : rest.ranges) {
+    const std::uint64_t dropped = std::min(count, range.end - range.begin);
+    range.begin += dropped;
+    count -= dropped;
+  }
+  std::erase_if(rest.ranges, [](ByteRange range) { return range.begin == range.end; });
+  return rest;
 }
 
 FootprintIndex::FootprintIndex(const std::vector<const Footprint*>& footprints) {

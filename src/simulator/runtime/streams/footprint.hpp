@@ -24,16 +24,25 @@ struct StreamWork {
   HostStack host_stack;
 };
 
-/// How memory was used. Atomic and volatile accesses are strong, and may overlap each other.
+/// How memory was used.
 struct Use {
-  static constexpr unsigned count = 4;
+  enum class Strength : std::uint8_t {
+    plain,          ///< also an atomic of a block's scope, which no other launch is in
+    only_volatile,  ///< a volatile write, or such a read that takes data
+    atomic,         ///< also a volatile read of a flag
+  };
+  static constexpr unsigned count = 6;
 
   bool writes = false;
-  bool strong = false;
+  Strength strength = Strength::plain;
 
-  unsigned index() const { return (writes ? 1U : 0U) + (strong ? 2U : 0U); }
+  static Use at(unsigned index) { return {index % 2 != 0, static_cast<Strength>(index / 2)}; }
+  unsigned index() const { return (writes ? 1U : 0U) + 2 * static_cast<unsigned>(strength); }
+  bool is_strong() const { return strength != Strength::plain; }
   bool conflicts_with(Use other) const {
-    return (writes || other.writes) && !(strong && other.strong);
+    if (!is_strong() || !other.is_strong()) return writes || other.writes;
+    return strength == Strength::only_volatile && other.strength == strength &&
+           writes != other.writes;
   }
 };
 
@@ -54,10 +63,20 @@ struct Footprint {
   std::vector<std::pair<const Function*, const Instruction*>> calls;  ///< innermost first
   std::vector<ByteRange> ranges;
   std::optional<FirstThread> first;
-  /// Meant for the host while the kernel runs: volatile, of system scope, or after such a fence.
+  /// May be meant for the host while the kernel runs: volatile, of system scope, or one word that
+  /// is written after such a fence.
   bool is_signal = false;
+  bool may_release = false;  ///< a strong write, in a launch with a fence or a release
+
+  // Counted along `ranges`, which are in the order of their use.
+  std::uint64_t bytes = 0;
+  std::uint64_t fenced_bytes = 0;   ///< written before a fence of system scope
+  std::uint64_t flagged_bytes = 0;  ///< and that fence before a strong write
 
   void add(ByteRange range);
+  bool is_one_word() const;
+  /// With only the ranges that come after so many bytes.
+  Footprint without_first(std::uint64_t count) const;
 };
 
 /// Some footprints, arranged to find the one that holds a byte.

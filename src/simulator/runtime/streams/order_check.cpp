@@ -21,11 +21,6 @@ void collect_newest(const std::deque<Footprint>& kept, Use use, Predicate is_wan
   }
 }
 
-Use use_by(const Instruction& instruction, evidence::Access access) {
-  return {.writes = access != evidence::Access::read,
-          .strong = access == evidence::Access::atomic || instruction.ordering != Ordering::weak};
-}
-
 StreamWork host_free(const HostStack& stack) { return {.call = "cudaFree", .host_stack = stack}; }
 
 }  // namespace
@@ -33,7 +28,7 @@ StreamWork host_free(const HostStack& stack) { return {.call = "cudaFree", .host
 void StreamOrderCheck::begin(std::shared_ptr<const StreamWork> work, bool may_have_rivals) {
   work_ = std::move(work);
   may_have_rivals_ = may_have_rivals;
-  has_fenced_for_host_ = false;
+  flags_ = {};
 }
 
 void StreamOrderCheck::end() {
@@ -43,6 +38,8 @@ void StreamOrderCheck::end() {
     History& history = histories_[usage.allocation->id];
     std::deque<Footprint>& kept = history.by_stream[work_->turn.moment.stream];
     for (Footprint& footprint : usage.footprints) {
+      footprint.is_signal &= usage.use.is_strong() || footprint.is_one_word();
+      footprint.may_release = usage.use.writes && usage.use.is_strong() && flags_.has_fenced();
       if (history.crowd) history.crowd->by_use[usage.use.index()].add(footprint);
       kept.push_back(std::move(footprint));
     }
@@ -91,16 +88,17 @@ std::vector<const Footprint*> StreamOrderCheck::unseen_footprints(const Allocati
   return unseen;
 }
 
-std::vector<const Footprint*> StreamOrderCheck::footprints_of(const StreamWork& last_run,
+std::vector<const Footprint*> StreamOrderCheck::footprints_of(const StreamWork& work,
                                                               const Allocation& allocation,
                                                               Use use) const {
   std::vector<const Footprint*> own;
   const auto history = histories_.find(allocation.id);
   if (history == histories_.end()) return own;
-  const auto kept = history->second.by_stream.find(last_run.turn.moment.stream);
+  const auto kept = history->second.by_stream.find(work.turn.moment.stream);
   if (kept == history->second.by_stream.end()) return own;
-  const auto is_own = [&](Moment moment) { return moment.tick == last_run.turn.moment.tick; };
-  collect_newest(kept->second, use, is_own, own);
+  const auto is_no_older = [&](Moment moment) { return moment.tick >= work.turn.moment.tick; };
+  collect_newest(kept->second, use, is_no_older, own);
+  std::erase_if(own, [&](const Footprint* footprint) { return footprint->work.get() != &work; });
   return own;
 }
 
@@ -111,7 +109,8 @@ void StreamOrderCheck::on_release(const Allocation& allocation) {
 
 void StreamOrderCheck::on_access(const MemoryAccess& access) {
   if (access.allocation == nullptr) return;
-  const Use use = use_by(access.instruction, access.access);
+  const Use use = kernel_uses_.of(access);
+  if (use.is_strong()) note_flags(access, use);
   Slot& slot = slot_of(*access.allocation, use);
   if (slot.is_of_no_interest) return;
 
@@ -122,6 +121,15 @@ void StreamOrderCheck::on_access(const MemoryAccess& access) {
   slot.is_of_no_interest = true;
   const std::uint64_t offset = access.offsets[first_lane(access.lanes)];
   note(usage, footprint_of(usage, access), {offset, offset + access.size}, &access);
+}
+
+void StreamOrderCheck::note_flags(const MemoryAccess& access, Use use) {
+  if (use.writes && access.instruction.ordering >= Ordering::release)
+    flags_.on_fence(access.instruction);
+  if (use.writes && access.allocation->is_open_to_host()) flags_.on_flag_for_host();
+  const FootprintIndex& set_by_others = usage_of(*access.allocation, use).flags;
+  if (!set_by_others.is_empty() && kernel_uses_.reads_a_flag(access))
+    flags_.acquire(set_by_others, access);
 }
 
 bool StreamOrderCheck::needs_ranges_in(const Allocation& allocation) {
@@ -186,6 +194,11 @@ StreamOrderCheck::Usage& StreamOrderCheck::usage_of(const Allocation& allocation
     usage.has_all_rivals = false;
   } else {
     usage.rivals = FootprintIndex(unordered_footprints(history, use));
+    if (use.strength == Use::Strength::atomic) {
+      std::vector<const Footprint*> writes = unordered_footprints(history, {});
+      std::erase_if(writes, [](const Footprint* write) { return !write->may_release; });
+      usage.flags = FootprintIndex(writes);
+    }
     history.crowd = crowd_of(history);
   }
   return usage;
@@ -211,10 +224,9 @@ bool StreamOrderCheck::widen(Usage& usage, ByteRange range) {
     return true;
   }
   const std::size_t known = usage.near_streams.size();
-  for (const Use other : {Use{false, false}, Use{true, false}, Use{false, true}, Use{true, true}}) {
-    if (!other.conflicts_with(usage.use)) continue;
-    history.crowd->by_use[other.index()].collect(range, usage.near_streams,
-                                                 known + streams_in_a_crowd);
+  for (unsigned other = 0; other < Use::count; ++other) {
+    if (!Use::at(other).conflicts_with(usage.use)) continue;
+    history.crowd->by_use[other].collect(range, usage.near_streams, known + streams_in_a_crowd);
   }
   if (usage.near_streams.size() == known) return false;
   ++usage.widenings;
@@ -265,7 +277,7 @@ void StreamOrderCheck::note(Usage& usage, Footprint& footprint, ByteRange range,
   }
   FootprintIndex::Hit hit = usage.rivals.first_within(range);
   while (hit.footprint == nullptr && widen(usage, range)) hit = usage.rivals.first_within(range);
-  if (hit.footprint != nullptr) {
+  if (hit.footprint != nullptr && !flags_.comes_after(*hit.footprint->work)) {
     usage.reported = true;
     findings_.conflict(allocation, hit.offset, footprint, access, *hit.footprint);
   }
@@ -301,7 +313,7 @@ void StreamOrderCheck::note_host_range(const Allocation& allocation, evidence::A
   note(usage, usage.footprints.front(), range, nullptr);
 }
 
-Footprint& StreamOrderCheck::footprint_of(Usage& usage, const MemoryAccess& access) const {
+Footprint& StreamOrderCheck::footprint_of(Usage& usage, const MemoryAccess& access) {
   for (Footprint& known : usage.footprints) {
     if (known.calls.front().second == &access.instruction) return known;
   }
@@ -311,13 +323,11 @@ Footprint& StreamOrderCheck::footprint_of(Usage& usage, const MemoryAccess& acce
   footprint.first = {access.warp.thread(lane), block.index(), block.launch().shape,
                      access.offsets[lane], access.size};
   footprint.is_signal = access.instruction.is_system_wide ||
-                        (usage.use.strong && access.access != evidence::Access::atomic) ||
-                        (usage.use.writes && has_fenced_for_host_);
-  const Instruction* at = &access.instruction;
-  for (const Activation* call = access.warp.running().activation; call != nullptr;
-       call = call->caller) {
-    footprint.calls.emplace_back(call->function, std::exchange(at, call->call));
-  }
+                        (usage.use.is_strong() && access.access != evidence::Access::atomic) ||
+                        (usage.use.writes && flags_.has_fenced_for_host());
+  footprint.calls = calls_of(access);
+  if (usage.use.writes && !usage.use.is_strong() && usage.allocation->is_open_to_host())
+    flags_.follow(footprint);
   return footprint;
 }
 

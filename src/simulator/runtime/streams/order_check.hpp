@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -13,6 +14,8 @@
 #include "simulator/checks/findings.hpp"
 #include "simulator/machine/observer.hpp"
 #include "simulator/runtime/streams/footprint.hpp"
+#include "simulator/runtime/streams/kernel_uses.hpp"
+#include "simulator/runtime/streams/launch_flags.hpp"
 #include "simulator/runtime/streams/order_findings.hpp"
 #include "simulator/runtime/streams/streams_by_range.hpp"
 #include "simulator/runtime/streams/timeline.hpp"
@@ -42,11 +45,11 @@ class StreamOrderCheck final : public Observer {
 
   // The footprints that conflict with a use. They last until the next work runs.
   std::vector<const Footprint*> unseen_footprints(const Allocation& allocation, Use use) const;
-  std::vector<const Footprint*> footprints_of(const StreamWork& last_run,
-                                              const Allocation& allocation, Use use) const;
+  std::vector<const Footprint*> footprints_of(const StreamWork& work, const Allocation& allocation,
+                                              Use use) const;
 
   void on_fence(const Warp&, const Instruction& fence, LaneMask) override {
-    has_fenced_for_host_ |= fence.is_system_wide;
+    flags_.on_fence(fence);
   }
   bool sees_reads_of(evidence::Space space) const override {
     return space != evidence::Space::shared;
@@ -79,8 +82,9 @@ class StreamOrderCheck final : public Observer {
     const Allocation* allocation = nullptr;
     Use use;
     FootprintIndex rivals;
+    FootprintIndex flags;  ///< that unordered launches have set; only for an atomic use
     std::optional<ByteMarks> marks;
-    std::vector<Footprint> footprints;
+    std::list<Footprint> footprints;
     bool reported = false;
     /// In a crowd, the rivals are only those of the streams that it has come near so far.
     bool has_all_rivals = true;
@@ -102,17 +106,19 @@ class StreamOrderCheck final : public Observer {
   /// Returns whether the range brought more rivals.
   bool widen(Usage& usage, ByteRange range);
   void note(Usage& usage, Footprint& footprint, ByteRange range, const MemoryAccess* access);
+  void note_flags(const MemoryAccess& access, Use use);
   void note_lanes(Usage& usage, const MemoryAccess& access);
   void note_host_range(const Allocation& allocation, evidence::Access access, ByteRange range);
-  Footprint& footprint_of(Usage& usage, const MemoryAccess& access) const;
+  Footprint& footprint_of(Usage& usage, const MemoryAccess& access);
 
   const Timeline& timeline_;
   OrderFindings findings_;
+  KernelUses kernel_uses_;
   std::unordered_map<std::uint32_t, History> histories_;
 
   std::shared_ptr<const StreamWork> work_;
   bool may_have_rivals_ = false;
-  bool has_fenced_for_host_ = false;
+  LaunchFlags flags_;
   std::deque<Usage> usages_;
   std::vector<std::array<Slot, Use::count>> slots_;  ///< by allocation
 };

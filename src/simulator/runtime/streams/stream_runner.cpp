@@ -103,6 +103,7 @@ void StreamRunner::watch_for_idle_host() {
 void StreamRunner::wait(const VectorClock& mark) {
   complete(mark, Reason::awaited);
   runtime_.timeline.host_waits(mark);
+  runtime_.host_watch.on_wait();
   runtime_.journal.note_host_wait(Runtime::current_call, mark);
   runtime_.timeline.settle(finished_tick());
 }
@@ -114,7 +115,10 @@ bool StreamRunner::query(const VectorClock& mark) {
   for (const auto& [stream, tick] : mark) {
     if (tick > last.tick && !runtime_.timeline.is_seen({stream, tick})) last = {stream, tick};
   }
-  if (last.tick == 0) return true;
+  if (last.tick == 0) {
+    runtime_.host_watch.on_wait();
+    return true;
+  }
   // The count survives further work in the stream, so a loop that adds some ends too.
   Refusals& refusals = refusals_[last.stream];
   if (runtime_.timeline.is_seen(refusals.asked)) refusals = {last, {}};
@@ -219,17 +223,17 @@ void StreamRunner::start_host_function(QueuedWork& queued) {
   ++running_host_functions_;
   // The function may tell any thread that the stream has come this far.
   runtime_.timeline.host_waits(turn.after);
-  runtime_.host_watch.update();
+  runtime_.host_watch.on_host_function_start(turn.moment);
   std::thread([this, moment = turn.moment, function = queued.host_function,
                status = status_of(turn.moment), printed = runtime_.machine.take_printed()] {
     std::fwrite(printed.data(), 1, printed.size(), stdout);
-    runs_host_function = true;
+    own_host_function = moment;
     pthread_setname_np(pthread_self(), "host function");
     function(status);
     const std::lock_guard lock(runtime_.mutex);
     --running_host_functions_;
     retire(moment);
-    runtime_.host_watch.on_host_function_done();
+    runtime_.host_watch.on_host_function_done(moment);
     host_function_returned_.notify_all();
   }).detach();
 }
@@ -237,7 +241,7 @@ void StreamRunner::start_host_function(QueuedWork& queued) {
 void StreamRunner::retire(Moment moment) {
   queue_.pop(moment);
   ++finished_count_;
-  if (!runs_host_function) idle_watch_.note_activity();
+  if (!own_host_function) idle_watch_.note_activity();
   const std::uint64_t finished = finished_tick();
   runtime_.timeline.settle(finished);
   runtime_.held_findings.release(finished);
@@ -270,6 +274,7 @@ void StreamRunner::help_idle_host() {
       const VectorClock end = queued->work->turn.end();
       run(*queued, Reason::unseen);
       runtime_.timeline.host_waits(end);
+      runtime_.host_watch.on_wait();
     }
   } else {
     // The oldest in a stream that no other host function holds up.

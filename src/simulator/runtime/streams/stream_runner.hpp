@@ -64,7 +64,7 @@ class StreamRunner {
 
   /// What the calling thread is doing.
   static inline thread_local bool runs_device_work = false;
-  static inline thread_local bool runs_host_function = false;
+  static inline thread_local std::optional<Moment> own_host_function;
 
  private:
   enum class Reason : std::uint8_t {

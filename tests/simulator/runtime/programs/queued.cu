@@ -1,6 +1,7 @@
 // Queued work and the host, where a GPU cannot be asked or gives no single answer.
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cassert>
 #include <fstream>
@@ -280,6 +281,179 @@ SCENARIO(many_forks_and_joins) {
   }
   cudaStreamSynchronize(main_stream);
   print("total", total.read());
+}
+
+SCENARIO(result_reused_too_soon) {
+  const Managed scale;
+  put<<<1, 1>>>(scale, 7);
+  std::vector<int> scaled(1000);
+  for (int i = 0; i < 1000; ++i) scaled[i] = i * *scale;  // reuses the result
+}
+
+SCENARIO(spins_on_plain_flags) {
+  const Managed cell;
+  const volatile int* const flag = cell;
+  for (int round = 1; round <= 20; ++round) put<<<1, 1>>>(cell, round);
+  while (*flag < 20) continue;
+  std::printf("%d\n", *flag);
+}
+
+__global__ void fill_volatile(volatile int* values) { values[threadIdx.x] = 7; }
+
+SCENARIO(volatile_results_read_too_soon) {
+  const Managed cells;
+  fill_volatile<<<1, 64>>>(cells);
+  std::printf("%d\n", cells[5]);  // reads one of the results
+}
+
+SCENARIO(looks_at_flags) {
+  const Managed cells;
+  const volatile int* const flags = cells;
+  fill_volatile<<<1, 1>>>(cells + 100);
+  std::printf("%d\n", flags[100]);
+  fill_volatile<<<1, 100>>>(cells);
+  while (std::count(flags, flags + 100, 7) != 100) continue;
+}
+
+enum class Publishing { rightly, by_release, no_fence, device_fence, no_barrier, too_late };
+
+__global__ void publish(int* data, int* flag, Publishing how) {
+  if (how != Publishing::too_late) data[threadIdx.x] = 7;
+  if (how != Publishing::no_barrier) __syncthreads();
+  if (threadIdx.x == 0 && how == Publishing::by_release) {
+    asm volatile("st.release.sys.u32 [%0], 1;" ::"l"(flag) : "memory");
+  } else if (threadIdx.x == 0) {
+    if (how == Publishing::device_fence) {
+      __threadfence();
+    } else if (how != Publishing::no_fence) {
+      __threadfence_system();
+    }
+    *static_cast<volatile int*>(flag) = 1;
+  }
+  if (how == Publishing::too_late) data[threadIdx.x] = 7;
+}
+
+void take_published(Publishing how, bool waits = false) {
+  const Managed data, flag;
+  publish<<<1, 128>>>(data, flag, how);
+  while (*static_cast<volatile int*>(flag.cells) == 0) continue;
+  if (waits) cudaStreamSynchronize(nullptr);
+  std::printf("%d\n", data[100]);  // takes the data
+}
+
+SCENARIO(published_rightly) { take_published(Publishing::rightly); }
+SCENARIO(published_by_release) { take_published(Publishing::by_release); }
+SCENARIO(published_by_a_wait) { take_published(Publishing::no_fence, true); }
+SCENARIO(published_with_no_fence) { take_published(Publishing::no_fence); }
+SCENARIO(published_with_a_device_fence) { take_published(Publishing::device_fence); }
+SCENARIO(published_with_no_barrier) { take_published(Publishing::no_barrier); }
+SCENARIO(published_too_late) { take_published(Publishing::too_late); }
+
+void print_cell(void* cell) {
+  std::printf("%d\n", *static_cast<int*>(cell));  // prints in a host function
+}
+
+SCENARIO(host_function_in_the_wrong_stream) {
+  const Managed cell;
+  put<<<1, 1, 0, new_stream()>>>(cell, 7);
+  cudaLaunchHostFunc(new_stream(), print_cell, cell);
+}
+
+SCENARIO(host_functions_in_their_own_streams) {
+  const Managed cells;
+  for (int i = 0; i < 3; ++i) {
+    const cudaStream_t stream = new_stream();
+    put<<<1, 1, 0, stream>>>(cells + i, 7);
+    cudaLaunchHostFunc(stream, print_cell, cells + i);
+    put<<<1, 1, 0, stream>>>(cells + i, 8);
+  }
+}
+
+/// Of several pages, and not aligned to them.
+struct Registered {
+  Registered() { cudaHostRegister(cells.data(), bytes, cudaHostRegisterDefault); }
+  ~Registered() { cudaHostUnregister(cells.data()); }
+
+  static constexpr size_t count = 8000;
+  static constexpr size_t bytes = count * sizeof(int);
+  std::vector<int> cells = std::vector<int>(count, -1);
+};
+
+SCENARIO(registered_memory_read_too_soon) {
+  const Buffer<int> zeros(Registered::count);
+  Registered host;
+  cudaMemcpyAsync(host.cells.data(), zeros, host.bytes, cudaMemcpyDefault);
+  std::printf("%d\n", host.cells[4000]);  // reads registered memory
+}
+
+SCENARIO(registered_memory_in_halves) {
+  const Buffer<int> cells(Registered::count);
+  Registered host;
+  constexpr size_t half = Registered::count / 2;
+  cudaMemcpyAsync(cells, host.cells.data(), half * sizeof(int), cudaMemcpyDefault);
+  std::FILE* const file = std::tmpfile();
+  std::printf("%zu ", std::fwrite(host.cells.data(), sizeof(int), half, file));
+  std::fill_n(host.cells.begin() + half, half, 5);
+  std::printf("%d ", host.cells[half / 2]);
+  cudaDeviceSynchronize();
+  std::fill_n(host.cells.begin(), half, 6);
+  std::printf("%d\n", cells.read()[half / 2]);
+}
+
+SCENARIO(null_pointer_beside_registered_memory) {
+  const Buffer<int> cells(Registered::count);
+  Registered host;
+  cudaMemcpyAsync(cells, host.cells.data(), host.bytes, cudaMemcpyDefault);
+  *static_cast<volatile int*>(Buffer<int>(0).get()) = 1;
+}
+
+__global__ void bump_volatile(volatile int* cell) { *cell = *cell + 1; }
+__global__ void tally_in_block(int* total) { atomicAdd_block(total, 1); }
+__global__ void bump_unless_stopped(volatile int* stop, int* cell) {
+  if (*stop == 0) atomicAdd(cell, 1);
+}
+
+__global__ void bump_under_a_lock(int* cells, bool fences) {
+  while (atomicCAS(cells, 0, 1) != 0) continue;
+  if (fences) __threadfence();
+  ++cells[1];
+  if (fences) __threadfence();
+  atomicExch(cells, 0);
+}
+
+template <typename... Parameters, typename... More>
+void in_two_streams(void (*kernel)(Parameters...), More... more) {
+  const Buffer<int> cells(2);
+  for (int i = 0; i < 2; ++i) kernel<<<1, 1, 0, new_stream()>>>(cells.get(), more...);
+}
+
+SCENARIO(volatile_updates_in_two_streams) { in_two_streams(bump_volatile); }
+SCENARIO(block_atomics_in_two_streams) { in_two_streams(tally_in_block); }
+SCENARIO(atomics_in_two_streams) { in_two_streams(tally); }
+SCENARIO(lock_in_two_streams) { in_two_streams(bump_under_a_lock, true); }
+SCENARIO(unfenced_lock_in_two_streams) { in_two_streams(bump_under_a_lock, false); }
+
+SCENARIO(stop_flag_from_another_stream) {
+  const Buffer<int> cells(2);
+  bump_unless_stopped<<<1, 1, 0, new_stream()>>>(cells, cells + 1);
+  fill_volatile<<<1, 1, 0, new_stream()>>>(cells);
+}
+
+SCENARIO(time_asked_too_soon) {
+  const Buffer<int> cell(1);
+  cudaEvent_t start, end;
+  cudaEventCreate(&start);
+  cudaEventCreate(&end);
+  cudaEventRecord(start);
+  put<<<1, 1>>>(cell, 7);
+  cudaEventRecord(end);
+  float milliseconds = 0;
+  cudaEventElapsedTime(&milliseconds, start, end);  // asks for the time
+}
+
+SCENARIO(device_pointer_given_to_the_system) {
+  const Buffer<int> cells(4096);
+  std::printf("%zu\n", std::fwrite(cells, sizeof(int), 4096, std::tmpfile()));  // saves it
 }
 
 SCENARIO(device_pointer) {
