@@ -105,9 +105,9 @@ TEST_F(LowerBound, LargeHaystack) {
   });
 }
 
-// More than 65,535 blocks' worth. All but the last few are 0.
+// The most that there can be. All but the last few are 0.
 TEST_F(LowerBound, LargeNumberOfNeedles) {
-  constexpr std::size_t kZeros = std::size_t{harness::kGridLimit + 1} * kSearchThreads;
+  constexpr std::size_t kZeros = 100'000'000 - 70;
   const auto values = sorted_values(20);
   const auto last = random_needles(70);
   const DeviceBuffer haystack(values);
@@ -123,6 +123,9 @@ TEST_F(LowerBound, LargeNumberOfNeedles) {
   };
   harness::expect_right(
       sample.compare(places, expected, [](std::size_t i) { return text("needle ", i); }));
+  if (sample.stops_short_in(places.data(), places.size() * sizeof(std::int64_t))) {
+    ADD_FAILURE() << needles.size() << " needles: no block writes the last places";
+  }
 }
 
 }  // namespace

@@ -103,6 +103,9 @@ void expect_sample_of_product(int rows, int columns, int batch,
   harness::expect_right(sample.compare(
       product.output(), [&](std::size_t i) { return product.expected(i); },
       [&](std::size_t i) { return product.name_of_output(i); }, product.tolerance()));
+  if (sample.stops_short_in(product.output().data(), product.output().size() * sizeof(float))) {
+    ADD_FAILURE() << "a " << product.name() << ": no block writes the last outputs";
+  }
 }
 
 TEST_F(MatrixVector, OneVector) { expect_product(64, 96, 1, 64); }

@@ -140,4 +140,26 @@ TEST_F(KeyCacheStore, RepeatedCalls) {
 
 TEST_F(KeyCacheStore, LargeBatch) { expect_stored(random_step(harness::kGridLimit + 2, 16)); }
 
+// Each row goes to the slot of its own number, but for every seventh, which holds no token.
+TEST_F(KeyCacheStore, LargestBatch) {
+  constexpr int kRows = 1'000'000;
+  constexpr int kPageSize = 16;
+  Step step{std::vector<int>(kRows), kPageSize, kRows / kPageSize, 0, kPageSize * kKeyWords};
+  for (int row = 0; row < kRows; ++row) step.slots[row] = row % 7 == 3 ? -1 : row;
+  const DeviceBuffer slots(step.slots);
+  auto keys = DeviceBuffer<std::uint32_t>::uninitialized(step.words());
+  keys.fill_bytes(1);
+  const auto memory = DeviceBuffer<std::uint32_t>::poisoned(step.words());
+  const harness::Sample sample("a million rows", {}, [&] { step.run(memory, keys, slots); });
+  const auto expected = [&](std::size_t i) {
+    return step.slots[i / kKeyWords] == -1 ? UINT32_MAX : 0x01010101U;
+  };
+  harness::expect_right(sample.compare(memory, expected, [](std::size_t i) {
+    return text("slot ", i / kKeyWords, ", word ", i % kKeyWords);
+  }));
+  if (sample.stops_short_in(memory.data(), memory.size() * sizeof(std::uint32_t))) {
+    ADD_FAILURE() << "a million rows: no block writes the last slots";
+  }
+}
+
 }  // namespace

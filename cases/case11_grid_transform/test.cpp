@@ -76,6 +76,9 @@ class Scene {
     const harness::Sample sample(name(), {}, [&] { project(); });
     const auto expected = [&](std::size_t i) { return coordinate(i); };
     harness::expect_right(sample.compare(pixels_, expected, names(), kPixelTolerance));
+    if (sample.stops_short_in(pixels_.data(), pixels_.size() * sizeof(float))) {
+      ADD_FAILURE() << name() << ": no block writes the last pixels";
+    }
   }
 
  private:

@@ -91,6 +91,9 @@ void expect_sampled_gradient(int rows, int width) {
     return i < std::size_t(width) ? results[i] : 0.0F;
   };
   harness::expect_right(sample.compare(result, expected, cell_names(width), kTolerance));
+  if (sample.stops_short_in(result.data(), result.size() * sizeof(float))) {
+    ADD_FAILURE() << rows << " x " << width << ": no block writes the last rows";
+  }
 }
 
 TEST_F(LogSoftmaxBackward, WholeTensors) {

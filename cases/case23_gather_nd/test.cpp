@@ -122,6 +122,9 @@ TEST_F(GatherNd, LargestOutput) {
   expect_right(sample.compare(
       layer.output(), [&](std::size_t i) { return layer.expected(i); },
       [&](std::size_t i) { return layer.name_of(i); }));
+  if (sample.stops_short_in(layer.output().data(), layer.output().size() * sizeof(float))) {
+    ADD_FAILURE() << layer.name() << ": no block writes the last slices";
+  }
 }
 
 // Only the slice that is asked for, which is the last, has memory behind it.

@@ -46,6 +46,9 @@ void expect_sampled_softmax(int rows, int columns) {
     return text("row ", i / columns, ", column ", i % columns);
   };
   expect_right(sample.compare(probabilities, expected, describe, kTolerance));
+  if (sample.stops_short_in(probabilities.data(), probabilities.size() * sizeof(float))) {
+    ADD_FAILURE() << rows << " rows of " << columns << " logits: no block writes the last rows";
+  }
 }
 
 TEST_F(OnlineSoftmax, NoMask) {

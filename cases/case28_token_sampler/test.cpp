@@ -111,6 +111,9 @@ TEST_F(TokenSampler, LargestBatch) {
   };
   expect_right(sample.compare(reinterpret_cast<const int*>(draws.data()), 2 * draws.size(),
                               expected, describe));
+  if (sample.stops_short_in(draws.data(), draws.size() * sizeof(Draw))) {
+    ADD_FAILURE() << kRows << " rows: no block writes the last draws";
+  }
 }
 
 }  // namespace

@@ -37,6 +37,9 @@ void expect_sampled_norm(int rows, int width) {
     return text("output of row ", i / width, ", column ", i % width);
   };
   expect_right(sample.compare(output, expected, describe, kTolerance));
+  if (sample.stops_short_in(output.data(), output.size() * sizeof(float))) {
+    ADD_FAILURE() << rows << " rows of " << width << ": no block writes the last rows";
+  }
 }
 
 TEST_F(RmsNorm, SmallModels) {

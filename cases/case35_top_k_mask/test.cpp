@@ -42,6 +42,9 @@ void expect_sampled_mask(int rows, int columns, int stride) {
     return text("row ", i / columns, ", column ", i % columns);
   };
   expect_right(sample.compare(out, expected, describe));
+  if (sample.stops_short_in(out.data(), out.size() * sizeof(float))) {
+    ADD_FAILURE() << rows << " rows of " << columns << " logits: no block writes the last rows";
+  }
 }
 
 TEST_F(TopKMask, ManyShapes) {
