@@ -171,6 +171,10 @@ TEST_F(InplaceGather, LargeAsReported) {
   expect_sample_gathered(shuffle(772, 0, 2'782'000), {{1'048'576, 0, 0}});
 }
 
+TEST_F(InplaceGather, LargeNumberOfRows) {
+  expect_gathered(shuffle(1, 0, harness::kGridLimit + 2));
+}
+
 TEST_F(InplaceGather, LargeRows) { expect_sample_gathered(shuffle(999'999'997, 150, 4)); }
 
 TEST_F(InplaceGather, LargeRangeInOneCall) {

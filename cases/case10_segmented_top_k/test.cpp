@@ -144,14 +144,31 @@ TEST_F(SegmentedTopK, LargestNumberOfSegments) {
   expect_top_k({sparse_lengths(kMostSegments), 1}, workspace);
 }
 
+// A sample ends at the first launch that needs another's results, so no output shows how far it
+// got. But a launch of so many short blocks that leaves sizes in the workspace leaves some in each
+// part.
+void expect_last_segments_measured(const Query& query, const Workspace& workspace,
+                                   const std::vector<harness::LaunchRecord>& launches) {
+  if (launches.empty() || launches[0].blocks() < harness::kGridLimit / 2) return;
+  if (workspace.capacity < query.segments) return;
+  const std::vector<int> sizes = harness::download(workspace.sizes, query.segments);
+  const auto last_tenth = sizes.end() - query.segments / 10;
+  if (std::count(sizes.begin(), last_tenth, query.k) < 100) return;
+  if (std::count(last_tenth, sizes.end(), query.k) != 0) return;
+  ADD_FAILURE() << query.name() << ": no block reaches the last segments";
+}
+
 TEST_F(SegmentedTopK, LargestNumberOfValues) {
   const Query query(std::vector<int>(kMostSegments, 100), 1);
   Workspace workspace;
-  const harness::Sample sample(query.name(), {}, [&] { query.run(workspace); });
+  harness::Calls calls;
+  const harness::Sample sample(
+      query.name(), {}, [&] { calls = harness::calls_made_by([&] { query.run(workspace); }); });
   const auto offset = [](std::size_t i) { return static_cast<int>(i); };
   const auto value = [&](std::size_t i) { return query.top_of(static_cast<int>(i))[0]; };
   harness::expect_right(sample.compare(query.top_offsets, offset, name_of_offset));
   harness::expect_right(sample.compare(query.top_values, value, name_of_value));
+  expect_last_segments_measured(query, workspace, calls.launches);
 }
 
 }  // namespace

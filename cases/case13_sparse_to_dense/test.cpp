@@ -147,4 +147,33 @@ TEST_F(SparseToDense, LargeNumberOfCells) {
       .expect_sample_converted();
 }
 
+// 2^20 rows of 127 entries, in one column. A sample cannot compare sums. But of one launch of so
+// many short blocks, even a sample adds something to each part of the matrix.
+TEST_F(SparseToDense, LargeNumberOfEntries) {
+  constexpr int kRows = 1 << 20;
+  constexpr int kLength = 127;
+  constexpr int kEntries = kRows * kLength;
+  std::vector<int> offsets(kRows + 1);
+  for (int row = 0; row <= kRows; ++row) offsets[row] = row * kLength;
+  const DeviceBuffer row_offsets(offsets);
+  auto columns = DeviceBuffer<int>::uninitialized(kEntries);
+  auto values = DeviceBuffer<int>::uninitialized(kEntries);
+  columns.fill_bytes(0);
+  values.fill_bytes(1);
+  const auto dense = DeviceBuffer<int>::poisoned(kRows);
+  const auto input = harness::text("a ", kRows, " x 1 matrix of ", kEntries, " entries");
+  harness::Calls calls;
+  const harness::Sample sample(input, {}, [&] {
+    calls = harness::calls_made_by([&] {
+      sparse_to_dense({kRows, 1, kEntries, row_offsets.data(), columns.data(), values.data()},
+                      dense.data());
+    });
+  });
+  if (calls.launches.size() != 1 || calls.launches[0].blocks() < harness::kGridLimit / 2) return;
+  const std::vector<int> last_rows = dense.download(kRows - kRows / 10, kRows / 10);
+  if (std::none_of(last_rows.begin(), last_rows.end(), [](int sum) { return sum > 0; })) {
+    ADD_FAILURE() << input << ": no block reaches the last entries";
+  }
+}
+
 }  // namespace

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
+#include <vector>
 
 #include "harness/testing.hpp"
 #include "workload.hpp"
@@ -69,6 +70,24 @@ TEST_F(Sum, LargestArray) {
                                [&] { sum_values(in.data(), kCount, total.data()); });
   expect_right(sample.compare(
       total, [](std::size_t) { return 543; }, name_the_total));
+}
+
+// A sample cannot compare a total. But of one launch of so many short blocks, even a sample reads
+// the first value, which is 1, and some of the last, which are 2.
+TEST_F(Sum, LargeArrayToItsEnd) {
+  constexpr int kCount = 1 << 27;
+  constexpr int kLast = kCount / 32;
+  auto in = DeviceBuffer<int>::uninitialized(kCount);
+  in.fill_bytes(0);
+  in.upload({1}, 0);
+  in.upload(std::vector<int>(kLast, 2), kCount - kLast);
+  const auto total = DeviceBuffer<int>::poisoned(1);
+  harness::Calls calls;
+  const harness::Sample sample("2^27 values", {}, [&] {
+    calls = harness::calls_made_by([&] { sum_values(in.data(), kCount, total.data()); });
+  });
+  if (calls.launches.size() != 1 || calls.launches[0].blocks() < harness::kGridLimit / 2) return;
+  if (total.download()[0] == 1) ADD_FAILURE() << "2^27 values: no block reaches the last ones";
 }
 
 }  // namespace

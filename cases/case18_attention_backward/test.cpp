@@ -101,6 +101,11 @@ TEST_F(AttentionBackward, LargestGroup) {
   expect_right(run_backward(load));
 }
 
+// Small enough to run whole, since a sample cannot compare what atomics have added.
+TEST_F(AttentionBackward, LargeNumberOfKeys) {
+  expect_right(run_backward({1, 1, 1, harness::kGridLimit + 2, 1}));
+}
+
 // More keys than a grid has rows. Every input is the same number.
 TEST_F(AttentionBackward, LargeContext) {
   const Workload load{4, 2, 1, 70'001, 128};

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -144,6 +146,19 @@ TEST_F(OpticalFlow, LargeSides) {
   expect_right(run_flow(2, 16'384, stream.get(), kDecodeMilliseconds, false));
 }
 
+// A sample ends at the first launch that needs another's results, so the flow may show nothing. But
+// a launch of so many short blocks that converts a frame into the scratch writes in each part of
+// it.
+bool stops_short_in_scratch(const DeviceBuffer<float>& scratch, float first_brightness,
+                            const std::vector<harness::LaunchRecord>& launches) {
+  constexpr std::size_t kEnd = 1 << 20;
+  if (launches.empty() || launches.size() > 3) return false;
+  if (launches[0].blocks() < harness::kGridLimit / 2) return false;
+  const bool holds_the_frame = std::abs(scratch.download(0, 1)[0] - first_brightness) < 1e-6F;
+  const std::vector<float> end = scratch.download(scratch.size() / 2 - kEnd, kEnd);
+  return holds_the_frame && std::all_of(end.begin(), end.end(), harness::is_poison<float>);
+}
+
 // The scratch and the flow take 2^31 bytes each.
 TEST_F(OpticalFlow, LargestFrames) {
   constexpr int kSide = 16'384;
@@ -161,9 +176,12 @@ TEST_F(OpticalFlow, LargestFrames) {
   const auto flow = DeviceBuffer<float>::poisoned(2 * kPixels);
   harness::finish("preparing the largest frames");
 
+  harness::Calls calls;
   const harness::Sample sample("16384 x 16384 frames", {}, [&] {
-    optical_flow({previous.data(), next.data(), scratch.data(), flow.data()}, kSide, kSide,
-                 stream.get());
+    calls = harness::calls_made_by([&] {
+      optical_flow({previous.data(), next.data(), scratch.data(), flow.data()}, kSide, kSide,
+                   stream.get());
+    });
   });
   // Nothing moves but the edge above the last row, and only along y.
   const float edge =
@@ -173,6 +191,10 @@ TEST_F(OpticalFlow, LargestFrames) {
   };
   const auto describe = [](std::size_t i) { return text("flow of pixel ", i / 2); };
   expect_right(sample.compare(flow, expected, describe, {1e-4, 1e-4}));
+  if (sample.stops_short_in(flow.data(), flow.size() * sizeof(float)) ||
+      stops_short_in_scratch(scratch, kTopBrightness / 255.0F, calls.launches)) {
+    ADD_FAILURE() << "16384 x 16384 frames: no block reaches the last rows";
+  }
 }
 
 }  // namespace

@@ -169,22 +169,58 @@ TEST_F(WindowedAttention, ManyCalls) {
   });
 }
 
-// The simulator runs a sample of the report, and its memory costs nothing. A GPU would need 6 GB
-// and run every block, so it gets a batch of one short sequence.
-TEST_F(WindowedAttention, LargeBatch) {
-  const bool is_sampled = harness::export_table<void>("casebook.sample1") != nullptr;
-  const Shape shape = is_sampled ? kReported : Shape{1, 600, 12, 256};
+bool is_sampled() { return harness::export_table<void>("casebook.sample1") != nullptr; }
+
+// Of launches with so many short blocks, even a sample writes something in each part of `inputs`.
+void expect_inputs_saved(Shape shape, const harness::Sample& sample, const DeviceArena& arena,
+                         const std::vector<harness::LaunchRecord>& launches) {
+  const auto* const bits = reinterpret_cast<const std::uint16_t*>(halves_in(arena));
+  const std::size_t count = inputs_of(shape);
+  std::size_t last = 0;
+  const auto expected = [&](std::size_t i) {
+    if (i >= count) return harness::download(bits + i, 1)[0];  // Not an input, so anything will do.
+    last = std::max(last, i);
+    return std::uint16_t{kConstantByte * 0x101};
+  };
+  harness::expect_right(sample.compare(bits, count, expected, elements_of("the bits of inputs")));
+  const auto has_few_blocks = [](const harness::LaunchRecord& launch) {
+    return launch.blocks() < harness::kGridLimit / 2;
+  };
+  if (std::any_of(launches.begin(), launches.end(), has_few_blocks)) return;
+  if (last != 0 && last < count / 2)
+    ADD_FAILURE() << name_of(shape) << ": no block saves the last inputs";
+}
+
+void expect_sample_of_attention(Shape shape) {
   auto qkv = DeviceBuffer<__half>::uninitialized(inputs_of(shape));
   qkv.fill_bytes(kConstantByte);
   const auto output = DeviceBuffer<std::uint16_t>::poisoned(rows_of(shape) * kHeadSize);
   DeviceArena arena(kRoom);
+  harness::Calls calls;
   const harness::Sample sample(name_of(shape), {}, [&] {
-    harness::check(attend(shape, qkv.data(), reinterpret_cast<__half*>(output.data()), arena),
-                   "attending with " + name_of(shape));
+    calls = harness::calls_made_by([&] {
+      harness::check(attend(shape, qkv.data(), reinterpret_cast<__half*>(output.data()), arena),
+                     "attending with " + name_of(shape));
+    });
   });
   // The bits of neighbouring halves differ by one.
   const auto constant = [](std::size_t) { return std::uint16_t{kConstantByte * 0x101}; };
   harness::expect_right(sample.compare(output, constant, elements_of("the bits of output"), {2}));
+  if (sample.stops_short_in(output.data(), output.size() * sizeof(std::uint16_t))) {
+    ADD_FAILURE() << name_of(shape) << ": no block writes the last rows";
+  }
+  if (expect_request(shape, arena)) expect_inputs_saved(shape, sample, arena, calls.launches);
+}
+
+// The simulator runs a sample of the report, and its memory costs nothing. A GPU would need 6 GB
+// and run every block, so it gets a batch of one short sequence.
+TEST_F(WindowedAttention, LargeBatch) {
+  expect_sample_of_attention(is_sampled() ? kReported : Shape{1, 600, 12, 256});
+}
+
+// On the simulator, the weights begin more than 2^31 bytes into the workspace.
+TEST_F(WindowedAttention, LargeNumberOfRows) {
+  expect_sample_of_attention({1, is_sampled() ? 11'000'000 : 2 * harness::kGridLimit, 1, 1});
 }
 
 }  // namespace
