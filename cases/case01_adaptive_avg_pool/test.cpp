@@ -47,8 +47,7 @@ struct Batch {
   }
 };
 
-void expect_pooled(const Batch& batch) {
-  const auto values = harness::random_values<float>(batch.planes * batch.in_area(), 1, 2);
+void expect_pooled(const Batch& batch, const std::vector<float>& values) {
   const DeviceBuffer input(values);
   const auto output = DeviceBuffer<float>::poisoned(batch.planes * batch.out_area());
   batch.pool(input, output);
@@ -61,6 +60,10 @@ void expect_pooled(const Batch& batch) {
   harness::expect_matches(
       batch.name(), output.download(), expected,
       [&](std::int64_t i) { return batch.name_of_output(i); }, kTolerance);
+}
+
+void expect_pooled(const Batch& batch) {
+  expect_pooled(batch, harness::random_values<float>(batch.planes * batch.in_area(), 1, 2));
 }
 
 TEST_F(AdaptiveAvgPool, Shrinks) { expect_pooled({{23, 90}, {10, 37}, 0, 3}); }
@@ -129,6 +132,12 @@ Coverage expect_sample_pooled(const Batch& batch, const std::vector<uint3>& repo
 
 TEST_F(AdaptiveAvgPool, LargeAsReported) {
   expect_sample_pooled({{40, 40}, {1, 67'108'607}, 0, 40}, {{35, 0, 0}});
+}
+
+// More than 2^16 inputs to one output. They are whole numbers, so their sum is exact in any order.
+TEST_F(AdaptiveAvgPool, LargeWindow) {
+  const auto numbers = harness::random_values(257 * 257, 1, 9);
+  expect_pooled({{257, 257}, {1, 1}, 0, 1}, {numbers.begin(), numbers.end()});
 }
 
 TEST_F(AdaptiveAvgPool, LargeTallPlane) {

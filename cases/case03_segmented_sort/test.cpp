@@ -118,6 +118,13 @@ TEST_F(SegmentedSort, LargeNumberOfSegments) {
   expect_sorted(1000, lengths);
 }
 
+// Half of them are more than 2^16. Only the first and the last hold keys.
+TEST_F(SegmentedSort, LargeNumberOfEmptySegments) {
+  std::vector<int> lengths(2 * (harness::kGridLimit + 2));
+  lengths.front() = lengths.back() = 20;
+  expect_sorted(0, lengths);
+}
+
 TEST_F(SegmentedSort, LargeOffsets) {
   if (CUDART_VERSION < 13000) {
     expect_sorted(harness::kTwoTo31 - 7000, {20, 6000});

@@ -124,6 +124,9 @@ TEST_F(EmbeddingGradient, LargestVocabulary) { expect_ends_of_table(100'000'000,
 // 2^32 + 24 elements, so the last block's lie just past 2^32.
 TEST_F(EmbeddingGradient, LargeTable) { expect_ends_of_table(9505, 451'864); }
 
+// With so few elements in the batch, a fix that clears the table and scatters into it runs whole.
+TEST_F(EmbeddingGradient, LargeTableOfShortRows) { expect_ends_of_table(4'300'000, 1000); }
+
 // The last token lies past element 2^32. Only it and the first have a gradient, at their two ends.
 TEST_F(EmbeddingGradient, LargestRows) {
   constexpr int kColumns = 1'000'000;

@@ -180,6 +180,6 @@ TEST_F(CornerDetection, LargestSides) {
   Frame(3, 16'384, 5000, 2).search(*detector);
 }
 
-TEST_F(CornerDetection, LargeRig) { expect_rig_searched(257, 12, 8); }
+TEST_F(CornerDetection, LargeRig) { expect_rig_searched(4097, 6, 5); }
 
 }  // namespace

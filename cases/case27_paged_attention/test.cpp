@@ -177,6 +177,23 @@ TEST_F(PagedAttention, ValuesThatAreNotFinite) {
   harness::expect_matches(server.name(), actual, expected, name_of_element, kTolerance);
 }
 
+// The weights of all tokens but the first round to 0, and 0 times NaN is still NaN.
+TEST_F(PagedAttention, NanInATokenOfNoWeight) {
+  constexpr int kLength = 7;
+  std::vector<Request> requests = requests_of({kLength});
+  requests[0].query[0] = 200;
+  for (int token = 0; token < kLength; ++token) {
+    requests[0].keys[token * kHeadSize] = token == 0 ? 1 : -1;
+    requests[0].values[token * kHeadSize + token] = std::numeric_limits<float>::quiet_NaN();
+  }
+  const std::vector<float> actual = Server(requests, Past::kOrdinary).attend();
+  for (int token = 0; token < kLength; ++token) {
+    if (std::isnan(actual[token])) continue;
+    FAIL() << text("token ", token, " of ", kLength, " has a very low score and NaN in element ",
+                   token, " of its value, and the output hides it: got ", actual[token]);
+  }
+}
+
 TEST_F(PagedAttention, LastPagesOfALargeCache) {
   Server server(requests_of({35, 9}), Past::kOverflowed);
   for (const std::int64_t floats : {harness::kTwoTo31, harness::kTwoTo32}) {
@@ -215,6 +232,9 @@ TEST_F(PagedAttention, LargestBatch) {
     return sum / length;
   };
   harness::expect_right(sample.compare(output, expected, name_of_element, kTolerance));
+  if (sample.stops_short_in(output.data(), output.size() * sizeof(float))) {
+    ADD_FAILURE() << kRequests << " requests: no block writes the last outputs";
+  }
 }
 
 }  // namespace
