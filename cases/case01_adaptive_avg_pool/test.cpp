@@ -146,13 +146,23 @@ TEST_F(AdaptiveAvgPool, LargeTallPlane) {
 
 TEST_F(AdaptiveAvgPool, LargeBatchInOneCall) {
   const Batch batch{{33, 31}, {33, 31}, 0, 4'400'000};
-  const auto [launches, last_output] = expect_sample_pooled(batch);
-  if (last_output >= harness::kTwoTo32) return;
+  if (expect_sample_pooled(batch).last_output >= harness::kTwoTo32) return;
+  // With one input to a plane, the simulator can follow a grid-stride loop further.
+  const Coverage coverage = expect_sample_pooled({{1, 1}, batch.out, 0, batch.planes});
+  const std::vector<harness::LaunchRecord>& launches = coverage.launches;
+  const std::int64_t last_output = coverage.last_output;
 
   // Blocks with little work each are sampled whole, and from all over the output.
   std::int64_t blocks = 0;
   for (const harness::LaunchRecord& launch : launches) blocks += launch.blocks();
-  if (launches.size() == 1 && blocks >= batch.planes / 16) {
+  // A loop whose last round lies just before the place where a 32-bit number wraps.
+  const auto ends_before = [&](std::int64_t place) {
+    return last_output < place && place - last_output <= blocks * launches[0].threads_a_block();
+  };
+  const std::int64_t wrapped_total = batch.planes * batch.out_area() % harness::kTwoTo32;
+  if (launches.size() == 1 && last_output < harness::kTwoTo32 &&
+      (blocks >= batch.planes / 16 || ends_before(harness::kTwoTo32) ||
+       ends_before(wrapped_total))) {
     ADD_FAILURE() << batch.name() << ": the last planes were never written";
   } else if (last_output >= harness::kTwoTo31 ||
              (launches.size() > 1 && blocks > harness::kGridLimit)) {

@@ -116,12 +116,9 @@ void expect_sample_warped(const Warp& warp, const Bytes& pixels,
   const DeviceBuffer source(pixels);
   const auto target = DeviceBuffer<std::uint8_t>::poisoned(warp.to.bytes());
   const harness::Sample sample(warp.name(), reported_blocks, [&] { warp.run(source, target); });
-  harness::expect_right(sample.compare(
+  harness::expect_right(sample.compare_to_end(
       target, [&](std::int64_t i) { return warp.expected(pixels, i); },
       [&](std::int64_t i) { return warp.name_of_byte(i); }, kTolerance));
-  if (sample.stops_short_in(target.data(), target.size())) {
-    ADD_FAILURE() << warp.name() << ": no block writes the last rows";
-  }
 }
 
 constexpr Homography kRotation{{{1.3F, -0.4F, -2.25F}, {0.3F, 1.6F, -5.5F}, {0, 0, 1}}};

@@ -122,10 +122,7 @@ TEST_F(LowerBound, LargeNumberOfNeedles) {
     return thrust_lower_bounds(values, {i < kZeros ? 0 : last[i - kZeros]}).front();
   };
   harness::expect_right(
-      sample.compare(places, expected, [](std::size_t i) { return text("needle ", i); }));
-  if (sample.stops_short_in(places.data(), places.size() * sizeof(std::int64_t))) {
-    ADD_FAILURE() << needles.size() << " needles: no block writes the last places";
-  }
+      sample.compare_to_end(places, expected, [](std::size_t i) { return text("needle ", i); }));
 }
 
 }  // namespace

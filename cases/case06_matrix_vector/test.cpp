@@ -100,12 +100,9 @@ void expect_sample_of_product(int rows, int columns, int batch,
                               const std::vector<uint3>& reported_blocks = {}) {
   const Product product(rows, columns, batch, rows);
   const harness::Sample sample("a " + product.name(), reported_blocks, [&] { product.run(); });
-  harness::expect_right(sample.compare(
+  harness::expect_right(sample.compare_to_end(
       product.output(), [&](std::size_t i) { return product.expected(i); },
       [&](std::size_t i) { return product.name_of_output(i); }, product.tolerance()));
-  if (sample.stops_short_in(product.output().data(), product.output().size() * sizeof(float))) {
-    ADD_FAILURE() << "a " << product.name() << ": no block writes the last outputs";
-  }
 }
 
 TEST_F(MatrixVector, OneVector) { expect_product(64, 96, 1, 64); }

@@ -154,12 +154,9 @@ TEST_F(KeyCacheStore, LargestBatch) {
   const auto expected = [&](std::size_t i) {
     return step.slots[i / kKeyWords] == -1 ? UINT32_MAX : 0x01010101U;
   };
-  harness::expect_right(sample.compare(memory, expected, [](std::size_t i) {
+  harness::expect_right(sample.compare_to_end(memory, expected, [](std::size_t i) {
     return text("slot ", i / kKeyWords, ", word ", i % kKeyWords);
   }));
-  if (sample.stops_short_in(memory.data(), memory.size() * sizeof(std::uint32_t))) {
-    ADD_FAILURE() << "a million rows: no block writes the last slots";
-  }
 }
 
 }  // namespace

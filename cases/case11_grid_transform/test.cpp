@@ -75,10 +75,7 @@ class Scene {
   void expect_sample_projected() const {
     const harness::Sample sample(name(), {}, [&] { project(); });
     const auto expected = [&](std::size_t i) { return coordinate(i); };
-    harness::expect_right(sample.compare(pixels_, expected, names(), kPixelTolerance));
-    if (sample.stops_short_in(pixels_.data(), pixels_.size() * sizeof(float))) {
-      ADD_FAILURE() << name() << ": no block writes the last pixels";
-    }
+    harness::expect_right(sample.compare_to_end(pixels_, expected, names(), kPixelTolerance));
   }
 
  private:

@@ -90,10 +90,7 @@ void expect_sampled_gradient(int rows, int width) {
     if (i >= last_row) return results[width + i - last_row];
     return i < std::size_t(width) ? results[i] : 0.0F;
   };
-  harness::expect_right(sample.compare(result, expected, cell_names(width), kTolerance));
-  if (sample.stops_short_in(result.data(), result.size() * sizeof(float))) {
-    ADD_FAILURE() << rows << " x " << width << ": no block writes the last rows";
-  }
+  harness::expect_right(sample.compare_to_end(result, expected, cell_names(width), kTolerance));
 }
 
 TEST_F(LogSoftmaxBackward, WholeTensors) {

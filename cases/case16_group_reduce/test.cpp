@@ -50,12 +50,9 @@ void expect_sample_of_peaks(int rows, int columns, int stride, int warps) {
   const auto out = DeviceBuffer<int>::poisoned(rows);
   const harness::Sample sample(text(rows, " rows of ", columns, " values, warps = ", warps), {},
                                [&] { row_argmax(in.data(), out.data(), rows, columns, warps); });
-  expect_right(sample.compare(
+  expect_right(sample.compare_to_end(
       out, [&](std::size_t row) { return stride * static_cast<int>(row); },
       [](std::size_t row) { return text("the peak column of row ", row); }));
-  if (sample.stops_short_in(out.data(), out.size() * sizeof(int))) {
-    ADD_FAILURE() << rows << " rows of " << columns << " values: no block writes the last rows";
-  }
 }
 
 TEST_F(RowArgmax, WidestBlocks) { expect_right(run_argmax(2, 1500, 32)); }

@@ -69,10 +69,7 @@ TEST_F(Attention, LargestBatch) {
   const auto describe = [](std::size_t i) {
     return text("query ", i / kHeadSize, ", component ", i % kHeadSize);
   };
-  expect_right(sample.compare(output, mean, describe, {1e-5, 1e-4}));
-  if (sample.stops_short_in(output.data(), output.size() * sizeof(float))) {
-    ADD_FAILURE() << "2^20 queries, 2 keys: no block writes the last queries";
-  }
+  expect_right(sample.compare_to_end(output, mean, describe, {1e-5, 1e-4}));
 }
 
 }  // namespace

@@ -190,9 +190,8 @@ TEST_F(OpticalFlow, LargestFrames) {
     return i % 2 == 1 && i / 2 / kSide == kSide - 2 ? edge : 0.0f;
   };
   const auto describe = [](std::size_t i) { return text("flow of pixel ", i / 2); };
-  expect_right(sample.compare(flow, expected, describe, {1e-4, 1e-4}));
-  if (sample.stops_short_in(flow.data(), flow.size() * sizeof(float)) ||
-      stops_short_in_scratch(scratch, kTopBrightness / 255.0F, calls.launches)) {
+  expect_right(sample.compare_to_end(flow, expected, describe, {1e-4, 1e-4}));
+  if (stops_short_in_scratch(scratch, kTopBrightness / 255.0F, calls.launches)) {
     ADD_FAILURE() << "16384 x 16384 frames: no block reaches the last rows";
   }
 }

@@ -136,11 +136,8 @@ TEST_F(Concatenate, LargestResult) {
     const auto expected = [&](std::size_t row) {
       return row < std::size_t(top_size) ? 0x01010101 : 0x02020202;
     };
-    expect_right(sample.compare(joined.values, kSize, expected,
-                                [](std::size_t row) { return text("row ", row); }));
-    if (sample.stops_short_in(joined.values, bytes_of(joined))) {
-      ADD_FAILURE() << input << ": no block writes the last rows";
-    }
+    expect_right(sample.compare_to_end(joined.values, kSize, expected,
+                                       [](std::size_t row) { return text("row ", row); }));
     // Memcheck does not take the copies' return for a wait, so it would see this free overtake
     // them.
     harness::finish("reading the result of " + input);

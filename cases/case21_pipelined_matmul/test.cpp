@@ -16,7 +16,7 @@ void expect_product(int m, int n, int k) {
 void expect_sample_of_product(int m, int n, int k) {
   const Product product(m, n, k);
   const harness::Sample sample(product.name(), {}, [&] { product.run(); });
-  harness::expect_right(sample.compare(
+  harness::expect_right(sample.compare_to_end(
       product.c, [&](std::size_t i) { return product.expected(i); },
       [&](std::size_t i) { return product.name_of(i); }));
 }

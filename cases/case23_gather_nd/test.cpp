@@ -119,12 +119,9 @@ TEST_F(GatherNd, LargestCount) { expect_right(run_once({300, 200}, 2, 100'000, p
 TEST_F(GatherNd, LargestOutput) {
   const Layer layer({3, 1 << 16}, 1, 1 << 10);
   const harness::Sample sample(layer.name(), {}, [&] { layer.queue(pool, nullptr); });
-  expect_right(sample.compare(
+  expect_right(sample.compare_to_end(
       layer.output(), [&](std::size_t i) { return layer.expected(i); },
       [&](std::size_t i) { return layer.name_of(i); }));
-  if (sample.stops_short_in(layer.output().data(), layer.output().size() * sizeof(float))) {
-    ADD_FAILURE() << layer.name() << ": no block writes the last slices";
-  }
 }
 
 // Only the slice that is asked for, which is the last, has memory behind it.

@@ -45,10 +45,7 @@ void expect_sampled_softmax(int rows, int columns) {
   const auto describe = [&](std::size_t i) {
     return text("row ", i / columns, ", column ", i % columns);
   };
-  expect_right(sample.compare(probabilities, expected, describe, kTolerance));
-  if (sample.stops_short_in(probabilities.data(), probabilities.size() * sizeof(float))) {
-    ADD_FAILURE() << rows << " rows of " << columns << " logits: no block writes the last rows";
-  }
+  expect_right(sample.compare_to_end(probabilities, expected, describe, kTolerance));
 }
 
 TEST_F(OnlineSoftmax, NoMask) {

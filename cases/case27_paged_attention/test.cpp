@@ -231,10 +231,7 @@ TEST_F(PagedAttention, LargestBatch) {
     }
     return sum / length;
   };
-  harness::expect_right(sample.compare(output, expected, name_of_element, kTolerance));
-  if (sample.stops_short_in(output.data(), output.size() * sizeof(float))) {
-    ADD_FAILURE() << kRequests << " requests: no block writes the last outputs";
-  }
+  harness::expect_right(sample.compare_to_end(output, expected, name_of_element, kTolerance));
 }
 
 }  // namespace

@@ -109,11 +109,8 @@ TEST_F(TokenSampler, LargestBatch) {
   const auto describe = [](std::size_t i) {
     return text(i % 2 == 0 ? "token" : "bits of the probability", " of row ", i / 2);
   };
-  expect_right(sample.compare(reinterpret_cast<const int*>(draws.data()), 2 * draws.size(),
-                              expected, describe));
-  if (sample.stops_short_in(draws.data(), draws.size() * sizeof(Draw))) {
-    ADD_FAILURE() << kRows << " rows: no block writes the last draws";
-  }
+  expect_right(sample.compare_to_end(reinterpret_cast<const int*>(draws.data()), 2 * draws.size(),
+                                     expected, describe));
 }
 
 }  // namespace

@@ -36,10 +36,7 @@ void expect_sampled_norm(int rows, int width) {
   const auto describe = [&](std::size_t i) {
     return text("output of row ", i / width, ", column ", i % width);
   };
-  expect_right(sample.compare(output, expected, describe, kTolerance));
-  if (sample.stops_short_in(output.data(), output.size() * sizeof(float))) {
-    ADD_FAILURE() << rows << " rows of " << width << ": no block writes the last rows";
-  }
+  expect_right(sample.compare_to_end(output, expected, describe, kTolerance));
 }
 
 TEST_F(RmsNorm, SmallModels) {

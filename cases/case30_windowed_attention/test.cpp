@@ -205,10 +205,8 @@ void expect_sample_of_attention(Shape shape) {
   });
   // The bits of neighbouring halves differ by one.
   const auto constant = [](std::size_t) { return std::uint16_t{kConstantByte * 0x101}; };
-  harness::expect_right(sample.compare(output, constant, elements_of("the bits of output"), {2}));
-  if (sample.stops_short_in(output.data(), output.size() * sizeof(std::uint16_t))) {
-    ADD_FAILURE() << name_of(shape) << ": no block writes the last rows";
-  }
+  harness::expect_right(
+      sample.compare_to_end(output, constant, elements_of("the bits of output"), {2}));
   if (expect_request(shape, arena)) expect_inputs_saved(shape, sample, arena, calls.launches);
 }
 

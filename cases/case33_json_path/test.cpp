@@ -144,10 +144,7 @@ TEST_F(JsonPath, LargestNumberOfRows) {
   const RepeatedRows query(1'000'000);
   const harness::Sample sample("a million rows", {}, [&] { query.run(); });
   const auto expected = [](std::size_t row) { return static_cast<std::int64_t>(row % 3 + 1); };
-  expect_right(sample.compare(query.sums, expected, name_of_row));
-  if (sample.stops_short_in(query.sums.data(), query.sums.size() * sizeof(std::int64_t))) {
-    FAIL() << "a million rows: none of the last tenth was written";
-  }
+  expect_right(sample.compare_to_end(query.sums, expected, name_of_row));
 }
 
 }  // namespace

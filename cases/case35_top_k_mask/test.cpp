@@ -41,10 +41,7 @@ void expect_sampled_mask(int rows, int columns, int stride) {
   const auto describe = [&](std::size_t i) {
     return text("row ", i / columns, ", column ", i % columns);
   };
-  expect_right(sample.compare(out, expected, describe));
-  if (sample.stops_short_in(out.data(), out.size() * sizeof(float))) {
-    ADD_FAILURE() << rows << " rows of " << columns << " logits: no block writes the last rows";
-  }
+  expect_right(sample.compare_to_end(out, expected, describe));
 }
 
 TEST_F(TopKMask, ManyShapes) {

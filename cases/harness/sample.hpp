@@ -58,8 +58,25 @@ class Sample {
     return {input_, differences(actual, wanted, name, tolerance)};
   }
 
-  // `compare` cannot see elements that no block visits, as under a grid that is capped. This says
-  // whether blocks from all over the grid ran to their ends, and none wrote in the last tenth.
+  // For an output of which every part is to be written. `compare` cannot see elements that no block
+  // visits, as under a grid that is capped; this also fails if the sample `stops_short_in` it.
+  template <typename T, typename Expected, typename Describe>
+  Outcome compare_to_end(const DeviceBuffer<T>& output, Expected expected, Describe describe,
+                         Tolerance tolerance = {}) const {
+    return compare_to_end(output.data(), output.size(), expected, describe, tolerance);
+  }
+
+  template <typename T, typename Expected, typename Describe>
+  Outcome compare_to_end(const T* output, std::size_t count, Expected expected, Describe describe,
+                         Tolerance tolerance = {}) const {
+    Outcome outcome = compare(output, count, expected, describe, tolerance);
+    if (outcome.differences.empty() && stops_short_in(output, count * sizeof(T))) {
+      outcome.differences = "no block writes the last tenth of the output";
+    }
+    return outcome;
+  }
+
+  // Whether blocks from all over the grid ran to their ends, and none wrote in the last tenth.
   bool stops_short_in(const void* output, std::size_t bytes) const;
 
  private:

@@ -63,6 +63,10 @@ TEST_F(Partial, WhatTheSimulatorLeavesOutIsSaid) {
 
   EXPECT_TRUE(ends_with(capture("early_start"), 3, "does not check that overlap"));
   EXPECT_TRUE(ends_with(capture("attribute"), 3, "attribute cudaDevAttrPciBusId"));
+  EXPECT_TRUE(ends_with(capture("l2"), 3, "attribute cudaDevAttrMaxPersistingL2CacheSize"));
+  EXPECT_TRUE(ends_with(capture("quick_exit"), 3, "no exit handlers"));
+  EXPECT_EQ(capture("sleep", "--timeout 1").code, 3);
+  expect_everywhere("did not finish within 1 s");
   EXPECT_EQ(capture("fields").code, 0);
   EXPECT_THAT(read("pack/runs/cpu-simulator.output.txt"), HasSubstr("bus -1, casebook.device0"));
   EXPECT_TRUE(ends_with(capture("read_only"), 3, "cudaHostRegisterReadOnly"));

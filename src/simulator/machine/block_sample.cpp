@@ -120,11 +120,16 @@ bool BlockSample::cuts(Block& block, std::uint64_t block_steps) {
 void BlockSample::follow_one_warp(Block& block) const {
   constexpr std::uint64_t budgets_for_depth = 4;
   constexpr std::size_t most_pages = 150'000;
+  // A warp that meets a new page in each round strides through the grid, and is worth following.
+  constexpr std::uint64_t steps_earned_by_a_page = 150;
   constexpr std::uint64_t turn = 4096;
   PageCounter counter(block.machine(), recorder_);
   const auto warp = std::find_if(block.warps().begin(), block.warps().end(),
                                  [](const Warp& candidate) { return candidate.alive() != 0; });
-  for (std::uint64_t steps = 0; warp->alive() != 0 && steps < budgets_for_depth * budget_;) {
+  const auto allowance = [&] {
+    return budgets_for_depth * budget_ + steps_earned_by_a_page * counter.pages();
+  };
+  for (std::uint64_t steps = 0; warp->alive() != 0 && steps < allowance();) {
     std::uint64_t taken = warp->run(turn);
     // It waits at a barrier, so the others must come too.
     if (taken == 0) taken = block.run_round().steps;

@@ -157,6 +157,7 @@ TEST(HostAccess, AfterAFlagNeedsTheKernelsFence) {
 
 TEST(HostAccess, InAHostFunctionIsOrderedByItsOwnStreamAlone) {
   expect_host_finding("host_function_in_the_wrong_stream", Kind::race, "prints in a host function");
+  expect_host_finding("host_function_signals_too_soon", Kind::race, "trusts the signal");
   expect_run("host_functions_in_their_own_streams", {}, "7\n7\n7\n");
 }
 

@@ -112,8 +112,17 @@ void HostWatch::on_host_function_start(Moment moment) {
   on_wait();
   host_function_has_rivals_ = std::ranges::any_of(
       runtime_.timeline.unseen(), [&](const auto& last) { return last.first != moment.stream; });
+  host_function_has_followers_ = runtime_.timeline.now() > moment.tick;
+  host_function_start_ = std::chrono::steady_clock::now();
   has_new_work_ = true;
   update();
+}
+
+bool HostWatch::should_wait_for_host_function() const {
+  constexpr std::chrono::milliseconds patience{20};
+  return runtime_.work.is_in_host_function() && !StreamRunner::own_host_function &&
+         !StreamRunner::runs_device_work &&
+         std::chrono::steady_clock::now() - host_function_start_ < patience;
 }
 
 // The function may have waited for the host, which puts the work behind it after these accesses.
@@ -136,7 +145,8 @@ void HostWatch::update() {
   std::erase_if(early_, [&](const EarlyAccess& early) { return early.tick <= finished; });
   if (guard_.is_empty()) return;
 
-  if (runtime_.work.is_in_host_function() && !host_function_has_rivals_) {
+  if (runtime_.work.is_in_host_function() && !host_function_has_rivals_ &&
+      !host_function_has_followers_) {
     guard_.open_all();
   } else if (has_nothing_to_race_with()) {
     guard_.return_borrowed();
@@ -162,7 +172,8 @@ bool HostWatch::on_fault(const Allocation& allocation, const HostTouch& touch) {
       all_steps_ < steps_at_first_limits ? first_step_limits : later_step_limits;
   const bool races = compare_with_finished_work(allocation, touch);
   if (StreamRunner::own_host_function) {
-    if (races || steps_ >= limits.early || early_.size() >= most_early_accesses) {
+    if (races || !host_function_has_rivals_ || steps_ >= limits.early ||
+        early_.size() >= most_early_accesses) {
       guard_.open(allocation);
       return false;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -41,6 +42,9 @@ class HostWatch final : public Observer {
   /// Guards what needs it, before the host goes on.
   void update();
 
+  /// A host function that has just signalled to this thread is about to return. The access is
+  /// retried until then, since beside a host function it cannot be judged.
+  bool should_wait_for_host_function() const;
   /// Returns whether its page is open for just this instruction; else the instruction can retry.
   bool on_fault(const Allocation& allocation, const HostTouch& touch);
   /// An access that has been made with the allocation held open.
@@ -99,7 +103,9 @@ class HostWatch final : public Observer {
   bool has_given_up_ = false;
   bool poll_is_answered_ = false;
   bool runs_work_for_a_fault_ = false;
-  bool host_function_has_rivals_ = false;
+  bool host_function_has_rivals_ = false;  ///< in other streams
+  bool host_function_has_followers_ = false;
+  std::chrono::steady_clock::time_point host_function_start_;
 };
 
 }  // namespace casebook::simulator

@@ -106,6 +106,12 @@ void on_segmentation_fault(int signal, siginfo_t* info, void* context) {
     if (StreamRunner::runs_device_work) return die_of(signal);
     return end_at_bad_access(runtime, touch);
   }
+  if (runtime.host_watch.should_wait_for_host_function()) {
+    lock.unlock();
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+    errno = programs_errno;
+    return;
+  }
   // At the start of a page, this may be the second part of an access.
   if (touch.address != page || page == allocation->base) {
     touch.size = access_width(reinterpret_cast<const std::uint8_t*>(touch.instruction));

@@ -204,7 +204,7 @@ FAULT(memcheck, blocking_launches) {
   SHOW(cudaGetLastError());
 }
 
-SCENARIO_UNDER(initcheck, time_asked_too_soon) {
+FAULT(memcheck, time_asked_too_soon) {
   const Bench bench;
   cudaEvent_t start, end;
   cudaEventCreate(&start);
@@ -213,6 +213,6 @@ SCENARIO_UNDER(initcheck, time_asked_too_soon) {
   put<<<1, 1, 0, bench.first>>>(bench.cells, 7, true);
   cudaEventRecord(end, bench.first);
   float milliseconds = 0;
-  SHOW(cudaEventElapsedTime(&milliseconds, start, end));
+  SHOW(cudaEventElapsedTime(&milliseconds, start, end));  // time_asked_too_soon: api_error
   SHOW(cudaGetLastError());
 }

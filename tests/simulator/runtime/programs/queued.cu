@@ -369,6 +369,16 @@ SCENARIO(host_functions_in_their_own_streams) {
   }
 }
 
+SCENARIO(host_function_signals_too_soon) {
+  static std::atomic<bool> is_ready;
+  const Managed cell;
+  cudaLaunchHostFunc(
+      nullptr, [](void*) { is_ready = true; }, nullptr);
+  put<<<1, 1>>>(cell, 7);
+  while (!is_ready) continue;
+  std::printf("%d\n", *cell);  // trusts the signal
+}
+
 /// Of several pages, and not aligned to them.
 struct Registered {
   Registered() { cudaHostRegister(cells.data(), bytes, cudaHostRegisterDefault); }
