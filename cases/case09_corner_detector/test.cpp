@@ -180,6 +180,9 @@ TEST_F(CornerDetection, LargestSides) {
   Frame(3, 16'384, 5000, 2).search(*detector);
 }
 
-TEST_F(CornerDetection, LargeRig) { expect_rig_searched(4097, 6, 5); }
+// Under memcheck, thousands of detectors take too long.
+TEST_F(CornerDetection, LargeRig) {
+  harness::is_simulated() ? expect_rig_searched(4097, 6, 5) : expect_rig_searched(257, 12, 8);
+}
 
 }  // namespace

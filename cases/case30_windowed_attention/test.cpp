@@ -169,8 +169,6 @@ TEST_F(WindowedAttention, ManyCalls) {
   });
 }
 
-bool is_sampled() { return harness::export_table<void>("casebook.sample1") != nullptr; }
-
 // Of launches with so many short blocks, even a sample writes something in each part of `inputs`.
 void expect_inputs_saved(Shape shape, const harness::Sample& sample, const DeviceArena& arena,
                          const std::vector<harness::LaunchRecord>& launches) {
@@ -213,12 +211,13 @@ void expect_sample_of_attention(Shape shape) {
 // The simulator runs a sample of the report, and its memory costs nothing. A GPU would need 6 GB
 // and run every block, so it gets a batch of one short sequence.
 TEST_F(WindowedAttention, LargeBatch) {
-  expect_sample_of_attention(is_sampled() ? kReported : Shape{1, 600, 12, 256});
+  expect_sample_of_attention(harness::is_simulated() ? kReported : Shape{1, 600, 12, 256});
 }
 
 // On the simulator, the weights begin more than 2^31 bytes into the workspace.
 TEST_F(WindowedAttention, LargeNumberOfRows) {
-  expect_sample_of_attention({1, is_sampled() ? 11'000'000 : 2 * harness::kGridLimit, 1, 1});
+  expect_sample_of_attention(
+      {1, harness::is_simulated() ? 11'000'000 : 2 * harness::kGridLimit, 1, 1});
 }
 
 }  // namespace

@@ -15,6 +15,9 @@
 
 namespace harness {
 
+// For a size that only one of the two back ends can afford.
+bool is_simulated();
+
 // One call on an input too large to simulate whole. A GPU runs all of it. The simulator runs, of
 // each launch that does not fit its budget, the first, last and reported blocks and some seeded
 // ones, and cuts long blocks short. The verdict says what ran.

@@ -44,6 +44,8 @@ std::string in_words(const SampleTable::Summary& summary) {
 
 }  // namespace
 
+bool is_simulated() { return sample_table() != nullptr; }
+
 Sample::Sample(std::string input, const std::vector<uint3>& reported_blocks,
                const std::function<void()>& call)
     : input_(std::move(input)) {
