@@ -37,6 +37,12 @@ const evidence::FrameJudge& program_judge() {
   return judge;
 }
 
+bool is_librarys(const evidence::Frame& frame) {
+  return program_judge().role(frame) == evidence::FrameRole::library;
+}
+
+bool is_librarys(const Function& function) { return is_librarys(function.heading()); }
+
 std::string place_key(const evidence::Frames& frames) {
   std::string key;
   for (const evidence::Frame& frame : frames) {

@@ -15,6 +15,11 @@ evidence::Frames located_frames(const Strand& strand);
 /// The judge of this program's frames, which knows the harness that its environment names.
 const evidence::FrameJudge& program_judge();
 
+bool is_librarys(const evidence::Frame& frame);
+/// Its instructions cannot tell: under -G, library code that is inlined has only the library's
+/// lines.
+bool is_librarys(const Function& function);
+
 /// Equal for call stacks that run through the same lines.
 std::string place_key(const evidence::Frames& frames);
 

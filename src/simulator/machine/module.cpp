@@ -90,6 +90,8 @@ Module::~Module() = default;
 
 int Module::target() const { return syntax_->target; }
 
+bool Module::is_debug() const { return syntax_->is_debug; }
+
 Function* Module::function(std::string_view name) {
   const auto own = functions_.find(name);
   if (own != functions_.end() && own->second.syntax->binding == ptx::Binding::local) {

@@ -54,6 +54,8 @@ class Module {
 
   /// 75 for sm_75.
   int target() const;
+  /// Built with -G: nothing is unrolled or merged, and an inlined line does not name its caller.
+  bool is_debug() const;
   bool is_linked_with(const Module& other) const { return linkage_ == other.linkage_; }
   /// By PTX name, here or in a linked file; null if there is none.
   Function* function(std::string_view name);

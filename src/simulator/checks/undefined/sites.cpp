@@ -6,16 +6,33 @@
 #include "simulator/checks/places.hpp"
 
 namespace casebook::simulator::undefined {
+namespace {
+
+bool is_in_library_kernel(const Strand& strand) {
+  for (const Activation* call = strand.activation; call != nullptr; call = call->caller) {
+    if (!is_librarys(*call->function)) return false;
+  }
+  return true;
+}
+
+/// Under -G, a library's `a < b ? b : a` branches where an optimised build selects.
+bool may_only_select(const Strand& strand, facts::UseKind kind) {
+  return kind == facts::UseKind::branch && is_librarys(located_frames(strand).front());
+}
+
+}  // namespace
 
 template <typename Describe>
-std::uint32_t Sites::find(std::uint64_t key, Describe describe) {
+std::uint32_t Sites::find(std::uint64_t key, const Strand& strand, Describe describe) {
   const auto [entry, is_new] = by_key_.try_emplace(key, static_cast<std::uint32_t>(sites_.size()));
   if (is_new) {
-    // CUB's own kernels scan the unloaded end of a last tile, and store totals that nobody reads.
     Site& site = sites_.emplace_back(describe());
-    site.is_settled = std::ranges::all_of(site.frames, [](const evidence::Frame& frame) {
-      return program_judge().role(frame) == evidence::FrameRole::library;
-    });
+    site.is_in_library =
+        std::ranges::all_of(site.frames, [](const auto& frame) { return is_librarys(frame); });
+    // CUB's own kernels scan the unloaded end of a last tile, and store totals that nobody reads.
+    // Its collectives add a thread's unset items and take them off again.
+    const bool is_local = site.object && !site.object->is_shared();
+    site.is_settled = site.is_in_library && (is_local || is_in_library_kernel(strand));
   }
   return sites_[entry->second].is_settled ? 0 : entry->second;
 }
@@ -28,7 +45,7 @@ std::uint32_t Sites::of_read(const MemoryAccess& access, const ObjectShadow& obj
   // A generic pointer can bring one instruction to several objects.
   const std::uint64_t slot = is_shared ? 1 + address / address_space::shared_slot_size : 0;
   const std::uint64_t variant = slot ^ (slot == 1 ? launch.dynamic_shared_bytes << 8 : 0);
-  return find(call_path_key(access.instruction, *strand.activation) ^ variant << 40, [&] {
+  return find(call_path_key(access.instruction, *strand.activation) ^ variant << 40, strand, [&] {
     Site site{.frames = located_frames(strand), .access = access.access, .size = access.size};
     if (is_shared) {
       site.object = shared_object(launch, address);
@@ -44,14 +61,16 @@ std::uint32_t Sites::of_read(const MemoryAccess& access, const ObjectShadow& obj
 }
 
 std::uint32_t Sites::of_shuffle(const Strand& strand) {
-  return find(call_path_key(*strand.at, *strand.activation),
+  return find(call_path_key(*strand.at, *strand.activation), strand,
               [&] { return Site{.frames = located_frames(strand)}; });
 }
 
 void Sites::use(const Warp& warp, const Strand& strand, unsigned lane, const Origin& origin,
                 facts::UseKind kind) {
   Site& source = sites_[origin.site];
-  if (origin.site == 0 || std::exchange(source.is_settled, true)) return;
+  if (origin.site == 0 || source.is_settled) return;
+  if (source.is_in_library && may_only_select(strand, kind)) return;
+  source.is_settled = true;
   if (!used_places_.insert(place_key(source.frames)).second) return;
 
   const Block& block = warp.block();

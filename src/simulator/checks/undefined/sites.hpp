@@ -36,6 +36,9 @@ class Sites {
     evidence::Frames writer;
     evidence::Access access = evidence::Access::read;
     std::uint32_t size = 0;
+    /// With no line of the user's. In their kernel that takes -G, whose inlined code names no
+    /// caller.
+    bool is_in_library = false;
     bool is_settled = false;
   };
   struct Waiting {
@@ -46,7 +49,7 @@ class Sites {
   };
 
   template <typename Describe>
-  std::uint32_t find(std::uint64_t key, Describe describe);
+  std::uint32_t find(std::uint64_t key, const Strand& strand, Describe describe);
 
   Findings findings_;
   std::vector<Site> sites_;
