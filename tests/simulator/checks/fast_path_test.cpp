@@ -182,5 +182,11 @@ TEST(ScheduleRelevance, OnlyAtomicsThatCommuteNeedNoSecondRun) {
   EXPECT_TRUE(order_matters_in("red.add.u32 [%words], 1; ld.volatile.u32 %r1, [%words];"));
 }
 
+TEST(ScheduleRelevance, APeekSeesTheOrderOfAtomicsThatCommute) {
+  EXPECT_TRUE(order_matters_in("red.max.u32 [%words], 1; ld.u32 %r1, [%words];"));
+  EXPECT_FALSE(order_matters_in("red.max.u32 [%words], 1;"));
+  EXPECT_FALSE(order_matters_in("red.add.u32 [%words], 1; ld.u32 %r1, [%words];"));
+}
+
 }  // namespace
 }  // namespace casebook::testing

@@ -92,10 +92,21 @@ TEST(Fences, DataNeedsTheWritersFenceAlsoWhenItIsVolatile) {
 TEST(Fences, SoDoesTheResultOfAtomics) {
   constexpr std::string_view raise = "red.global.max.u32 [%words], 5;";
   constexpr std::string_view copy = "ld.global.u32 %r2, [%words]; st.global.u32 [%words+8], %r2;";
-  EXPECT_EQ(TwoThreads(Apart::blocks, {raise}, {copy}).found, "");
+  EXPECT_EQ(TwoThreads(Apart::blocks, {raise}, {copy}).found, "race@5 ");
+  EXPECT_EQ(TwoThreads(Apart::blocks, {copy}, {raise}).found, "race@5 ");
   EXPECT_EQ(TwoThreads(Apart::blocks, {raise, set_flag}, {await_flag, copy}).found, "race@6 ");
   EXPECT_EQ(TwoThreads(Apart::blocks, {raise, device_fence, set_flag}, {await_flag, copy}).found,
             "");
+}
+
+TEST(Fences, AReleasePublishesOnlyThroughItsOwnWord) {
+  const auto found = [](std::string_view release) {
+    return TwoThreads(Apart::blocks, {store_data, release, set_flag}, {await_flag, copy_data})
+        .found;
+  };
+  EXPECT_EQ(found("st.release.gpu.global.u32 [%words+4], 0;"), "");
+  EXPECT_EQ(found("st.release.gpu.global.u32 [%words+12], 0;"), "race@6 ");
+  EXPECT_EQ(found("membar.gl; st.release.gpu.global.u32 [%words+12], 0;"), "");
 }
 
 TEST(Fences, TheStorySaysWhatIsMissing) {

@@ -6,23 +6,28 @@ namespace {
 using evidence::Access;
 using evidence::Space;
 
-/// A read beside such an atomic sees whether one is needed, as at the top of an atomicCAS loop.
-bool invites_a_peek(const CodeSite& updater, Space space) {
-  switch (updater.instruction().update) {
-    case AtomicUpdate::compare_and_swap:
-      return true;
-    case AtomicUpdate::minimum:
-    case AtomicUpdate::maximum:
-    case AtomicUpdate::bit_and:
-    case AtomicUpdate::bit_or:
-    case AtomicUpdate::exchange:
-      return space == Space::global;
-    default:
-      return false;
-  }
-}
-
 bool is_weak(const CodeSite& site) { return site.instruction().ordering == Ordering::weak; }
+
+/// Whether a plain read beside such an atomic can do with an old value.
+bool is_peek(const CodeSite& reader, const CodeSite& updater) {
+  using enum AtomicUpdate;
+  const AtomicUpdate update = updater.instruction().update;
+  if (reader.use() == ReadUse::unused) return true;
+  const Sequel sequel = reader.sequel();
+  if (update == compare_and_swap) {
+    // What a swap has claimed stays put, as a key in a hash table does. Only a loop of them
+    // updates.
+    if (sequel.is_tested || updater.use() < ReadUse::looped) return true;
+    // Such a loop updates a byte or a half through its whole word, and leaves the rest as it is.
+    if (reader.instruction().access_size() < sizeof(std::uint32_t)) return true;
+  }
+  // In `if (x == *peak) atomicMin(index, i)` the read does not serve the atomic that it meets.
+  const UpdateSet served =
+      update == minimum || update == maximum
+          ? set_of({update, compare_and_swap})
+          : set_of({minimum, maximum, bit_and, bit_or, exchange, compare_and_swap});
+  return ((sequel.guided | (sequel.is_tested ? sequel.pending : 0)) & served) != 0;
+}
 
 /// The reader is plain or `volatile`.
 Conflict conflict_of_read(const CodeSite& reader, const CodeSite& writer, Space space) {
@@ -30,8 +35,9 @@ Conflict conflict_of_read(const CodeSite& reader, const CodeSite& writer, Space 
   const bool is_flag = reads_a_flag(reader, space);
   if (is_strong(writer, space)) {
     if (is_flag) return Conflict::none;
-    const bool may_be_stale =
-        invites_a_peek(writer, space) || (!is_weak(reader) && space == Space::global);
+    const bool is_invited = invites_a_peek(writer.instruction().update, space);
+    const bool may_be_stale = is_weak(reader) ? is_invited && is_peek(reader, writer)
+                                              : is_invited || space == Space::global;
     if (!may_be_stale) return Conflict::always;
     return reader.use() >= ReadUse::tested ? Conflict::none : Conflict::if_announced;
   }

@@ -198,9 +198,12 @@ void HappensBefore::communicate(const MemoryAccess& access, const Horizon& horiz
     blocks_[seat].read_flag = now_;
   }
 
+  // Unlike a fence, a release publishes only through its own address.
+  const std::array<Knowledge, 2> fenced = clock.known.fenced;
   if (releases(instruction.ordering)) release(access.warp, access.lanes, instruction.scope);
   if (graph_.is_empty()) return;
   exchange(access, horizon, hearing != Hearing::none);
+  clock.known.fenced = fenced;
   if (acquires(instruction.ordering)) secure(clock.known, instruction.scope);
 }
 

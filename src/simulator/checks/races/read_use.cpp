@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "simulator/checks/races/value_routes.hpp"
+
 namespace casebook::simulator::races {
 namespace {
 
@@ -45,41 +47,6 @@ std::vector<Loop> loops_around(Code code, const Instruction& inner) {
   return loops;
 }
 
-class RegisterSet {
- public:
-  explicit RegisterSet(const Function& function) : members_(function.register_bytes / unit + 1) {}
-
-  bool has(Operand operand) const {
-    return operand.bank == Operand::Bank::registers && members_[operand.offset / unit];
-  }
-  bool has_any(std::span<const Operand> operands) const {
-    return std::any_of(operands.begin(), operands.end(), [&](Operand one) { return has(one); });
-  }
-  /// Returns whether any is new.
-  bool add(std::span<const Operand> operands) {
-    bool grew = false;
-    for (const Operand operand : operands) {
-      if (operand.bank != Operand::Bank::registers || has(operand)) continue;
-      members_[operand.offset / unit] = grew = true;
-    }
-    return grew;
-  }
-  /// Adds all that is computed from its members, on whichever path. Memory ends a chain.
-  void spread(Code code) {
-    for (bool grew = true; grew;) {
-      grew = false;
-      for (const Instruction& instruction : code) {
-        if (instruction.effects.memory || !has_any(instruction.sources())) continue;
-        grew |= add(instruction.destinations());
-      }
-    }
-  }
-
- private:
-  static constexpr std::size_t unit = sizeof(Lanes<std::uint32_t>);
-  std::vector<bool> members_;
-};
-
 /// Whether nothing that the loop carries from round to round feeds the read's address.
 bool keeps_its_address(const Function& function, const Instruction& read, Loop loop) {
   RegisterSet set_before(function);
@@ -94,31 +61,6 @@ bool keeps_its_address(const Function& function, const Instruction& read, Loop l
   }
   carried.spread(function.code);
   return !carried.has(read.sources().front());
-}
-
-bool fetches_a_result(const Instruction& instruction) {
-  return instruction.opcode == Opcode::load &&
-         instruction.named == Instruction::Named::frame_parameter;
-}
-
-bool stores_a_result(const Function& function, const Instruction& store) {
-  return store.named == Instruction::Named::frame_parameter &&
-         std::any_of(function.results.begin(), function.results.end(), [&](ParameterSlot slot) {
-           return store.displacement >= slot.offset && store.displacement < slot.offset + slot.size;
-         });
-}
-
-/// Whether a kernel's generic address may be one of shared or local memory, as under -G.
-bool may_stay_in_the_block(const Function& kernel, Operand address) {
-  RegisterSet pointers(kernel);
-  for (const Instruction& instruction : kernel.code) {
-    const bool makes_one = instruction.opcode == Opcode::convert_address &&
-                           (instruction.space == ptx::StateSpace::shared ||
-                            instruction.space == ptx::StateSpace::local);
-    if (makes_one || fetches_a_result(instruction)) pointers.add(instruction.destinations());
-  }
-  pointers.spread(kernel.code);
-  return pointers.has(address) || address.bank != Operand::Bank::registers;
 }
 
 /// Follows a value through one function, from the read or from the call that returns it.
@@ -176,18 +118,12 @@ class ValueFlow {
     return use;
   }
 
-  bool goes_to_global_memory(const Instruction& store) const {
-    if (store.space != ptx::StateSpace::generic) return store.space == ptx::StateSpace::global;
-    if (!function_.is_kernel) return store.is_volatile;
-    return !may_stay_in_the_block(function_, store.sources().front());
-  }
-
   /// Where the value cannot be followed, it gets the most that it might be used for.
   ReadUse use_when_stored(const Instruction& store) const {
     if (stores_a_result(function_, store)) {
       return calls_.size() > 1 ? ValueFlow(calls_.subspan(1)).use() : ReadUse::looped;
     }
-    if (goes_to_global_memory(store)) return ReadUse::data;
+    if (goes_to_global_memory(function_, store)) return ReadUse::data;
     const auto can_come_round = [&](Loop loop) {
       const auto meets_others = [&](const Instruction& instruction) {
         return loop.holds(instruction) && instruction.effects.sync != Effects::Sync::none;

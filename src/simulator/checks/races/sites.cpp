@@ -14,10 +14,7 @@ CodeSite site_of(const Strand& strand) {
     site.calls.emplace_back(call->function, at);
     at = call->call;
   }
-  if (strand.at->is_volatile) {
-    site.is_in_library =
-        program_judge().role(site.frames().front()) == evidence::FrameRole::library;
-  }
+  if (strand.at->is_volatile) site.is_in_library = is_librarys(site.frames().front());
   return site;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "simulator/checks/places.hpp"
+#include "simulator/checks/races/peek.hpp"
 #include "simulator/checks/races/read_use.hpp"
 #include "simulator/checks/races/stamp.hpp"
 
@@ -18,6 +19,7 @@ struct CodeSite {
   evidence::Access access = evidence::Access::read;
   bool is_in_library = false;  ///< known for a `volatile` access only
   mutable std::optional<ReadUse> known_use;
+  mutable std::optional<Sequel> known_sequel;
 
   const Instruction& instruction() const { return *calls.front().second; }
   bool has_block_scope() const { return instruction().scope == Scope::block; }
@@ -25,6 +27,9 @@ struct CodeSite {
     return access == evidence::Access::write && instruction().opcode == Opcode::async_copy;
   }
   ReadUse use() const { return known_use ? *known_use : known_use.emplace(use_of_read(calls)); }
+  Sequel sequel() const {
+    return known_sequel ? *known_sequel : known_sequel.emplace(sequel_of(calls));
+  }
   evidence::Frames frames() const;
 };
 
