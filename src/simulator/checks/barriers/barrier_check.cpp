@@ -4,8 +4,10 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "simulator/checks/barriers/code_path.hpp"
+#include "simulator/checks/barriers/unrolled_rounds.hpp"
 #include "simulator/checks/barriers/warp_history.hpp"
 #include "simulator/checks/check_factories.hpp"
 #include "simulator/checks/crowd.hpp"
@@ -48,6 +50,7 @@ class BarrierCheck final : public Observer {
     if (block.seat() >= seats_.size()) seats_.resize(block.seat() + 1);
     Seat& seat = seats_[block.seat()];
     seat.is_out_of_step = false;
+    seat.has_met_across_loops = false;
     seat.warps.resize(block.warps().size());
     for (WarpHistory& history : seat.warps) {
       history.rounds.clear();
@@ -89,7 +92,8 @@ class BarrierCheck final : public Observer {
  private:
   struct Seat {
     std::vector<WarpHistory> warps;
-    bool is_out_of_step = false;  ///< then its later barriers would only repeat the finding
+    bool is_out_of_step = false;        ///< then its later barriers would only repeat the finding
+    bool has_met_across_loops = false;  ///< see Copies::of_two_loops
   };
 
   WarpHistory& history_of(const Warp& warp) {
@@ -99,11 +103,12 @@ class BarrierCheck final : public Observer {
   // Each of the checks says whether it met its fault.
 
   bool check_split(const Block& block, Arrivals arrivals) {
-    // Barriers that are not `.aligned` are made for meeting from different places.
-    const auto is_aligned = [](const Arrival& each) { return each.strand.at->barrier.is_aligned; };
-    if (!std::ranges::all_of(arrivals, is_aligned)) return false;
     std::vector<Crowd> crowds;
     for (const Arrival& arrival : arrivals) join_crowd(crowds, *arrival.warp, arrival.strand);
+    // Barriers that are not `.aligned`, as those of cooperative groups, are made for meeting from
+    // different places.
+    const auto is_aligned = [](const Arrival& each) { return each.strand.at->barrier.is_aligned; };
+    if (!std::ranges::all_of(arrivals, is_aligned)) return check_unrolled_rounds(block, crowds);
     // The barrier that comes first in the source is the one that the others skipped.
     std::stable_sort(crowds.begin(), crowds.end(), [](const Crowd& left, const Crowd& right) {
       return lines_of(left.strand) < lines_of(right.strand);
@@ -124,6 +129,32 @@ class BarrierCheck final : public Observer {
       report(block, crowds.front(), std::move(others), std::move(barrier));
     }
     return true;
+  }
+
+  bool check_unrolled_rounds(const Block& block, std::span<const Crowd> crowds) {
+    Seat& seat = seats_[block.seat()];
+    if (seat.is_out_of_step) return true;
+    std::optional<std::pair<Crowd, Crowd>> uneven;
+    for (const Crowd& behind : crowds) {
+      for (const Crowd& ahead : crowds) {
+        const Copies copies = copies_at(behind.strand, ahead.strand);
+        seat.has_met_across_loops |= copies == Copies::of_two_loops;
+        if (copies == Copies::rounds_apart && !uneven) uneven.emplace(behind, ahead);
+      }
+    }
+    if (!uneven || seat.has_met_across_loops) return false;
+    report_rounds(block, uneven->first, uneven->second, {});
+    return true;
+  }
+
+  Copies copies_at(const Strand& earlier, const Strand& later) {
+    CodePath first;
+    CodePath second;
+    assign_path(first, earlier);
+    assign_path(second, later);
+    const auto [entry, is_new] = copies_judged_.try_emplace(key_of(second, key_of(first)));
+    if (is_new) entry->second = compare_copies(first, second);
+    return entry->second;
   }
 
   bool check_rounds(const Block& block, Arrivals arrivals) {
@@ -198,7 +229,7 @@ class BarrierCheck final : public Observer {
 
   bool is_past_barrier(const CodePath& write) {
     const auto [entry, is_new] = writes_judged_.try_emplace(key_of(write, key_of(barrier_)));
-    if (is_new) entry->second = comes_after(write, barrier_);
+    if (is_new) entry->second = shows_skip(write, barrier_);
     return entry->second;
   }
 
@@ -227,6 +258,7 @@ class BarrierCheck final : public Observer {
   std::vector<Seat> seats_;
   CodePath barrier_;  ///< the one that is opening
   std::map<std::uint64_t, bool> writes_judged_;
+  std::map<std::uint64_t, Copies> copies_judged_;
   std::set<std::string> reported_;
 };
 

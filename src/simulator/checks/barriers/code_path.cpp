@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <iterator>
 
+#include "simulator/checks/barriers/source_arms.hpp"
 #include "simulator/checks/places.hpp"
 #include "simulator/checks/source_text.hpp"
 #include "simulator/machine/loops.hpp"
+#include "simulator/machine/module.hpp"
 
 namespace casebook::simulator::barriers {
 namespace {
@@ -41,6 +43,7 @@ std::vector<bool> closure(const FlowGraph& graph, const Indices& starts) {
 /// The instruction, and those that unrolling or the like has made of the same source.
 Indices copies_of(CodePlace place) {
   const Function& function = *place.function;
+  if (function.module->is_debug()) return {index_of(place)};
   const evidence::Frames frames = function.frames_at(*place.at);
   Indices copies;
   for (const Instruction& other : function.code) {
@@ -50,25 +53,44 @@ Indices copies_of(CodePlace place) {
   return copies;
 }
 
+/// Under -G, library code that is inlined in the user's, such as `block.sync()`, has no line of
+/// theirs. The last one before it stands in.
+evidence::Frames written_frames(const Function& function, const Instruction& instruction) {
+  if (function.module->is_debug() && !is_librarys(function)) {
+    for (auto index = &instruction - function.code.data(); index >= 0; --index) {
+      evidence::Frames frames = function.frames_at(function.code[index]);
+      const bool is_itself = &function.code[index] == &instruction;
+      if (!is_librarys(frames.back()) && (is_itself || frames.back().line != 0)) return frames;
+    }
+  }
+  return function.frames_at(instruction);
+}
+
 /// Of the inlined calls, outermost first.
 std::vector<int> inlined_lines(const Function& function, const Instruction& instruction) {
   std::vector<int> lines;
-  for (const evidence::Frame& frame : function.frames_at(instruction))
+  for (const evidence::Frame& frame : written_frames(function, instruction))
     lines.insert(lines.begin(), frame.line);
   return lines;
+}
+
+/// Without the ways back to the heads of loops.
+FlowGraph forward_graph(const Function& function) {
+  FlowGraph forward = flow_graph(function);
+  for (std::uint32_t index = 0; index < forward.size(); ++index) {
+    std::erase_if(forward[index], [&](std::uint32_t next) {
+      return function.code[next].rank <= function.code[index].rank;
+    });
+  }
+  return forward;
 }
 
 /// Within one round of any loop.
 const Instruction* nearest_bypass(CodePlace place) {
   const Function& function = *place.function;
   const FlowGraph graph = flow_graph(function);
-  FlowGraph forward = graph;
-  for (std::uint32_t index = 0; index < graph.size(); ++index) {
-    std::erase_if(forward[index], [&](std::uint32_t next) {
-      return function.code[next].rank <= function.code[index].rank;
-    });
-  }
-  const std::vector<bool> leads_there = closure(reversed(forward), {index_of(place)});
+  const std::vector<bool> leads_there =
+      closure(reversed(forward_graph(function)), {index_of(place)});
   const Instruction* nearest = nullptr;
   for (std::uint32_t index = 0; index < graph.size(); ++index) {
     const Instruction& branch = function.code[index];
@@ -125,7 +147,7 @@ bool may_be_merged(CodePlace write, CodePlace barrier, const std::vector<bool>& 
   }
 
   SourceText source;
-  const Tokens tokens = source.file(function.frames_at(*write.at).rbegin()[depth].file);
+  const Tokens tokens = source.file(written_frames(function, *write.at).rbegin()[depth].file);
   int open_braces = 0;
   bool follows_else = false;
   for (const Token& token : tokens) {
@@ -148,7 +170,29 @@ bool can_leave_without(const Indices& writes, CodePlace barrier, const FlowGraph
   return false;
 }
 
-bool comes_after_in_function(CodePlace write, CodePlace barrier) {
+/// In the PTX, the other arm of the barrier's `if` is the same as an early return. So the source
+/// decides. `is_work` says that the write is an atomic, or in a loop.
+bool works_in_other_arm(CodePlace write, CodePlace barrier, bool is_work) {
+  const evidence::Frames own = written_frames(*write.function, *write.at);
+  const evidence::Frames other = written_frames(*barrier.function, *barrier.at);
+  const auto [at_write, at_barrier] =
+      std::mismatch(own.rbegin(), own.rend(), other.rbegin(), other.rend());
+  if (at_write == own.rend() || at_barrier == other.rend() || at_write->file != at_barrier->file)
+    return false;
+  SourceText source;
+  const Tokens arm = arm_opposite(source.file(at_write->file), at_write->line, at_barrier->line);
+  const auto returns = [&](const Token& token) {
+    return token.line >= at_write->line && token == "return";
+  };
+  const auto works = [&](const Token& token) {
+    return token.line <= at_write->line &&
+           (token == "for" || token == "while" || token.text.starts_with("atomic"));
+  };
+  return !arm.empty() && std::ranges::none_of(arm, returns) &&
+         (is_work || std::ranges::any_of(arm, works));
+}
+
+bool shows_skip_in_function(CodePlace write, CodePlace barrier, bool is_work) {
   if (barrier.function->frames_at(*barrier.at).back().line == 0) return false;
   const FlowGraph graph = flow_graph(*barrier.function);
   const FlowGraph back = reversed(graph);
@@ -159,6 +203,7 @@ bool comes_after_in_function(CodePlace write, CodePlace barrier) {
 
   // The barrier, or the loop around it, whether that is unrolled or not.
   std::vector<bool> stretch = closure(graph, barriers);
+  if (!stretch[index_of(write)] && works_in_other_arm(write, barrier, is_work)) return true;
   for (std::uint32_t index = 0; index < graph.size(); ++index)
     stretch[index] = stretch[index] && leads_to_barrier[index];
 
@@ -185,13 +230,19 @@ evidence::Frames frames_of(const CodePath& path) {
   return frames;
 }
 
-bool comes_after(const CodePath& write, const CodePath& barrier) {
+bool shows_skip(const CodePath& write, const CodePath& barrier) {
   const auto [in_write, in_barrier] = std::ranges::mismatch(write, barrier);
   if (in_write == write.end() || in_barrier == barrier.end()) return false;
   // In a call that a loop repeats, the write may be that of an earlier round.
   if (std::any_of(write.begin(), in_write, is_in_loop)) return false;
+  const bool is_work =
+      write.back().at->opcode == Opcode::atomic || std::any_of(in_write, write.end(), is_in_loop);
   return in_write->function == in_barrier->function &&
-         comes_after_in_function(*in_write, *in_barrier);
+         shows_skip_in_function(*in_write, *in_barrier, is_work);
+}
+
+bool leads_on_to(CodePlace from, CodePlace to) {
+  return closure(forward_graph(*from.function), {index_of(from)})[index_of(to)];
 }
 
 evidence::Frames bypass_of(const CodePath& barrier) {

@@ -31,9 +31,13 @@ inline void assign_path(CodePath& path, const Strand& strand) {
 /// Innermost first.
 evidence::Frames frames_of(const CodePath& path);
 
-/// Whether the write is in the code that goes on after the barrier, and after any loop around it.
-/// A thread that made it and then exited has skipped the barrier; it has not returned early.
-bool comes_after(const CodePath& write, const CodePath& barrier);
+/// Whether a thread that made the write and then exited has skipped the barrier, and not returned
+/// early: the write comes after the barrier and any loop around it, or ends work in the other arm
+/// of its `if`.
+bool shows_skip(const CodePath& write, const CodePath& barrier);
+
+/// Within one function, and without going round a loop.
+bool leads_on_to(CodePlace from, CodePlace to);
 
 /// The nearest branch before the barrier that can lead past it; empty if there is none.
 evidence::Frames bypass_of(const CodePath& barrier);
