@@ -54,7 +54,8 @@ Trace steps_of(const Scene& scene, const facts::SkippedBarrier& barrier) {
   trace.push_back(
       crowd_step(scene, barrier.waiting, barrier.block_size, "waits", "wait", "at this barrier."));
   trace.push_back(crowd_step(scene, barrier.skipping, barrier.block_size, "skips it, and writes",
-                             "skip it, and write", "to memory here, in code that follows it."));
+                             "skip it, and write",
+                             "to memory here, in code that goes on without it."));
   trace.push_back({.where = scene.shown(barrier.waiting.frames),
                    .text = "The barrier opens only because those threads then exit. A thread may "
                            "return before a barrier, but one that goes on must reach it: a GPU "

@@ -83,7 +83,10 @@ void RaceJudge::judge(const MemoryAccess& access, const Horizon& horizon, const 
 /// reduces with shuffles before it writes, and CUB's blocks wait for each other's flags.
 bool RaceJudge::has_finished_reading(const MemoryAccess& access, const Suspect& suspect) const {
   const CodeSite& reader = sites_[suspect.earlier.site()];
-  if (access.space != evidence::Space::global || reader.access != Access::read) return false;
+  if (reader.access != Access::read) return false;
+  // Before sm_80 their scratch is the user's `block_tile_memory`, and not reserved.
+  if (access.space != evidence::Space::global)
+    return reader.is_of_cooperative_groups() && order_.has_met_since(suspect.earlier, access.warp);
   if (order_.has_met_since(suspect.earlier, access.warp)) return true;
   // Only such a read's time is exact enough to say that it came before a certain flag.
   if (reader.instruction().is_volatile && !reader.is_in_library) {

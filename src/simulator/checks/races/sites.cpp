@@ -20,6 +20,15 @@ CodeSite site_of(const Strand& strand) {
 
 }  // namespace
 
+bool CodeSite::is_of_cooperative_groups() const {
+  if (!known_to_be_of_groups) {
+    const evidence::Frame frame = frames().front();
+    known_to_be_of_groups =
+        is_librarys(frame) && frame.file.find("/cooperative_groups") != std::string::npos;
+  }
+  return *known_to_be_of_groups;
+}
+
 evidence::Frames CodeSite::frames() const {
   evidence::Frames all;
   for (const auto& [function, at] : calls) {

@@ -20,6 +20,7 @@ struct CodeSite {
   bool is_in_library = false;  ///< known for a `volatile` access only
   mutable std::optional<ReadUse> known_use;
   mutable std::optional<Sequel> known_sequel;
+  mutable std::optional<bool> known_to_be_of_groups;
 
   const Instruction& instruction() const { return *calls.front().second; }
   bool has_block_scope() const { return instruction().scope == Scope::block; }
@@ -31,6 +32,7 @@ struct CodeSite {
     return known_sequel ? *known_sequel : known_sequel.emplace(sequel_of(calls));
   }
   evidence::Frames frames() const;
+  bool is_of_cooperative_groups() const;
 };
 
 /// Numbers the places that a launch's accesses come from, so that a stamp can name one.

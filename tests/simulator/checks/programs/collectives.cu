@@ -60,3 +60,10 @@ CORRECT(part_of_a_warp, 1, 32) {
   const float total = Reduce(storage).Sum(1.0f, n);
   if (threadIdx.x == 0) *words = total;
 }
+
+CORRECT(wide_tile_twice, 1, 128) {
+  __shared__ cg::block_tile_memory<128> memory;
+  const auto tile = cg::tiled_partition<128>(cg::this_thread_block(memory));
+  const float peak = cg::reduce(tile, float(own()), cg::greater<float>());
+  words[own()] = cg::reduce(tile, peak, cg::plus<float>());
+}
