@@ -104,7 +104,8 @@ TEST(Graphs, AStoryTellsWhatTheHostPreparedBeforeTheCapture) {
   const std::vector<int> in_order{replayed_line("the bad index"),
                                   replayed_line("the overrun's capture"),
                                   replayed_line("the overrun's replay")};
-  EXPECT_FALSE(std::ranges::search(told, in_order).empty()) << ::testing::PrintToString(told);
+  EXPECT_NE(std::search(told.begin(), told.end(), in_order.begin(), in_order.end()), told.end())
+      << ::testing::PrintToString(told);
 }
 
 TEST(Graphs, AMissingEdgeIsARaceAndGivesTheOldValue) {

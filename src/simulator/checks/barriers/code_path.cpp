@@ -180,12 +180,11 @@ bool works_in_other_arm(CodePlace write, CodePlace barrier, bool is_work) {
   if (at_write == own.rend() || at_barrier == other.rend() || at_write->file != at_barrier->file)
     return false;
   SourceText source;
-  const Tokens arm = arm_opposite(source.file(at_write->file), at_write->line, at_barrier->line);
-  const auto returns = [&](const Token& token) {
-    return token.line >= at_write->line && token == "return";
-  };
+  const int line = at_write->line;
+  const Tokens arm = arm_opposite(source.file(at_write->file), line, at_barrier->line);
+  const auto returns = [&](const Token& token) { return token.line >= line && token == "return"; };
   const auto works = [&](const Token& token) {
-    return token.line <= at_write->line &&
+    return token.line <= line &&
            (token == "for" || token == "while" || token.text.starts_with("atomic"));
   };
   return !arm.empty() && std::ranges::none_of(arm, returns) &&

@@ -10,16 +10,16 @@ inline void launch(void (*kernel)(int*, int), int blocks, int threads) {
   cudaDeviceSynchronize();
 }
 
-#define TWINS(name, blocks, threads) \
-  template <bool is_faulty> \
-  __global__ void name(int* words, int n); \
-  FAULT(memcheck, name) { launch(name<true>, blocks, threads); } \
+#define TWINS(name, blocks, threads)                                \
+  template <bool is_faulty>                                         \
+  __global__ void name(int* words, int n);                          \
+  FAULT(memcheck, name) { launch(name<true>, blocks, threads); }    \
   SCENARIO(name##_mended) { launch(name<false>, blocks, threads); } \
-  template <bool is_faulty> \
+  template <bool is_faulty>                                         \
   __global__ void name(int* words, int n)
 
-#define CORRECT(name, blocks, threads) \
-  __global__ void name(int* words, int n); \
+#define CORRECT(name, blocks, threads)              \
+  __global__ void name(int* words, int n);          \
   SCENARIO(name) { launch(name, blocks, threads); } \
   __global__ void name(int* words, int n)
 
