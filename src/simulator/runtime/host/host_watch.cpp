@@ -119,10 +119,10 @@ void HostWatch::on_host_function_start(Moment moment) {
 }
 
 bool HostWatch::should_wait_for_host_function() const {
-  constexpr std::chrono::milliseconds patience{20};
   return runtime_.work.is_in_host_function() && !StreamRunner::own_host_function &&
          !StreamRunner::runs_device_work &&
-         std::chrono::steady_clock::now() - host_function_start_ < patience;
+         std::chrono::steady_clock::now() - host_function_start_ <
+             StreamRunner::host_function_patience;
 }
 
 // The function may have waited for the host, which puts the work behind it after these accesses.

@@ -22,8 +22,6 @@ using namespace std::chrono_literals;
 /// Work runs once so much has been issued after it, which bounds the queue's memory.
 constexpr std::uint64_t longest_delay = 4096;
 constexpr std::uint64_t staged_bytes_per_load = StreamRunner::most_staged_bytes * 2 / longest_delay;
-/// A host function that takes longer may be waiting for the thread that started it.
-constexpr auto host_function_patience = 200ms;
 constexpr int freed_poison = 0x6b;
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <functional>
@@ -23,6 +24,9 @@ class StreamRunner {
 
   /// A copy from pageable memory that is larger than this cannot stay queued.
   static constexpr std::uint64_t most_staged_bytes = 32 << 20;
+
+  /// A host function that takes longer may be waiting for the thread that waits for it.
+  static constexpr std::chrono::milliseconds host_function_patience{200};
 
   explicit StreamRunner(Runtime& runtime);
 
