@@ -87,8 +87,7 @@ std::string tell_hosts_access(const facts::HostRace& race, std::string_view verb
   if (race.cause == Cause::host_function) {
     return fmt::format(
         "A host function {} the same byte. It is not in {}, and no event orders the two streams, "
-        "so "
-        "either can come first.",
+        "so either can come first.",
         verb, stream_name(race.work));
   }
   return fmt::format(

@@ -35,6 +35,10 @@ enum class Combiner : std::uint8_t { none, conjunction, disjunction, difference 
 
 enum class Ordering : std::uint8_t { weak, relaxed, acquire, release, acquire_release };
 
+constexpr bool releases(Ordering ordering) {
+  return ordering == Ordering::release || ordering == Ordering::acquire_release;
+}
+
 /// There is one device, so `.sys` is `device` too.
 enum class Scope : std::uint8_t { block, device };
 

@@ -137,6 +137,7 @@ class BarrierCheck final : public Observer {
     std::optional<std::pair<Crowd, Crowd>> uneven;
     for (const Crowd& behind : crowds) {
       for (const Crowd& ahead : crowds) {
+        if (&behind == &ahead) continue;
         const Copies copies = copies_at(behind.strand, ahead.strand);
         seat.has_met_across_loops |= copies == Copies::of_two_loops;
         if (copies == Copies::rounds_apart && !uneven) uneven.emplace(behind, ahead);

@@ -15,10 +15,6 @@ bool acquires(Ordering ordering) {
   return ordering == Ordering::acquire || ordering == Ordering::acquire_release;
 }
 
-bool releases(Ordering ordering) {
-  return ordering == Ordering::release || ordering == Ordering::acquire_release;
-}
-
 bool waits(const Arrival& arrival) { return arrival.strand.state == Strand::State::at_barrier; }
 
 bool is_whole_block(const Block& block, std::span<const Arrival> arrivals) {

@@ -155,6 +155,14 @@ bool reads_alike(const Function& function, const Instruction& one, const Instruc
 
 }  // namespace
 
+std::vector<CodePlace> calls_of(const Instruction& instruction, const Activation& innermost) {
+  std::vector<CodePlace> calls;
+  const Instruction* at = &instruction;
+  for (const Activation* call = &innermost; call != nullptr; call = call->caller)
+    calls.emplace_back(call->function, std::exchange(at, call->call));
+  return calls;
+}
+
 ReadUse use_of_read(std::span<const CodePlace> calls) {
   const auto [function, read] = calls.front();
   const ReadUse own = ValueFlow(calls).use();

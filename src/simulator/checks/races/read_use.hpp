@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "simulator/machine/function.hpp"
+#include "simulator/machine/warp.hpp"
 
 namespace casebook::simulator::races {
 
@@ -20,6 +22,9 @@ enum class ReadUse : std::uint8_t {
 
 /// An instruction, and the function that holds it.
 using CodePlace = std::pair<const Function*, const Instruction*>;
+
+/// The instruction of that call, and then the calls that led to it.
+std::vector<CodePlace> calls_of(const Instruction& instruction, const Activation& innermost);
 
 /// `calls` starts with a load or an atomic, and goes on with the calls that led to it.
 ReadUse use_of_read(std::span<const CodePlace> calls);

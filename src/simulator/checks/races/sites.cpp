@@ -9,11 +9,7 @@ constexpr std::size_t most_sites = std::numeric_limits<SiteId>::max();
 
 CodeSite site_of(const Strand& strand) {
   CodeSite site{.access = strand.at->effects.memory.value_or(evidence::Access::read)};
-  const Instruction* at = strand.at;
-  for (const Activation* call = strand.activation; call != nullptr; call = call->caller) {
-    site.calls.emplace_back(call->function, at);
-    at = call->call;
-  }
+  site.calls = calls_of(*strand.at, *strand.activation);
   if (strand.at->is_volatile) site.is_in_library = is_librarys(site.frames().front());
   return site;
 }

@@ -1,17 +1,9 @@
 #include "simulator/runtime/streams/kernel_uses.hpp"
 
-#include <utility>
-
 namespace casebook::simulator {
 
 std::vector<races::CodePlace> calls_of(const MemoryAccess& access) {
-  std::vector<races::CodePlace> calls;
-  const Instruction* at = &access.instruction;
-  for (const Activation* call = access.warp.running().activation; call != nullptr;
-       call = call->caller) {
-    calls.emplace_back(call->function, std::exchange(at, call->call));
-  }
-  return calls;
+  return races::calls_of(access.instruction, *access.warp.running().activation);
 }
 
 Use use_by(const Instruction& instruction, evidence::Access access) {

@@ -124,8 +124,7 @@ void StreamOrderCheck::on_access(const MemoryAccess& access) {
 }
 
 void StreamOrderCheck::note_flags(const MemoryAccess& access, Use use) {
-  if (use.writes && access.instruction.ordering >= Ordering::release)
-    flags_.on_fence(access.instruction);
+  if (use.writes && releases(access.instruction.ordering)) flags_.on_fence(access.instruction);
   if (use.writes && access.allocation->is_open_to_host()) flags_.on_flag_for_host();
   const FootprintIndex& set_by_others = usage_of(*access.allocation, use).flags;
   if (!set_by_others.is_empty() && kernel_uses_.reads_a_flag(access))
