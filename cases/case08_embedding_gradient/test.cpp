@@ -51,7 +51,7 @@ void expect_gradient(int rows, int columns, const std::vector<int>& token_ids) {
 void expect_last_rows_reached(EmbeddingShape shape, const DeviceBuffer<float>& table,
                               const std::vector<harness::LaunchRecord>& launches) {
   if (shape.columns != 1 || launches.size() != 1) return;
-  if (launches[0].blocks() < harness::kGridLimit / 2) return;
+  if (!launches[0].has_many_blocks()) return;
   const int last_rows = shape.rows / 10;
   constexpr int kPiece = 100'000;
   for (int end = shape.rows; end > shape.rows - last_rows; end -= kPiece) {

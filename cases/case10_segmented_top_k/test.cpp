@@ -149,7 +149,7 @@ TEST_F(SegmentedTopK, LargestNumberOfSegments) {
 // part.
 void expect_last_segments_measured(const Query& query, const Workspace& workspace,
                                    const std::vector<harness::LaunchRecord>& launches) {
-  if (launches.empty() || launches[0].blocks() < harness::kGridLimit / 2) return;
+  if (launches.empty() || !launches[0].has_many_blocks()) return;
   if (workspace.capacity < query.segments) return;
   const std::vector<int> sizes = harness::download(workspace.sizes, query.segments);
   const auto last_tenth = sizes.end() - query.segments / 10;

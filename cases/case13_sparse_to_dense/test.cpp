@@ -169,7 +169,7 @@ TEST_F(SparseToDense, LargeNumberOfEntries) {
                       dense.data());
     });
   });
-  if (calls.launches.size() != 1 || calls.launches[0].blocks() < harness::kGridLimit / 2) return;
+  if (calls.launches.size() != 1 || !calls.launches[0].has_many_blocks()) return;
   const std::vector<int> last_rows = dense.download(kRows - kRows / 10, kRows / 10);
   if (std::none_of(last_rows.begin(), last_rows.end(), [](int sum) { return sum > 0; })) {
     ADD_FAILURE() << input << ": no block reaches the last entries";

@@ -86,7 +86,7 @@ TEST_F(Sum, LargeArrayToItsEnd) {
   const harness::Sample sample("2^27 values", {}, [&] {
     calls = harness::calls_made_by([&] { sum_values(in.data(), kCount, total.data()); });
   });
-  if (calls.launches.size() != 1 || calls.launches[0].blocks() < harness::kGridLimit / 2) return;
+  if (calls.launches.size() != 1 || !calls.launches[0].has_many_blocks()) return;
   if (total.download()[0] == 1) ADD_FAILURE() << "2^27 values: no block reaches the last ones";
 }
 

@@ -153,7 +153,7 @@ bool stops_short_in_scratch(const DeviceBuffer<float>& scratch, float first_brig
                             const std::vector<harness::LaunchRecord>& launches) {
   constexpr std::size_t kEnd = 1 << 20;
   if (launches.empty() || launches.size() > 3) return false;
-  if (launches[0].blocks() < harness::kGridLimit / 2) return false;
+  if (!launches[0].has_many_blocks()) return false;
   const bool holds_the_frame = std::abs(scratch.download(0, 1)[0] - first_brightness) < 1e-6F;
   const std::vector<float> end = scratch.download(scratch.size() / 2 - kEnd, kEnd);
   return holds_the_frame && std::all_of(end.begin(), end.end(), harness::is_poison<float>);

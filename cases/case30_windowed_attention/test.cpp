@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -181,10 +182,8 @@ void expect_inputs_saved(Shape shape, const harness::Sample& sample, const Devic
     return std::uint16_t{kConstantByte * 0x101};
   };
   harness::expect_right(sample.compare(bits, count, expected, elements_of("the bits of inputs")));
-  const auto has_few_blocks = [](const harness::LaunchRecord& launch) {
-    return launch.blocks() < harness::kGridLimit / 2;
-  };
-  if (std::any_of(launches.begin(), launches.end(), has_few_blocks)) return;
+  const auto has_many_blocks = std::mem_fn(&harness::LaunchRecord::has_many_blocks);
+  if (!std::all_of(launches.begin(), launches.end(), has_many_blocks)) return;
   if (last != 0 && last < count / 2)
     ADD_FAILURE() << name_of(shape) << ": no block saves the last inputs";
 }

@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/edges.hpp"
+
 // How the code under test uses CUDA, on either back end. The runner sees its calls on their way to
 // the runtime, so a repro cannot use this.
 namespace harness {
@@ -20,6 +22,9 @@ struct LaunchRecord {
 
   std::int64_t blocks() const { return std::int64_t{grid.x} * grid.y * grid.z; }
   std::int64_t threads_a_block() const { return std::int64_t{block.x} * block.y * block.z; }
+  // So many blocks are short enough for a sample to run them whole, from all over the grid. A test
+  // may then ask how far their writes reach.
+  bool has_many_blocks() const { return blocks() >= kGridLimit / 2; }
 };
 
 struct Calls {
