@@ -166,6 +166,12 @@ void queue_staged_copy(Runtime& runtime, StreamId stream, const Endpoint& to, co
   runtime.journal.note_work(runtime.work.add(stream, copy, staged->size()), kind_of_copy(to, from));
 }
 
+void watch_host_beside(Runtime& runtime, const Endpoint& end, cudaExtent extent) {
+  if (end.allocation == nullptr || is_empty(extent)) return;
+  const std::uint64_t first = end.offset(0, 0);
+  runtime.host_watch.on_transfer(*end.allocation, {first, first + span_of(end.layout, extent)});
+}
+
 void require_direction(cudaMemcpyKind kind) {
   require(static_cast<unsigned>(kind) <= cudaMemcpyDefault, "", cudaErrorInvalidMemcpyDirection);
 }
@@ -254,11 +260,8 @@ std::shared_ptr<const StreamWork> queue_copy(Runtime& runtime, StreamId stream, 
     run_copy(runtime, copy.to, copy.from, copy.extent, work.host_stack);
   });
   runtime.journal.note_work(queued, kind_of_copy(copy.to, copy.from));
-  for (const Endpoint& end : {copy.to, copy.from}) {
-    if (end.allocation == nullptr || is_empty(copy.extent)) continue;
-    const std::uint64_t first = end.offset(0, 0);
-    runtime.host_watch.on_copy(*end.allocation, {first, first + span_of(end.layout, copy.extent)});
-  }
+  watch_host_beside(runtime, copy.to, copy.extent);
+  watch_host_beside(runtime, copy.from, copy.extent);
   return queued;
 }
 
@@ -267,6 +270,7 @@ std::shared_ptr<const StreamWork> queue_fill(Runtime& runtime, StreamId stream, 
     run_memset(runtime, fill, work.host_stack);
   });
   runtime.journal.note_work(queued, StreamJournal::Kind::memset);
+  watch_host_beside(runtime, fill.to, fill.extent);
   return queued;
 }
 

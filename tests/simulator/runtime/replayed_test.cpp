@@ -8,7 +8,7 @@
 #include "evidence/frame_judge.hpp"
 #include "evidence/names.hpp"
 #include "evidence/simulator_log.hpp"
-#include "simulator/running/simulated_run.hpp"
+#include "simulator/runtime/scenario_program.hpp"
 #include "support/text.hpp"
 #include "testing/paths.hpp"
 
@@ -21,23 +21,11 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
-constexpr const char* replayed_program = "tests/simulator/runtime/programs/replayed";
-
-SimulatedRun run_replayed(const std::string& scenario) {
-  return simulate(binary_dir() / replayed_program, scenario,
-                  {{evidence::simulator_log::trace_variable, "1"}});
-}
-
-int replayed_line(const std::string& comment) {
-  return line_holding((source_dir() / replayed_program).concat(".cu"), "// " + comment + "\n");
-}
+constexpr ScenarioProgram replayed{"replayed"};
 
 std::vector<Kind> kinds_found(const SimulatedRun& run) {
   EXPECT_TRUE(run.log.complete) << run.errors;
-  std::vector<Kind> kinds;
-  kinds.reserve(run.log.findings.size());
-  for (const evidence::Finding& finding : run.log.findings) kinds.push_back(finding.kind);
-  return kinds;
+  return kinds_in(run);
 }
 
 std::vector<int> related_lines(const evidence::Finding& finding, Role role) {
@@ -46,13 +34,6 @@ std::vector<int> related_lines(const evidence::Finding& finding, Role role) {
     const evidence::Frame* const frame = evidence::FrameJudge().user_frame(place.frames);
     if (place.role == role && frame != nullptr) lines.push_back(frame->line);
   }
-  return lines;
-}
-
-std::vector<int> step_lines(const evidence::Finding& finding) {
-  std::vector<int> lines;
-  lines.reserve(finding.site->trace.size());
-  for (const evidence::TraceStep& step : finding.site->trace) lines.push_back(step.where.line);
   return lines;
 }
 
@@ -86,63 +67,63 @@ TEST(Graphs, FindingsNameTheCaptureAndTheReplay) {
                "the fresh replay"},
        }) {
     SCOPED_TRACE(row.scenario);
-    const SimulatedRun run = run_replayed(row.scenario);
+    const SimulatedRun run = replayed.run(row.scenario);
     ASSERT_THAT(run.log.findings, ::testing::Not(IsEmpty())) << run.errors;
     const evidence::Finding& first = run.log.findings.front();
     EXPECT_EQ(first.kind, row.kind);
-    EXPECT_THAT(related_lines(first, Role::capture), ElementsAre(replayed_line(row.capture)));
-    EXPECT_THAT(related_lines(first, Role::replay), ElementsAre(replayed_line(row.replay)));
+    EXPECT_THAT(related_lines(first, Role::capture), ElementsAre(replayed.line(row.capture)));
+    EXPECT_THAT(related_lines(first, Role::replay), ElementsAre(replayed.line(row.replay)));
     EXPECT_THAT(step_lines(first),
-                ::testing::IsSupersetOf({replayed_line(row.capture), replayed_line(row.replay)}));
+                ::testing::IsSupersetOf({replayed.line(row.capture), replayed.line(row.replay)}));
   }
 }
 
 TEST(Graphs, AStoryTellsWhatTheHostPreparedBeforeTheCapture) {
-  const SimulatedRun run = run_replayed("overrun");
+  const SimulatedRun run = replayed.run("overrun");
   ASSERT_THAT(run.log.findings, ::testing::Not(IsEmpty())) << run.errors;
   const std::vector<int> told = step_lines(run.log.findings.front());
-  const std::vector<int> in_order{replayed_line("the bad index"),
-                                  replayed_line("the overrun's capture"),
-                                  replayed_line("the overrun's replay")};
+  const std::vector<int> in_order{replayed.line("the bad index"),
+                                  replayed.line("the overrun's capture"),
+                                  replayed.line("the overrun's replay")};
   EXPECT_NE(std::search(told.begin(), told.end(), in_order.begin(), in_order.end()), told.end())
       << ::testing::PrintToString(told);
 }
 
 TEST(Graphs, AMissingEdgeIsARaceAndGivesTheOldValue) {
-  const SimulatedRun run = run_replayed("missing_edge");
+  const SimulatedRun run = replayed.run("missing_edge");
   ASSERT_THAT(kinds_found(run), ElementsAre(Kind::race));
   EXPECT_EQ(run.output, "cells\t7 0 \n");
   const evidence::Finding& race = run.log.findings.front();
   EXPECT_THAT(race.site->title, HasSubstr("Race between graph nodes"));
   EXPECT_THAT(related_lines(race, Role::capture),
-              ElementsAre(replayed_line("the consumer"), replayed_line("the producer")));
-  EXPECT_THAT(related_lines(race, Role::replay), ElementsAre(replayed_line("the racing replay")));
+              ElementsAre(replayed.line("the consumer"), replayed.line("the producer")));
+  EXPECT_THAT(related_lines(race, Role::replay), ElementsAre(replayed.line("the racing replay")));
 }
 
 TEST(Graphs, NodesRaceJustWhereNoPathJoinsThem) {
-  expect_races_where_printed(run_replayed("random_graphs"));
+  expect_races_where_printed(replayed.run("random_graphs"));
 }
 
 TEST(Graphs, TheirMemoryLivesFromALaunchToItsFree) {
-  EXPECT_THAT(kinds_found(run_replayed("memory_before_any_launch")), ElementsAre(Kind::race));
-  EXPECT_THAT(kinds_found(run_replayed("memory_after_its_free")),
+  EXPECT_THAT(kinds_found(replayed.run("memory_before_any_launch")), ElementsAre(Kind::race));
+  EXPECT_THAT(kinds_found(replayed.run("memory_after_its_free")),
               ElementsAre(Kind::use_after_free));
-  EXPECT_THAT(kinds_found(run_replayed("memory_never_freed")), ElementsAre(Kind::leak));
+  EXPECT_THAT(kinds_found(replayed.run("memory_never_freed")), ElementsAre(Kind::leak));
 }
 
 TEST(Graphs, WhatIsNotModelledIsNamed) {
-  const SimulatedRun run = run_replayed("device_launch");
+  const SimulatedRun run = replayed.run("device_launch");
   EXPECT_EQ(run.status, 3);
   EXPECT_THAT(run.errors, HasSubstr("cudaGraphInstantiateFlagDeviceLaunch"));
 }
 
 TEST(ManyStreams, RaceJustWhereTheyShareBytes) {
-  expect_races_where_printed(run_replayed("crowd_of_streams"));
+  expect_races_where_printed(replayed.run("crowd_of_streams"));
 }
 
 TEST(ManyStreams, AreOrderedByALongChainOfEvents) {
   // Only the last stream does not wait.
-  const SimulatedRun run = run_replayed("chain_of_streams");
+  const SimulatedRun run = replayed.run("chain_of_streams");
   ASSERT_THAT(run.log.findings, ::testing::Not(IsEmpty()));
   for (const evidence::Finding& finding : run.log.findings) {
     EXPECT_EQ(finding.kind, Kind::race);
@@ -153,7 +134,7 @@ TEST(ManyStreams, AreOrderedByALongChainOfEvents) {
 class DeclaredPools : public ::testing::Test {
  protected:
   void SetUp() override {
-    static const SimulatedRun probe = run_replayed("blocks_at_two_times");
+    static const SimulatedRun probe = replayed.run("blocks_at_two_times");
     if (probe.status == skipped_status) GTEST_SKIP() << probe.output;
   }
 
@@ -164,7 +145,7 @@ class DeclaredPools : public ::testing::Test {
 };
 
 TEST_F(DeclaredPools, AnOverrunIsMeasuredFromABlock) {
-  const SimulatedRun run = run_replayed("past_a_block");
+  const SimulatedRun run = replayed.run("past_a_block");
   ASSERT_THAT(kinds_found(run), ::testing::Contains(Kind::out_of_bounds));
   const evidence::Finding& overrun = run.log.findings.front();
   EXPECT_EQ(overrun.nearest, (evidence::NearestAllocation{evidence::Relation::after, 1,
@@ -173,22 +154,22 @@ TEST_F(DeclaredPools, AnOverrunIsMeasuredFromABlock) {
 }
 
 TEST_F(DeclaredPools, AUseAfterUnregisteringNamesThatCall) {
-  const SimulatedRun run = run_replayed("block_given_back");
+  const SimulatedRun run = replayed.run("block_given_back");
   ASSERT_THAT(kinds_found(run), ::testing::Contains(Kind::use_after_free));
   EXPECT_THAT(related_lines(run.log.findings.front(), Role::release),
               ElementsAre(pool_line("takes a block back")));
 }
 
 TEST_F(DeclaredPools, WorkSeesTheBlocksOfItsIssue) {
-  EXPECT_THAT(kinds_found(run_replayed("blocks_at_two_times")), IsEmpty());
+  EXPECT_THAT(kinds_found(replayed.run("blocks_at_two_times")), IsEmpty());
 }
 
 TEST_F(DeclaredPools, ABlockReusedByAnotherStreamRaces) {
-  EXPECT_THAT(kinds_found(run_replayed("block_reused_by_another_stream")), ElementsAre(Kind::race));
+  EXPECT_THAT(kinds_found(replayed.run("block_reused_by_another_stream")), ElementsAre(Kind::race));
 }
 
 TEST_F(DeclaredPools, ABadDeclarationIsAFindingButNoCudaError) {
-  const SimulatedRun run = run_replayed("bad_declarations");
+  const SimulatedRun run = replayed.run("bad_declarations");
   EXPECT_THAT(kinds_found(run), ElementsAre(Kind::other, Kind::other));
   EXPECT_EQ(run.output, "cudaGetLastError(): cudaSuccess\n");
 }

@@ -180,6 +180,7 @@ KernelCall check_launch(Runtime& runtime, const void* function, const cudaLaunch
 void queue_launch(Runtime& runtime, StreamId stream, KernelCall call) {
   Kernel& kernel = runtime.registry.kernel(call.function);
   kernel.was_launched = true;
+  runtime.host_watch.on_launch_issued(call.parameters);
   const bool is_cooperative = call.is_cooperative;
   Launch launch{.kernel = kernel.code,
                 .shape = {as_index(call.grid), as_index(call.block)},

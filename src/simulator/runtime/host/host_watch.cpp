@@ -1,7 +1,9 @@
 #include "simulator/runtime/host/host_watch.hpp"
 
 #include <algorithm>
+#include <cstring>
 
+#include "simulator/runtime/host/registered_pages.hpp"
 #include "simulator/runtime/host/signals.hpp"
 #include "simulator/runtime/host/system_calls.hpp"
 #include "simulator/runtime/runtime.hpp"
@@ -33,22 +35,57 @@ Cause cause_for(const std::optional<Moment>& host_function) {
 }  // namespace
 
 void HostWatch::on_release(const Allocation& allocation) {
-  if (allocation.kind == Allocation::Kind::registered && allocation.id < known_allocations_) {
-    --registered_count_;
-  }
+  registered_.erase(&allocation);
   guard_.remove(allocation);
   rivals_.clear();
   std::erase_if(early_, [&](const EarlyAccess& early) { return early.allocation == &allocation; });
 }
 
-void HostWatch::on_copy(const Allocation& allocation, ByteRange bytes) {
-  if (allocation.kind == Allocation::Kind::registered && allocation.size >= host_page_bytes &&
-      route_calls_with_buffer_in({allocation.base, allocation.size})) {
-    guard_.borrow(allocation, bytes);
+void HostWatch::on_transfer(const Allocation& allocation, ByteRange bytes) {
+  if (allocation.kind != Allocation::Kind::registered) return;
+  const ByteRange part = protectable_part(allocation, bytes);
+  if (part.begin != part.end &&
+      route_calls_with_buffer_in({allocation.base, page_end(allocation, allocation.size - 1)})) {
+    guard_.borrow(allocation, part);
   }
 }
 
+void HostWatch::on_launch_issued(std::span<const std::byte> parameters) {
+  if (registered_.empty()) return;
+  for (; parameters.size() >= sizeof(void*); parameters = parameters.subspan(sizeof(void*))) {
+    const void* pointer = nullptr;
+    std::memcpy(&pointer, parameters.data(), sizeof pointer);
+    if (const Allocation* const named = runtime_.allocator.find(pointer))
+      on_transfer(*named, {0, named->size});
+  }
+}
+
+bool HostWatch::uses_unwatched_bytes(const StreamWork& work) const {
+  for (const Allocation* registered : registered_) {
+    const ByteRange watched =
+        guard_.guards(*registered) ? guard_.pages_of(*registered) : ByteRange{};
+    const FootprintIndex used(
+        runtime_.order_check.footprints_of(work, *registered, {.writes = true}));
+    if ((watched.begin != 0 && used.first_within({0, watched.begin}).footprint != nullptr) ||
+        (watched.end < registered->size &&
+         used.first_within({watched.end, registered->size}).footprint != nullptr)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void HostWatch::report_unwatched_bytes() {
+  if (runtime_.settings.plays_a_gpu()) return;
+  runtime_.reporter.report_partial(
+      "Queued work uses memory from cudaHostRegister that the simulator cannot watch, so the host "
+      "may have touched it too soon. Memory from cudaMallocHost is checked.");
+}
+
 void HostWatch::on_work_done(const StreamWork& work) {
+  last_work_was_unwatched_ =
+      work.turn.moment.tick <= tick_left_to_host_ && uses_unwatched_bytes(work);
+  if (last_work_was_unwatched_) report_unwatched_bytes();
   has_new_work_ = true;
   rivals_.clear();
   std::map<std::pair<const Allocation*, bool>, FootprintIndex> indexes;
@@ -139,6 +176,7 @@ bool HostWatch::has_nothing_to_race_with() const {
 }
 
 void HostWatch::update() {
+  tick_left_to_host_ = runtime_.timeline.now();
   find_new_allocations();
   rivals_.clear();
   const std::uint64_t finished = runtime_.work.finished_tick();
@@ -192,8 +230,17 @@ bool HostWatch::on_fault(const Allocation& allocation, const HostTouch& touch) {
   ++steps_;
   ++all_steps_;
   const std::uint64_t page = page_of(allocation, touch.address - allocation.base);
-  guard_.open(allocation, {page, page + host_page_bytes}, touch.writes);
+  guard_.open(allocation, {page, page_end(allocation, page)}, touch.writes);
   return true;
+}
+
+// The memory may be about to go, so the work that uses it runs first.
+void HostWatch::on_fault_beside(const Allocation& registered) {
+  if (!StreamRunner::runs_device_work && !runtime_.work.is_in_host_function())
+    run_queued_work(registered);
+  if (!runtime_.order_check.unseen_footprints(registered, {.writes = true}).empty())
+    report_unwatched_bytes();
+  guard_.remove(registered);
 }
 
 void HostWatch::on_system_call(const Allocation& allocation, const HostTouch& touch) {
@@ -207,8 +254,11 @@ void HostWatch::on_system_call(const Allocation& allocation, const HostTouch& to
 
 bool HostWatch::is_blind() {
   find_new_allocations();
-  return registered_count_ != 0 ||
-         (!guard_.is_empty() && (has_given_up_ || runtime_.work.is_in_host_function()));
+  return !registered_.empty() || has_stopped_watching();
+}
+
+bool HostWatch::has_stopped_watching() const {
+  return !guard_.is_empty() && (has_given_up_ || runtime_.work.is_in_host_function());
 }
 
 void HostWatch::find_new_allocations() {
@@ -217,7 +267,9 @@ void HostWatch::find_new_allocations() {
     const Allocation& allocation = allocations[known_allocations_];
     if (!allocation.live) continue;
     if (can_be_guarded(allocation)) guard_.add(allocation);
-    if (allocation.kind == Allocation::Kind::registered) ++registered_count_;
+    if (allocation.kind != Allocation::Kind::registered) continue;
+    registered_.insert(&allocation);
+    keep_large_blocks_apart();
   }
 }
 

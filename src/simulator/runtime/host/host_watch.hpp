@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -32,8 +33,10 @@ class HostWatch final : public Observer {
   void on_release(const Allocation& allocation) override;
 
   void on_issue() { has_new_work_ = true; }
-  /// A copy of those bytes has been issued.
-  void on_copy(const Allocation& allocation, ByteRange bytes);
+  /// A copy or a memset of those bytes has been issued.
+  void on_transfer(const Allocation& allocation, ByteRange bytes);
+  /// A launch with those parameters has been issued.
+  void on_launch_issued(std::span<const std::byte> parameters);
   void on_work_done(const StreamWork& work);
   /// The host has learnt by a CUDA call, or may have, that some work is done.
   void on_wait();
@@ -47,13 +50,19 @@ class HostWatch final : public Observer {
   bool should_wait_for_host_function() const;
   /// Returns whether its page is open for just this instruction; else the instruction can retry.
   bool on_fault(const Allocation& allocation, const HostTouch& touch);
+  /// On a borrowed page, but outside the registered memory, as when `free` reads its block's
+  /// header.
+  void on_fault_beside(const Allocation& registered);
   /// An access that has been made with the allocation held open.
   void on_system_call(const Allocation& allocation, const HostTouch& touch);
   PageGuard& guard() { return guard_; }
 
-  bool has_early_accesses() const { return !early_.empty(); }
+  /// Whether it must know what work uses, also if the host is about to see that work finish.
+  bool needs_footprints() const { return !early_.empty() || !registered_.empty(); }
   /// Whether the host could poll memory that the device writes, and not be noticed.
   bool is_blind();
+  /// Likewise, for the work that has just run.
+  bool is_blind_to_last_work() const { return last_work_was_unwatched_ || has_stopped_watching(); }
 
  private:
   /// Made while work was queued.
@@ -71,6 +80,9 @@ class HostWatch final : public Observer {
 
   void find_new_allocations();
   bool has_nothing_to_race_with() const;
+  bool has_stopped_watching() const;
+  bool uses_unwatched_bytes(const StreamWork& work) const;
+  void report_unwatched_bytes();
   bool races_with(const EarlyAccess& early, const Footprint& use) const;
   /// The host goes on after the work, but for what that has not published.
   void take_flag(const Allocation& allocation, const Footprint& flag, const HostTouch& touch);
@@ -91,16 +103,18 @@ class HostWatch final : public Observer {
   Findings findings_;
   PageGuard guard_;
   std::size_t known_allocations_ = 0;
-  std::size_t registered_count_ = 0;
+  std::set<const Allocation*> registered_;
   std::vector<EarlyAccess> early_;  ///< oldest first
   UnpublishedWrites unpublished_;
   std::map<std::pair<std::uint32_t, bool>, FootprintIndex> rivals_;
   std::set<std::pair<HostStack, HostStack>> reported_places_;
   std::uint64_t last_reported_tick_ = 0;
-  std::uint64_t steps_ = 0;  ///< since work was last issued or run
+  std::uint64_t tick_left_to_host_ = 0;  ///< the last issued before the host went on
+  std::uint64_t steps_ = 0;              ///< since work was last issued or run
   std::uint64_t all_steps_ = 0;
   bool has_new_work_ = false;
   bool has_given_up_ = false;
+  bool last_work_was_unwatched_ = false;
   bool poll_is_answered_ = false;
   bool runs_work_for_a_fault_ = false;
   bool host_function_has_rivals_ = false;  ///< in other streams

@@ -6,21 +6,31 @@
 namespace casebook::simulator {
 namespace {
 
+// By its address, since an allocation that is being released has lost its `bytes` already.
 bool protect(const Allocation& allocation, ByteRange range, int protection) {
-  return mprotect(allocation.bytes + range.begin, range.end - range.begin, protection) == 0;
+  const std::uint64_t first = (allocation.base + range.begin) / host_page_bytes * host_page_bytes;
+  return mprotect(reinterpret_cast<void*>(first), allocation.base + range.end - first,
+                  protection) == 0;
 }
 
 }  // namespace
 
 void PageGuard::borrow(const Allocation& registered, ByteRange bytes) {
-  if (bytes.end - bytes.begin < host_page_bytes) return;
-  const ByteRange pages{page_of(registered, bytes.begin + host_page_bytes - 1),
-                        page_of(registered, bytes.end)};
-  if (pages.begin == pages.end) return;
+  const ByteRange pages{page_of(registered, bytes.begin), page_end(registered, bytes.end - 1)};
   has_ever_borrowed_ = true;
   ByteRange& hull = borrowed_.try_emplace(registered.id, &registered, pages).first->second.second;
   hull = {std::min(hull.begin, pages.begin), std::max(hull.end, pages.end)};
   add(registered);
+}
+
+const Allocation* PageGuard::lender_of(std::uint64_t address) const {
+  const std::uint64_t last_on_page = address | (host_page_bytes - 1);
+  for (const auto& [id, loan] : borrowed_) {
+    const auto& [registered, pages] = loan;
+    const std::uint64_t offset = last_on_page - registered->base;
+    if (offset >= pages.begin && offset < pages.end) return registered;
+  }
+  return nullptr;
 }
 
 void PageGuard::return_borrowed() {
@@ -30,7 +40,7 @@ void PageGuard::return_borrowed() {
 ByteRange PageGuard::pages_of(const Allocation& allocation) const {
   const auto borrowed = borrowed_.find(allocation.id);
   if (borrowed != borrowed_.end()) return borrowed->second.second;
-  return {0, page_of(allocation, allocation.size + host_page_bytes - 1)};
+  return {0, page_end(allocation, allocation.size - 1)};
 }
 
 void PageGuard::remove(const Allocation& allocation) {
@@ -78,7 +88,7 @@ void PageGuard::open(const Allocation& allocation, ByteRange pages, bool for_wri
 
 void PageGuard::close_page(const Allocation& allocation, std::uint64_t offset) {
   if (not_open_.contains(allocation.id)) {
-    protect(allocation, {offset, offset + host_page_bytes}, PROT_NONE);
+    protect(allocation, {offset, page_end(allocation, offset)}, PROT_NONE);
   }
 }
 

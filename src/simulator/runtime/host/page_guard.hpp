@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <map>
@@ -19,9 +20,14 @@ inline bool can_be_guarded(const Allocation& allocation) {
          allocation.kind == Allocation::Kind::managed;
 }
 
-/// The offset at which the page that holds that byte begins.
+/// The offset of the allocation's first byte on the page that holds that one.
 inline std::uint64_t page_of(const Allocation& allocation, std::uint64_t offset) {
-  return offset - (allocation.base + offset) % host_page_bytes;
+  return offset - std::min(offset, (allocation.base + offset) % host_page_bytes);
+}
+
+/// The offset at which the next page begins.
+inline std::uint64_t page_end(const Allocation& allocation, std::uint64_t offset) {
+  return offset + host_page_bytes - (allocation.base + offset) % host_page_bytes;
 }
 
 /// Makes the host fault on allocations. Its time goes with the changes, not with their number.
@@ -29,9 +35,11 @@ class PageGuard {
  public:
   void add(const Allocation& allocation) { not_closed_[allocation.id] = &allocation; }
   void remove(const Allocation& allocation);
-  /// Registered memory is the program's own, and may have been freed with its registration left
-  /// behind. So only the whole pages among the bytes that a copy names are taken, for a while.
+  /// Registered memory is the program's own, so the pages of those bytes are taken only for a
+  /// while.
   void borrow(const Allocation& registered, ByteRange bytes);
+  /// Null if that address is on no borrowed page. It need not lie in the allocation itself.
+  const Allocation* lender_of(std::uint64_t address) const;
   void return_borrowed();
   /// Needs no lock.
   static bool has_ever_borrowed() { return has_ever_borrowed_; }
@@ -39,7 +47,7 @@ class PageGuard {
   bool guards(const Allocation& allocation) const {
     return can_be_guarded(allocation) || borrowed_.contains(allocation.id);
   }
-  /// The whole pages that it may close.
+  /// The pages that it may close.
   ByteRange pages_of(const Allocation& allocation) const;
   bool is_empty() const { return not_closed_.empty() && not_open_.empty(); }
   std::vector<const Allocation*> allocations() const;
@@ -49,7 +57,7 @@ class PageGuard {
   void close_all();
   void open_all();
   void open(const Allocation& allocation);
-  /// The range is of whole pages.
+  /// The range is from `page_of` to `page_end`.
   void open(const Allocation& allocation, ByteRange pages, bool for_writing);
   /// Undoes the opening of one page, unless the whole allocation has been opened since.
   void close_page(const Allocation& allocation, std::uint64_t offset);

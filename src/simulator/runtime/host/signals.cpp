@@ -25,6 +25,7 @@ namespace {
 
 constexpr greg_t trap_flag = 0x100;
 constexpr greg_t fault_was_a_write = 2;
+constexpr std::chrono::microseconds retry_pause{100};
 
 std::array<struct sigaction, NSIG> programs_actions;
 
@@ -72,12 +73,6 @@ void end_at_bad_access(Runtime& runtime, const HostTouch& touch) {
   die_of(SIGSEGV);
 }
 
-bool is_borrowed(const PageGuard& guard, const Allocation* allocation, std::uint64_t page) {
-  if (allocation == nullptr || !guard.guards(*allocation)) return false;
-  const ByteRange pages = guard.pages_of(*allocation);
-  return page - allocation->base >= pages.begin && page - allocation->base < pages.end;
-}
-
 void on_segmentation_fault(int signal, siginfo_t* info, void* context) {
   HostTouch touch{.address = reinterpret_cast<std::uint64_t>(info->si_addr),
                   .writes = (saved_register(context, REG_ERR) & fault_was_a_write) != 0,
@@ -91,10 +86,12 @@ void on_segmentation_fault(int signal, siginfo_t* info, void* context) {
   Runtime& runtime = the_runtime();
   // The holder may be running a kernel that waits for this access, and has opened the page since.
   std::unique_lock lock(runtime.mutex, std::try_to_lock);
-  if (!lock) return std::this_thread::sleep_for(std::chrono::microseconds(100));
+  if (!lock) return std::this_thread::sleep_for(retry_pause);
   const std::uint64_t page = touch.address / host_page_bytes * host_page_bytes;
-  const Allocation* const allocation = runtime.machine.memory().find(page);
-  if (!is_cuda_address && !is_borrowed(runtime.host_watch.guard(), allocation, page)) {
+  const Allocation* const allocation = is_cuda_address
+                                           ? runtime.machine.memory().find(page)
+                                           : runtime.host_watch.guard().lender_of(touch.address);
+  if (!is_cuda_address && allocation == nullptr) {
     lock.unlock();
     // Another thread may just have returned the page, so the instruction gets a second try.
     if (std::exchange(retried_address, touch.address) != touch.address) return;
@@ -108,7 +105,12 @@ void on_segmentation_fault(int signal, siginfo_t* info, void* context) {
   }
   if (runtime.host_watch.should_wait_for_host_function()) {
     lock.unlock();
-    std::this_thread::sleep_for(std::chrono::microseconds(100));
+    std::this_thread::sleep_for(retry_pause);
+    errno = programs_errno;
+    return;
+  }
+  if (!is_cuda_address && !allocation->contains(touch.address)) {
+    runtime.host_watch.on_fault_beside(*allocation);
     errno = programs_errno;
     return;
   }
@@ -118,7 +120,8 @@ void on_segmentation_fault(int signal, siginfo_t* info, void* context) {
   }
   if (runtime.host_watch.on_fault(*allocation, touch) &&
       open_pages.count < open_pages.pages.size()) {
-    open_pages.pages[open_pages.count++] = {allocation, page - allocation->base};
+    open_pages.pages[open_pages.count++] = {allocation,
+                                            page_of(*allocation, touch.address - allocation->base)};
     saved_register(context, REG_EFL) |= trap_flag;
   }
   errno = programs_errno;
@@ -128,8 +131,12 @@ void on_trap(int signal, siginfo_t* info, void* context) {
   if (open_pages.count == 0) return pass_to_program(signal, info, context);
   saved_register(context, REG_EFL) &= ~trap_flag;
   Runtime& runtime = the_runtime();
-  // Likewise. A page that stays open costs only its checks, until more work is issued or run.
-  const std::unique_lock lock(runtime.mutex, std::try_to_lock);
+  // The idle watch holds the lock for a moment, but a kernel that waits for this thread may hold it
+  // for good. A page that stays open costs only its checks, until more work is issued or run.
+  constexpr int most_tries = 500;
+  std::unique_lock lock(runtime.mutex, std::defer_lock);
+  for (int tries = 0; tries < most_tries && !lock.try_lock(); ++tries)
+    std::this_thread::sleep_for(retry_pause);
   if (!lock) open_pages.count = 0;
   while (open_pages.count != 0) {
     const auto [allocation, offset] = open_pages.pages[--open_pages.count];

@@ -63,7 +63,10 @@ const Allocation* hold_open(const iovec& buffer) {
   }
   Runtime& runtime = the_runtime();
   const std::lock_guard lock(runtime.mutex);
-  const Allocation* const allocation = runtime.allocator.find(buffer.iov_base);
+  const Allocation* allocation = runtime.allocator.find(buffer.iov_base);
+  if (allocation == nullptr)
+    allocation =
+        runtime.host_watch.guard().lender_of(reinterpret_cast<std::uint64_t>(buffer.iov_base));
   if (allocation == nullptr || !runtime.host_watch.guard().guards(*allocation)) return nullptr;
   runtime.host_watch.guard().hold_open(*allocation);
   return allocation;

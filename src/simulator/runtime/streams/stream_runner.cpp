@@ -196,7 +196,7 @@ void StreamRunner::run_on_device(const QueuedWork& queued, Reason reason) {
   const Moment moment = work.turn.moment;
   if (status_of(moment) != cudaSuccess) return;
   const bool may_have_rivals = reason != Reason::awaited || queue_.has_rival(moment) ||
-                               runtime_.host_watch.has_early_accesses();
+                               runtime_.host_watch.needs_footprints();
   runtime_.held_findings.set_overtaker(finished_tick() + 1 < moment.tick ? moment.tick : 0);
   runtime_.declared_pools->show(moment.tick);
   runtime_.order_check.begin(queued.work, may_have_rivals);
@@ -265,12 +265,14 @@ std::optional<IdleWatch::Patience> StreamRunner::patience() const {
 
 void StreamRunner::help_idle_host() {
   if (unstarted_host_functions_.empty()) {
-    // The host may be polling memory that is not watched, so it may see any of this finish.
+    // The host may be polling memory that is not watched, and so may see the work that uses it
+    // finish.
     for (const Moment moment : queue_.plan(runtime_.timeline.unseen())) {
       QueuedWork* const queued = queue_.ready(moment);
       if (queued == nullptr || queued->host_function) continue;
       const VectorClock end = queued->work->turn.end();
       run(*queued, Reason::unseen);
+      if (!runtime_.host_watch.is_blind_to_last_work()) continue;
       runtime_.timeline.host_waits(end);
       runtime_.host_watch.on_wait();
     }
