@@ -50,8 +50,7 @@ class HostWatch final : public Observer {
   bool should_wait_for_host_function() const;
   /// Returns whether its page is open for just this instruction; else the instruction can retry.
   bool on_fault(const Allocation& allocation, const HostTouch& touch);
-  /// On a borrowed page, but outside the registered memory, as when `free` reads its block's
-  /// header.
+  /// On a borrowed page but outside the memory, as when `free` reads its block's header.
   void on_fault_beside(const Allocation& registered);
   /// An access that has been made with the allocation held open.
   void on_system_call(const Allocation& allocation, const HostTouch& touch);

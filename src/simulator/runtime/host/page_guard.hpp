@@ -35,8 +35,7 @@ class PageGuard {
  public:
   void add(const Allocation& allocation) { not_closed_[allocation.id] = &allocation; }
   void remove(const Allocation& allocation);
-  /// Registered memory is the program's own, so the pages of those bytes are taken only for a
-  /// while.
+  /// Registered memory is the program's own, so those bytes' pages are taken only for a while.
   void borrow(const Allocation& registered, ByteRange bytes);
   /// Null if that address is on no borrowed page. It need not lie in the allocation itself.
   const Allocation* lender_of(std::uint64_t address) const;

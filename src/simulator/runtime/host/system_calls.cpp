@@ -57,16 +57,12 @@ long repeat_call(long number, const greg_t* saved) {
 }
 
 const Allocation* hold_open(const iovec& buffer) {
-  if (!address_space::global.contains(reinterpret_cast<std::uint64_t>(buffer.iov_base)) &&
-      !PageGuard::has_ever_borrowed()) {
-    return nullptr;
-  }
+  const auto address = reinterpret_cast<std::uint64_t>(buffer.iov_base);
+  if (!address_space::global.contains(address) && !PageGuard::has_ever_borrowed()) return nullptr;
   Runtime& runtime = the_runtime();
   const std::lock_guard lock(runtime.mutex);
   const Allocation* allocation = runtime.allocator.find(buffer.iov_base);
-  if (allocation == nullptr)
-    allocation =
-        runtime.host_watch.guard().lender_of(reinterpret_cast<std::uint64_t>(buffer.iov_base));
+  if (allocation == nullptr) allocation = runtime.host_watch.guard().lender_of(address);
   if (allocation == nullptr || !runtime.host_watch.guard().guards(*allocation)) return nullptr;
   runtime.host_watch.guard().hold_open(*allocation);
   return allocation;

@@ -265,8 +265,7 @@ std::optional<IdleWatch::Patience> StreamRunner::patience() const {
 
 void StreamRunner::help_idle_host() {
   if (unstarted_host_functions_.empty()) {
-    // The host may be polling memory that is not watched, and so may see the work that uses it
-    // finish.
+    // The host may be polling memory that is not watched, and so see the work on it finish.
     for (const Moment moment : queue_.plan(runtime_.timeline.unseen())) {
       QueuedWork* const queued = queue_.ready(moment);
       if (queued == nullptr || queued->host_function) continue;
