@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "simulator/machine/flow_order.hpp"
@@ -27,6 +28,10 @@ std::vector<bool> reached_from(const FlowGraph& graph, std::vector<std::uint32_t
     }
   }
   return reached;
+}
+
+inline std::vector<bool> reached_from(const FlowGraph& graph, std::vector<std::uint32_t> starts) {
+  return reached_from(graph, std::move(starts), [](std::uint32_t) { return true; });
 }
 
 /// Ranks the instructions and finds the loops. A way back to a loop's head reports a round if a

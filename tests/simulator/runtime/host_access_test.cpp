@@ -10,7 +10,6 @@ namespace {
 using evidence::Kind;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-using ::testing::IsEmpty;
 
 constexpr ScenarioProgram host_accesses{"host_accesses"};
 
@@ -82,9 +81,7 @@ TEST(HostAccess, ThroughADevicePointerIsAFinding) {
 }
 
 TEST(HostAccess, ThatHasNothingToDoWithCudaStillCrashes) {
-  const SimulatedRun run = host_accesses.run("null_pointer");
-  EXPECT_EQ(run.status, -1);
-  EXPECT_THAT(kinds_in(run), IsEmpty());
+  host_accesses.expect_plain_crash("null_pointer");
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ void expect_partial(const std::string& scenario, const std::string& output = "")
   SCOPED_TRACE(scenario);
   const SimulatedRun run = registered.run(scenario);
   EXPECT_EQ(run.status, 0) << run.errors;
+  EXPECT_TRUE(run.log.complete);
   EXPECT_THAT(kinds_in(run), IsEmpty());
   EXPECT_THAT(run.log.partial, ElementsAre(HasSubstr("cudaHostRegister")));
   EXPECT_EQ(run.output, output);
@@ -54,11 +55,7 @@ TEST(RegisteredMemory, MakesTheRunPartialWhereItCannotBeWatched) {
   expect_partial("freed_under_a_copy");
 }
 
-TEST(RegisteredMemory, HidesNoOtherCrash) {
-  const SimulatedRun run = registered.run("null_pointer");
-  EXPECT_EQ(run.status, -1);
-  EXPECT_THAT(kinds_in(run), IsEmpty());
-}
+TEST(RegisteredMemory, HidesNoOtherCrash) { registered.expect_plain_crash("null_pointer"); }
 
 }  // namespace
 }  // namespace casebook::testing

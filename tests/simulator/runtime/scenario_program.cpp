@@ -41,6 +41,12 @@ void ScenarioProgram::expect_finding(const std::string& scenario, evidence::Kind
   EXPECT_EQ(user_line(result.log.findings[0]), line(comment));
 }
 
+void ScenarioProgram::expect_plain_crash(const std::string& scenario) const {
+  const SimulatedRun result = run(scenario);
+  EXPECT_EQ(result.status, -1);
+  EXPECT_THAT(kinds_in(result), ::testing::IsEmpty());
+}
+
 std::vector<evidence::Kind> kinds_in(const SimulatedRun& run) {
   std::vector<evidence::Kind> kinds;
   kinds.reserve(run.log.findings.size());

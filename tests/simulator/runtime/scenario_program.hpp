@@ -20,6 +20,8 @@ struct ScenarioProgram {
   /// The run's only finding is on that comment's line.
   void expect_finding(const std::string& scenario, evidence::Kind kind,
                       const std::string& comment) const;
+  /// It dies of a signal, with no finding.
+  void expect_plain_crash(const std::string& scenario) const;
 };
 
 std::vector<evidence::Kind> kinds_in(const SimulatedRun& run);

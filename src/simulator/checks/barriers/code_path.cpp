@@ -14,8 +14,6 @@ namespace {
 
 using Indices = std::vector<std::uint32_t>;
 
-bool anywhere(std::uint32_t) { return true; }
-
 std::uint32_t index_of(CodePlace place) {
   return static_cast<std::uint32_t>(place.at - place.function->code.data());
 }
@@ -35,7 +33,7 @@ FlowGraph reversed(const FlowGraph& graph) {
 
 /// With the starts themselves.
 std::vector<bool> closure(const FlowGraph& graph, const Indices& starts) {
-  std::vector<bool> reached = reached_from(graph, starts, anywhere);
+  std::vector<bool> reached = reached_from(graph, starts);
   for (const std::uint32_t start : starts) reached[start] = true;
   return reached;
 }

@@ -73,7 +73,7 @@ class Influence {
         source_(static_cast<std::uint32_t>(source.second - function_.code.data())),
         graph_(flow_graph(function_)),
         abilities_(abilities_in(function_)),
-        follows_(reached_from(graph_, {source_}, [](std::uint32_t) { return true; })),
+        follows_(reached_from(graph_, {source_})),
         fed_(graph_.size()),
         steered_(graph_.size()),
         holders_(function_),
@@ -101,7 +101,7 @@ class Influence {
     for (std::uint32_t index = 0; index < graph_.size(); ++index) {
       if (abilities_[index].meets_block && index != source_) barriers.push_back(index);
     }
-    return reached_from(graph_, barriers, [](std::uint32_t) { return true; })[source_];
+    return reached_from(graph_, barriers)[source_];
   }
 
  private:

@@ -64,12 +64,12 @@ bool HostWatch::uses_unwatched_bytes(const StreamWork& work) const {
   for (const Allocation* registered : registered_) {
     const ByteRange watched =
         guard_.guards(*registered) ? guard_.pages_of(*registered) : ByteRange{};
-    const FootprintIndex used(
-        runtime_.order_check.footprints_of(work, *registered, {.writes = true}));
-    if ((watched.begin != 0 && used.first_within({0, watched.begin}).footprint != nullptr) ||
-        (watched.end < registered->size &&
-         used.first_within({watched.end, registered->size}).footprint != nullptr)) {
-      return true;
+    const auto is_unwatched = [&](ByteRange used) {
+      return used.begin < watched.begin || used.end > watched.end;
+    };
+    for (const Footprint* use :
+         runtime_.order_check.footprints_of(work, *registered, {.writes = true})) {
+      if (std::ranges::any_of(use->ranges, is_unwatched)) return true;
     }
   }
   return false;

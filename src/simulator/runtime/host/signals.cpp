@@ -73,10 +73,24 @@ void end_at_bad_access(Runtime& runtime, const HostTouch& touch) {
   die_of(SIGSEGV);
 }
 
+/// Has the access judged, and the instruction trapped after it if its page is to close again.
+void follow_access(HostWatch& watch, const Allocation& allocation, HostTouch touch, void* context) {
+  // At the start of a page, this may be the second part of an access.
+  if (touch.address % host_page_bytes != 0 || touch.address == allocation.base) {
+    touch.size = access_width(reinterpret_cast<const std::uint8_t*>(touch.instruction));
+  }
+  if (watch.on_fault(allocation, touch) && open_pages.count < open_pages.pages.size()) {
+    open_pages.pages[open_pages.count++] = {&allocation,
+                                            page_of(allocation, touch.address - allocation.base)};
+    saved_register(context, REG_EFL) |= trap_flag;
+  }
+}
+
 void on_segmentation_fault(int signal, siginfo_t* info, void* context) {
-  HostTouch touch{.address = reinterpret_cast<std::uint64_t>(info->si_addr),
-                  .writes = (saved_register(context, REG_ERR) & fault_was_a_write) != 0,
-                  .instruction = static_cast<std::uintptr_t>(saved_register(context, REG_RIP))};
+  const HostTouch touch{
+      .address = reinterpret_cast<std::uint64_t>(info->si_addr),
+      .writes = (saved_register(context, REG_ERR) & fault_was_a_write) != 0,
+      .instruction = static_cast<std::uintptr_t>(saved_register(context, REG_RIP))};
   const bool is_cuda_address = address_space::global.contains(touch.address);
   if (info->si_code <= 0 || touch.address == touch.instruction ||
       (!is_cuda_address && !PageGuard::has_ever_borrowed())) {
@@ -106,23 +120,10 @@ void on_segmentation_fault(int signal, siginfo_t* info, void* context) {
   if (runtime.host_watch.should_wait_for_host_function()) {
     lock.unlock();
     std::this_thread::sleep_for(retry_pause);
-    errno = programs_errno;
-    return;
-  }
-  if (!is_cuda_address && !allocation->contains(touch.address)) {
+  } else if (!is_cuda_address && !allocation->contains(touch.address)) {
     runtime.host_watch.on_fault_beside(*allocation);
-    errno = programs_errno;
-    return;
-  }
-  // At the start of a page, this may be the second part of an access.
-  if (touch.address != page || page == allocation->base) {
-    touch.size = access_width(reinterpret_cast<const std::uint8_t*>(touch.instruction));
-  }
-  if (runtime.host_watch.on_fault(*allocation, touch) &&
-      open_pages.count < open_pages.pages.size()) {
-    open_pages.pages[open_pages.count++] = {allocation,
-                                            page_of(*allocation, touch.address - allocation->base)};
-    saved_register(context, REG_EFL) |= trap_flag;
+  } else {
+    follow_access(runtime.host_watch, *allocation, touch, context);
   }
   errno = programs_errno;
 }

@@ -1,6 +1,5 @@
 #include "simulator/runtime/streams/launch_flags.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace casebook::simulator {
@@ -21,9 +20,7 @@ void LaunchFlags::acquire(const FootprintIndex& flags, const MemoryAccess& acces
   for (const unsigned lane : EachLane{access.lanes}) {
     const std::uint64_t offset = access.offsets[lane];
     const Footprint* const flag = flags.first_within({offset, offset + access.size}).footprint;
-    if (flag == nullptr || comes_after(*flag->work)) continue;
-    for (const auto& [stream, tick] : flag->work->turn.end())
-      acquired_[stream] = std::max(acquired_[stream], tick);
+    if (flag != nullptr && !comes_after(*flag->work)) raise_to(acquired_, flag->work->turn.end());
   }
 }
 

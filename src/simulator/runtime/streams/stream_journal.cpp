@@ -61,8 +61,7 @@ void StreamJournal::note_event_wait(const char* call, StreamId stream, EventReco
               .subject = event.number,
               .stack = capture_host_stack()};
   if (event.number != 0) entry.waits_for = {event.serial};
-  VectorClock& drawn = lanes_[stream].drawn;
-  for (const auto& [other, tick] : mark) drawn[other] = std::max(drawn[other], tick);
+  raise_to(lanes_[stream].drawn, mark);
   add_in_stream(std::move(entry), timeline_.mark(stream));
 }
 

@@ -13,6 +13,10 @@ constexpr std::size_t largest_clock = 128;
 
 }  // namespace
 
+void raise_to(VectorClock& clock, const VectorClock& other) {
+  for (const auto& [stream, tick] : other) clock[stream] = std::max(clock[stream], tick);
+}
+
 VectorClock Turn::end() const {
   VectorClock clock = after;
   clock[moment.stream] = moment.tick;

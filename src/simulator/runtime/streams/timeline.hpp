@@ -22,6 +22,9 @@ struct Moment {
 /// For each stream, the last tick that is known to have finished.
 using VectorClock = std::map<StreamId, std::uint64_t>;
 
+/// Makes `clock` know all that `other` does.
+void raise_to(VectorClock& clock, const VectorClock& other);
+
 /// A piece of work, and the work that it waits for.
 struct Turn {
   Moment moment;
